@@ -1,0 +1,1 @@
+"""The dataset folder, and the builders of the two benchmarks."""

@@ -1,0 +1,41 @@
+"""A dataset folder's manifest."""
+
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Split = Literal["train", "val", "test"]
+SPLITS: tuple[Split, ...] = get_args(Split)
+FORMAT = "diagrade-dataset"
+VERSION = 1
+
+
+class Credit(BaseModel):
+    """Where rows came from, and on what terms."""
+
+    name: str
+    licence: str
+
+
+class ViewPlan(BaseModel):
+    """The perturbed views that a benchmark asks each question on, beside the clean image."""
+
+    model_config = ConfigDict(frozen=True)
+
+    count: int = 10
+    seed: int = 0
+    long_side: int = 1024
+
+
+class Manifest(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    benchmark: str = "custom"
+    """The first part of every metric's name."""
+    settings: dict[str, Any] = Field(default_factory=dict)
+    views: ViewPlan | None = None
+    sources: list[Credit] = Field(default_factory=list)
+    counts: dict[str, dict[str, int]] = Field(default_factory=dict)
+    skipped: dict[str, int] = Field(default_factory=dict)
+    """How many rows or diagrams the builder left out, by reason."""
+    content_hash: str = ""

@@ -1,0 +1,1 @@
+"""The Diagram graph, its file formats, layout and rendering."""

@@ -1,0 +1,51 @@
+"""A diagram as a directed graph."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+Category = Literal["flowchart", "hierarchy", "fishbone"]
+Shape = Literal["box", "terminal", "diamond", "parallelogram", "other"]
+Box = tuple[float, float, float, float]
+"""Left, top, width and height."""
+
+
+@dataclass(frozen=True)
+class Node:
+    id: str
+    label: str
+    shape: Shape = "box"
+    box: Box | None = None
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Edge:
+    """Flowchart edges follow the arrow, a hierarchy's go to the child, a fishbone's to the effect."""
+
+    source: str
+    target: str
+    label: str = ""
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Diagram:
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    category: Category = "flowchart"
+    candidates: tuple[Edge, ...] = ()
+    """Edges that a parser saw but doubts. A search may adopt them; they aren't in `edges`."""
+
+    @cached_property
+    def _by_id(self) -> dict[str, Node]:
+        return {node.id: node for node in self.nodes}
+
+    def node(self, node_id: str) -> Node:
+        return self._by_id[node_id]
+
+    def outgoing(self, node_id: str) -> tuple[Edge, ...]:
+        return tuple(edge for edge in self.edges if edge.source == node_id)
+
+    def incoming(self, node_id: str) -> tuple[Edge, ...]:
+        return tuple(edge for edge in self.edges if edge.target == node_id)

@@ -1,0 +1,1 @@
+"""All that knows Lightning or W&B."""

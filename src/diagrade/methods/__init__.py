@@ -1,0 +1,1 @@
+"""Ways of answering a question with a model."""

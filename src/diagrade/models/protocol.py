@@ -1,0 +1,54 @@
+"""What every model back end implements."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from diagrade.images.picture import Picture
+
+MAX_NEW_TOKENS = 1024
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An earlier exchange, such as a few-shot example."""
+
+    images: tuple[Picture, ...]
+    text: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """One prompt. Decoding is always greedy."""
+
+    images: tuple[Picture, ...]
+    text: str
+    max_new_tokens: int = MAX_NEW_TOKENS
+    brief: bool = False
+    """Whether only an answer is wanted, so that a back end may start the reply with "Answer:"."""
+    history: tuple[Turn, ...] = ()
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        """Every picture in the prompt, in order."""
+        return (*(image for turn in self.history for image in turn.images), *self.images)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cut_off: bool = False
+    """Whether the token cap ended the reply."""
+    seconds: float | None = None
+    """This reply's share of the back end's time, apart from `image_seconds`. None: not measured."""
+    image_seconds: tuple[float, ...] = ()
+    """What encoding each of the request's pictures took, if the back end reuses that work."""
+
+
+@runtime_checkable
+class Model(Protocol):
+    def generate(self, requests: Sequence[Request]) -> Sequence[Reply]:
+        """One reply for each request, in order."""

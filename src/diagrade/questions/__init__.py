@@ -1,0 +1,1 @@
+"""Questions, their prompts, and the reading of replies."""

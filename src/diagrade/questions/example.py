@@ -1,0 +1,63 @@
+"""One row of a dataset: a question with its gold answer."""
+
+from string import ascii_uppercase
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from diagrade.images.picture import Picture
+from diagrade.questions.constraints import Constraints
+from diagrade.questions.types import Form, Items, Query
+
+
+class Example(BaseModel):
+    """A dataset row. Paths are relative to the dataset folder, and unknown fields are kept."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    id: str = Field(min_length=1)
+    image: str = Field(min_length=1)
+    question: str = Field(min_length=1)
+    answer: Items = Field(min_length=1)
+    form: Form = Form.OPEN
+    choices: Items = Field(default=(), max_length=len(ascii_uppercase))
+    context: str = ""
+    constraints: Constraints | None = None
+    views: tuple[str, ...] = ()
+    diagram: str | None = None
+    tolerance: float = Field(default=0.0, ge=0)
+    """How far a number may be from the gold one, as a share of the gold one."""
+    level: int | None = Field(default=None, ge=1, le=4)
+    category: str | None = None
+    language: str | None = None
+    layout: str | None = None
+    domain: str | None = None
+    subtopic: str | None = None
+    skill: str | None = None
+    source: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _choices_set_the_form(cls, row: Any) -> Any:
+        if isinstance(row, dict) and row.get("choices"):
+            return {**row, "form": Form.CHOICE}
+        return row
+
+    @model_validator(mode="after")
+    def _answer_is_a_choice(self) -> Self:
+        if self.form is Form.CHOICE and (len(self.answer) > 1 or self.answer[0] not in self.choices):
+            raise ValueError("'answer' must be the text of one of the 'choices'")
+        return self
+
+    def query(self, image: Picture, views: tuple[Picture, ...] = ()) -> Query:
+        """The part of this row that a method may see."""
+        return Query(image, self.question, self.form, self.choices, self.context, views)
+
+    def row(self) -> dict[str, Any]:
+        """This example as JSON values, without the fields that don't apply to it."""
+        fields = self.model_dump(mode="json")
+        return {
+            name: value
+            for name, value in fields.items()
+            if value or name not in type(self).model_fields
+        }

@@ -1,0 +1,1 @@
+"""The run folder, and the plain loop that evaluates questions into it."""
