@@ -1,0 +1,80 @@
+"""Reading any image file as the RGB picture that a person sees on a white page."""
+
+import io
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from diagrade.errors import UserError
+from diagrade.images.picture import Picture
+from diagrade.limits import DEFAULT_LIMITS, Limits
+
+_BROKEN = (OSError, ValueError, SyntaxError, EOFError, struct.error)
+
+
+def load_picture(path: Path, limits: Limits = DEFAULT_LIMITS) -> Picture:
+    with _opened(path, limits) as image:
+        upright = ImageOps.exif_transpose(image)
+        return Picture.of(np.asarray(_on_white(_eight_bit(upright))))
+
+
+def check_image(path: Path, limits: Limits = DEFAULT_LIMITS) -> None:
+    """Refuse a missing, oversized or corrupt file, several times faster than loading it."""
+    with _opened(path, limits) as image:
+        if image.format == "PNG":
+            image.verify()  # Checks every chunk's CRC.
+        else:
+            image.draft(None, (8, 8))
+            image.load()
+
+
+def png_bytes(picture: Picture) -> bytes:
+    buffer = io.BytesIO()
+    picture.to_pil().save(buffer, format="PNG", compress_level=3)
+    return buffer.getvalue()
+
+
+@contextmanager
+def _opened(path: Path, limits: Limits) -> Iterator[Image.Image]:
+    if not path.is_file():
+        raise UserError(f"{path}: there is no such image. Restore the file or correct the path.")
+    limits.check("image_mb", path.stat().st_size / 1e6, str(path))
+    # Pillow's own size guard would speak before ours, and isn't one of our settings.
+    theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+            limits.check("image_megapixels", image.width * image.height / 1e6, str(path))
+            yield image
+    except _BROKEN as error:
+        raise UserError(
+            f"{path}: this image is corrupt or in an unknown format ({error}). "
+            "Replace it with a PNG, JPEG or WebP file."
+        ) from error
+    finally:
+        Image.MAX_IMAGE_PIXELS = theirs
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Scale deep grey images down. Pillow's `convert` clips them, which leaves a white page."""
+    if image.mode != "F" and not image.mode.startswith("I"):
+        return image
+    values = np.asarray(image).astype(np.float64)
+    if image.mode.startswith("I;16") or values.max() > 255:
+        white = max(65535.0, values.max())
+    else:
+        white = 1.0 if image.mode == "F" and values.max() <= 1 else 255.0
+    if "transparency" in image.info:
+        values[values == image.info["transparency"]] = white
+    return Image.fromarray(np.rint(np.clip(values / white, 0, 1) * 255).astype(np.uint8))
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    page = Image.new("RGBA", image.size, "white")
+    return Image.alpha_composite(page, image.convert("RGBA")).convert("RGB")
