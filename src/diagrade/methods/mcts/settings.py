@@ -1,0 +1,69 @@
+"""The settings of RD-MCTS, which are also its command-line options."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Literal, get_args, get_origin
+
+from diagrade.errors import require, suggest
+
+
+@dataclass(frozen=True)
+class MctsSettings:
+    """How RD-MCTS reads a picture and searches its graph.
+
+    Args:
+        parser: Who reads the graph: OpenCV and OCR, the model, or the dataset (an upper bound).
+        lookups: Who answers questions about one node or edge: the parsed graph or the model.
+        simulations: Most passes down the search tree for one question.
+        rollouts: Rollouts averaged to value a new state (K).
+        max_steps: Most actions in a trajectory (T_max).
+        max_repairs: Most doubtful edges that one trajectory may adopt; 0 turns repair off.
+        exploration: Weight of the prior against the mean reward in PUCT (c).
+        prior_proximity: Weight in the prior of getting nearer to the goal.
+        prior_coverage: Weight in the prior of meeting the question's requirements.
+        prior_similarity: Weight in the prior of a label's likeness to the question, by embeddings.
+        reward_consistency: Weight of a rollout's mean step reward (lambda_con).
+        reward_progress: Weight of a rollout's progress toward an answer (lambda_prog).
+        reward_verification: Weight of the model's check of an answer (lambda_ver); 0 makes no call.
+        step_coverage: Step reward for newly met requirements (alpha).
+        step_conflict: Step penalty for assuming what the question or the parse doesn't say (beta).
+        step_dead_end: Step penalty for a state with no feasible action and no answer (gamma).
+        max_verifications: Most answers that the model checks for one question.
+        choose_by: What picks the final trajectory: the most visits or the highest mean reward.
+    """
+
+    parser: Literal["vision", "model", "source"] = "vision"
+    lookups: Literal["graph", "model"] = "graph"
+    simulations: int = 64
+    rollouts: int = 3
+    max_steps: int = 64
+    max_repairs: int = 2
+    exploration: float = 1.0
+    prior_proximity: float = 2.0
+    prior_coverage: float = 2.0
+    prior_similarity: float = 0.5
+    reward_consistency: float = 0.5
+    reward_progress: float = 1.0
+    reward_verification: float = 0.0
+    step_coverage: float = 1.0
+    step_conflict: float = 1.0
+    step_dead_end: float = 1.0
+    max_verifications: int = 3
+    choose_by: Literal["visits", "value"] = "visits"
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value, option = getattr(self, field.name), f"--rd_mcts.{field.name}"
+            if get_origin(field.type) is Literal:
+                known = get_args(field.type)
+                require(
+                    value in known, f"{option} can't be '{value}'. {suggest(str(value), known)}"
+                )
+            else:
+                least = 1 if field.name in _AT_LEAST_ONE else 0
+                require(
+                    least <= value < math.inf, f"{option} must be {least} or more, not {value}."
+                )
+
+
+_AT_LEAST_ONE = ("simulations", "rollouts", "max_steps", "max_verifications")
