@@ -1,0 +1,136 @@
+"""SciDiagram-Robust's five kinds of damage, each at three intensities."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from statistics import NormalDist
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from diagrade.images.picture import Pixels
+
+KINDS = ("gaussian_noise", "salt_and_pepper", "motion_blur", "occlusion", "rotation")
+INTENSITIES = ("low", "medium", "high")
+OCCLUDER_GREY = 128
+
+_SHORTEST_BLUR = 3
+_INK_CONTRAST = 32
+_QUANTILES = 1 << 16
+
+
+def perturb(pixels: Pixels, kind: str, intensity: str, rng: Generator) -> Pixels:
+    """A damaged copy. All chance comes from `rng`: OpenCV's own generator is shared state."""
+    damage, strengths = _DAMAGE[kind]
+    return damage(pixels, strengths[INTENSITIES.index(intensity)], rng)
+
+
+def gaussian_noise(pixels: Pixels, sigma: float, rng: Generator) -> Pixels:
+    """Add noise to each channel, with `sigma` on a scale where white is 1, and clip."""
+    # Looking up quantiles is several times faster than drawing normal numbers.
+    draws = rng.integers(_QUANTILES, size=pixels.shape, dtype=np.uint16)
+    noisy = _noise_quantiles(sigma)[draws]
+    noisy += pixels
+    return np.clip(noisy, 0, 255, out=noisy).astype(np.uint8)
+
+
+def salt_and_pepper(pixels: Pixels, share: float, rng: Generator) -> Pixels:
+    """Turn this share of the pixels black or white, half each."""
+    height, width = pixels.shape[:2]
+    hit = rng.choice(height * width, size=round(share * height * width), replace=False)
+    speckled = pixels.reshape(-1, 3).copy()
+    speckled[hit[0::2]] = 0
+    speckled[hit[1::2]] = 255
+    return speckled.reshape(pixels.shape)
+
+
+def motion_blur(pixels: Pixels, share: float, rng: Generator) -> Pixels:
+    """Smear in a random direction, over this share of the long side."""
+    length = max(_SHORTEST_BLUR, share * max(pixels.shape[:2]))
+    kernel = _streak(length, angle=rng.uniform(0, math.pi))
+    return np.asarray(cv2.filter2D(pixels, -1, kernel, borderType=cv2.BORDER_REPLICATE), np.uint8)
+
+
+def occlusion(pixels: Pixels, share: float, rng: Generator) -> Pixels:
+    """Cover this share of the area with a grey box, centred on ink so that it hides something."""
+    height, width = pixels.shape[:2]
+    box_height, box_width = _box(height, width, share, aspect=2 ** rng.uniform(-1, 1))
+    ink = _ink(pixels)
+    # Where a box centred on the pixel stays inside the picture, indexed by the box's corner.
+    centres = ink[box_height // 2 :, box_width // 2 :]
+    centres = centres[: height - box_height + 1, : width - box_width + 1]
+    if centres.any():
+        top, left = _random_true(centres, rng)
+    else:
+        row, column = _random_true(ink if ink.any() else ~ink, rng)
+        top = min(max(row - box_height // 2, 0), height - box_height)
+        left = min(max(column - box_width // 2, 0), width - box_width)
+    covered = pixels.copy()
+    covered[top : top + box_height, left : left + box_width] = OCCLUDER_GREY
+    return covered
+
+
+def rotation(pixels: Pixels, degrees: float, rng: Generator) -> Pixels:
+    """Turn either way, on a canvas of the border's colour that is grown so that nothing is cut."""
+    height, width = pixels.shape[:2]
+    angle = degrees if rng.random() < 0.5 else -degrees
+    matrix = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), angle, 1.0)
+    cos, sin = abs(matrix[0, 0]), abs(matrix[0, 1])
+    size = math.ceil(width * cos + height * sin), math.ceil(width * sin + height * cos)
+    matrix[:, 2] += (size[0] - width) / 2, (size[1] - height) / 2
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    page = np.median(border, axis=0).tolist()
+    return np.asarray(cv2.warpAffine(pixels, matrix, size, borderValue=page), np.uint8)
+
+
+_DAMAGE: dict[str, tuple[Callable[[Pixels, float, Generator], Pixels], tuple[float, ...]]] = {
+    "gaussian_noise": (gaussian_noise, (0.08, 0.12, 0.18)),
+    "salt_and_pepper": (salt_and_pepper, (0.03, 0.06, 0.09)),
+    "motion_blur": (motion_blur, (0.005, 0.009, 0.014)),
+    "occlusion": (occlusion, (0.02, 0.05, 0.10)),
+    "rotation": (rotation, (2, 5, 10)),
+}
+
+
+@cache
+def _noise_quantiles(sigma: float) -> NDArray[np.int16]:
+    normal = NormalDist(0, 255 * sigma)
+    quantiles = [round(normal.inv_cdf((at + 0.5) / _QUANTILES)) for at in range(_QUANTILES)]
+    return np.array(quantiles, np.int16)
+
+
+def _streak(length: float, angle: float) -> NDArray[np.float32]:
+    """A kernel that gives each pixel the share of a centred line that falls in it."""
+    reach = math.ceil(length / 2 - 0.5)
+    points = 64 * math.ceil(length)
+    along = ((np.arange(points) + 0.5) / points - 0.5) * length
+    rows = reach + np.rint(along * math.sin(angle)).astype(int)
+    columns = reach + np.rint(along * math.cos(angle)).astype(int)
+    kernel = np.zeros((2 * reach + 1, 2 * reach + 1))
+    np.add.at(kernel, (rows, columns), 1 / points)
+    return kernel.astype(np.float32)
+
+
+def _box(height: int, width: int, share: float, aspect: float) -> tuple[int, int]:
+    """The height and width of a box with this share of the area, that fits however thin it is."""
+    if height > width:
+        return _box(width, height, share, aspect)[::-1]
+    area = share * height * width
+    box_height = min(max(round(math.sqrt(area / aspect)), 1), height)
+    return box_height, min(max(round(area / box_height), 1), width)
+
+
+def _ink(pixels: Pixels) -> NDArray[np.bool_]:
+    """Where the picture differs from its commonest shade, on a light or a dark page."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    page = int(cv2.calcHist([grey], [0], None, [256], [0, 256]).argmax())
+    return np.asarray((grey < page - _INK_CONTRAST) | (grey > page + _INK_CONTRAST))
+
+
+def _random_true(mask: NDArray[np.bool_], rng: Generator) -> tuple[int, int]:
+    """One true cell, each as likely. Row first: listing every cell of a huge picture is slow."""
+    per_row = np.count_nonzero(mask, axis=1)
+    row = int(rng.choice(len(per_row), p=per_row / per_row.sum()))
+    return row, int(rng.choice(np.flatnonzero(mask[row])))
