@@ -14,7 +14,9 @@ def request_for(query: Query, history: tuple[Turn, ...] = ()) -> Request:
 
 
 def read(query: Query, reply: Reply) -> Items:
-    return read_reply(reply.text, query.form, query.choices, cut_off=reply.cut_off)
+    return read_reply(
+        reply.text, query.form, query.choices, question=query.question, cut_off=reply.cut_off
+    )
 
 
 def billed(items: Items, replies: Sequence[Reply], unreadable: int = 0) -> Answer:

@@ -1,0 +1,139 @@
+"""Reading which choice a reply picks, by its letter or by its text."""
+
+import re
+import unicodedata
+from string import ascii_uppercase
+
+from diagrade.questions.canonical import canonical
+from diagrade.questions.reader.statements import Statement, declines, unformatted
+from diagrade.questions.types import Items
+
+_NAMED = r"(?i:(?:the\s)?(?:option|choice|letter)\s*:?\s*|选项\s*)"
+_END = r"(?![A-Za-z0-9]|['’-][a-z])"
+_ALONE = re.compile(rf"{_NAMED}?[\s\"'“‘(\[【]*([A-Za-z])[\s\"'”’)\]】.。:!]*")
+# "A" is also an article and "I" a pronoun, so a leading letter needs a mark or a reason after it.
+_LEADING = re.compile(
+    rf"""{_NAMED}?(?:[(\[【"]([A-Za-z])[)\]】"][.:]?|([a-z])[.)](?=\s)|([A-Z]){_END}
+    (?:[.:)](?![A-Za-z]\.)|\s*[,;。、(]|\s+[-–—]|\s+(?=because|since|as\ )|(?=[\u4e00-\u9fff])))""",
+    re.VERBOSE,
+)
+_STATED = re.compile(rf"{_NAMED}?([B-HJ-Z]){_END}")
+_JOINER = r"\s*(?:,?\s*\b(?:or|and)\b(?:\s(?:maybe|perhaps|possibly))?|[,;/&、或和]者?)\s*"
+_SEVERAL = re.compile(
+    rf"(?i:either\s|both\s)?{_NAMED}?\(?[A-Z]\)?{_JOINER}{_NAMED}?\(?(?:[B-HJ-Z]{_END}|A(?!\s?\w))"
+    r"(?!\s(?:is|was|would|does))"
+)
+_MENTIONED = re.compile(
+    rf"""{_NAMED}\(?([A-Z]){_END}\)? | \(([A-Z])\) | \b([A-Z])(?=\s(?:is|seems)\s(?:the\s)?(?:correct|right|best|answer))
+    | (?:\b(?:is|be|it['’]s|It['’]s|so|So,?|[Tt]herefore,?|[Tt]hus,?|[Hh]ence,?|[Aa]ctually,?|with|choose|pick|or|not)\s|[是选为])
+      ([A-Z])(?=\s*(?:$|[.,;:!。)\n]|or\b|because\b))""",
+    re.VERBOSE,
+)
+_DENIED_BEFORE = re.compile(
+    r"(?:\bnot|n['’]t|\bcannot|\bnever|\bneither|\bnor|rather than|instead of|rules? out|不是|不选)"
+    r"(?:\s(?:be|to|the|an?|option|choice))*[\s\"'“(]*$",
+    re.IGNORECASE,
+)
+_DENIED_AFTER = re.compile(
+    r"[\s\"'”)]*(?:(?:is|are|was|would be|seems)\s(?:not|wrong|incorrect|false|unlikely)\b"
+    r"|(?:isn|aren|doesn|can|wouldn)['’]t|does not|cannot|不对|不正确|是?错)",
+    re.IGNORECASE,
+)
+
+
+def read_choice(statement: Statement, choices: Items) -> Items | None:
+    lines = [unformatted(unicodedata.normalize("NFKC", line)) for line in statement.lines]
+    if not lines:
+        return None
+    picks = _opening(lines, choices, statement.explicit)
+    if not picks and not statement.cut_off:
+        picks = _alone(lines[-1], choices) or _leading(lines[-1], choices, len(lines) == 2)
+    if not picks and (statement.explicit or not statement.cut_off):
+        text = lines[0] if statement.explicit else "\n".join(lines)
+        if declines(text):
+            return ()
+        picks = _mentions(text, choices)
+    if not picks:
+        return None
+    texts = {choices[at] if at < len(choices) else None for at in picks}
+    return tuple(text for text in texts if text is not None) if len(texts) == 1 else ()
+
+
+def _opening(lines: list[str], choices: Items, explicit: bool) -> set[int]:
+    """The choices that a statement opens with. Several mean that it hedges, or lists them all."""
+    first = lines[0]
+    picks = _alone(first, choices)
+    if not picks and _SEVERAL.match(first):
+        return {0, len(choices)}
+    picks = picks or _leading(first, choices, True)
+    if not picks and explicit and (stated := _STATED.match(first)):
+        picks = set() if _by_text(first, choices) else {_index(stated[1])}
+    if picks and len(lines) > 1 and not explicit:
+        picks |= _alone(lines[1], choices) or _leading(lines[1], choices, True)
+    return picks
+
+
+def _alone(line: str, choices: Items) -> set[int]:
+    """The choice that a whole line names. The prompt asks for a letter, so a letter comes first."""
+    letter = _ALONE.fullmatch(line)
+    if letter and _index(letter[1]) < len(choices):
+        return {_index(letter[1])}
+    return _equal(line, choices) or ({_index(letter[1])} if letter else set())
+
+
+def _leading(line: str, choices: Items, wanted: bool) -> set[int]:
+    match = _LEADING.match(line) if wanted else None
+    if match is None or _DENIED_AFTER.match(line, match.end()):
+        return set()
+    at = _index(match[1] or match[2] or match[3])
+    quoted = _equal(line[match.end() :], choices)
+    # A letter followed by another choice's text contradicts itself.
+    return {at} if at in quoted else {at} | quoted
+
+
+def _equal(text: str, choices: Items) -> set[int]:
+    """Choices may differ only in case ("Aa", "aa") or in punctuation, so exact text comes first."""
+    bare = _bare(text)
+    exact = {at for at, choice in enumerate(choices) if _bare(choice) == bare}
+    return exact or {at for at, choice in enumerate(choices) if canonical(choice) == canonical(bare)}
+
+
+def _mentions(text: str, choices: Items) -> set[int]:
+    spans = _by_text(text, choices)
+    for match in _MENTIONED.finditer(text):
+        start, end = match.span(match.lastindex or 0)
+        if not any(left <= start and end <= right for left, right, _ in spans):
+            spans.append((start, end, _index(text[start])))
+    return {
+        at
+        for start, end, at in spans
+        if not _DENIED_BEFORE.search(text[max(0, start - 40) : start])
+        and not _DENIED_AFTER.match(text, end)
+    }
+
+
+def _by_text(text: str, choices: Items) -> list[tuple[int, int, int]]:
+    """Where each choice's text stands, other than inside a longer choice's."""
+    distinct = len({choice.lower() for choice in choices}) == len(set(choices))
+    spans = []
+    for at, choice in enumerate(choices):
+        bare = _bare(choice)
+        if not bare or _ALONE.fullmatch(bare):
+            continue
+        words = r"\s+".join(map(re.escape, bare.split()))
+        pattern = rf"(?<![A-Za-z0-9-])(?<!\d[.,/]){words}(?![A-Za-z0-9]|[.,/]\d)"
+        found = re.finditer(pattern, text, re.IGNORECASE if distinct else 0)
+        spans += [(match.start(), match.end(), at) for match in found]
+    return [
+        (start, end, at)
+        for start, end, at in spans
+        if not any(a <= start and end <= b and b - a > end - start for a, b, _ in spans)
+    ]
+
+
+def _bare(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip(" \"'“”‘’").rstrip(" \"'”’.。!")
+
+
+def _index(letter: str) -> int:
+    return ascii_uppercase.index(letter.upper())
