@@ -1,0 +1,61 @@
+"""A diagram with a place for everything, and the size that each node needs."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from diagrade.diagram.fonts import text_size, wrap
+from diagrade.diagram.geometry import SLANT, Point
+from diagrade.diagram.graph import Box, Diagram, Node
+from diagrade.diagram.styles import Style
+
+Direction = Literal["top-down", "left-right"]
+_PADDING = 9
+# A row of nodes must be short along the flow: wide and low going down, narrow going across.
+_LINE_EMS: dict[Direction, float] = {"top-down": 9.5, "left-right": 5.5}
+_DIAMOND_LINE_EMS: dict[Direction, float] = {"top-down": 7.5, "left-right": 4.5}
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A node's wrapped text, and the size of a shape that holds it."""
+
+    lines: tuple[str, ...]
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Route:
+    points: tuple[Point, ...] = ()
+    """From the source's outline to the target's. With none, draw.io finds the way."""
+    label_at: Point | None = None
+    """The centre of the label. With none, it sits on the middle of the line."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    diagram: Diagram
+    style: Style
+    boxes: Mapping[str, Box]
+    lines: Mapping[str, tuple[str, ...]]
+    routes: tuple[Route, ...]
+    """One for each edge, in order."""
+
+
+def tile_for(node: Node, style: Style, direction: Direction) -> Tile:
+    ems = _DIAMOND_LINE_EMS if node.shape == "diamond" else _LINE_EMS
+    lines = wrap(node.label, style.font, ems[direction])
+    width, height = text_size(lines, style.font, style.font_size)
+    if node.shape == "diamond":
+        # Text fits a diamond when its shares of the width and the height add up to 1 or less.
+        share = 0.55 if direction == "top-down" else 0.65
+        return Tile(lines, _even((width + 8) / share), _even((height + 2) / (1 - share)))
+    extra = {"parallelogram": 2 * SLANT - 6, "terminal": height / 3 + 4}.get(node.shape, 0)
+    return Tile(lines, _even(max(width + 2 * _PADDING + extra, 70)), _even(height + 2 * _PADDING))
+
+
+def _even(size: float) -> int:
+    """Even sizes keep a shape's sides on whole pixels when its centre is on one."""
+    return 2 * math.ceil(size / 2)
