@@ -1,0 +1,83 @@
+"""Stage 7: closing the gaps that labels, dashes and faint ink leave in lines."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from diagrade.parsing.vision.raster import Image, Mask, Points, Rect, unit_vector
+from diagrade.parsing.vision.strokes import Strokes
+from diagrade.parsing.vision.wires import TOUCHING, Network, Wire, loose_ends
+
+_DASH_GAP = 1.2
+_LONG_GAP = 8.0
+"""In text heights. A long gap is closed only between two long wires that aim at each other."""
+_BESIDE_LABEL = 0.9
+_SHORT_OF_LINE = 0.7
+_SHORT_OF_NODE = 1.3
+_AIM = {"dash": 0.65, "label": 0.3, "long": 0.985}
+"""The least cosine between an end's direction and the bridge."""
+
+
+def bridged(
+    strokes: Strokes, network: Network, node_distance: Image, labels: Sequence[Rect], unit: float
+) -> Mask:
+    """The ink, with each loose end joined to what it aims at."""
+    ends = [end for end in loose_ends(network) if node_distance[end.start[::-1]] > TOUCHING]
+    canvas = strokes.ink.astype(np.uint8)
+    joined: set[int] = set()
+    for _, one, other in sorted(_pairs(ends, strokes.owner, labels, unit)):
+        if not joined & {one, other}:
+            joined |= {one, other}
+            cv2.line(canvas, ends[one].start, ends[other].start, [1])
+    for at, end in enumerate(ends):
+        if at not in joined and (target := _aimed_at(end, strokes, labels, unit)) is not None:
+            cv2.line(canvas, end.start, target.tolist(), [1])
+    return canvas > 0
+
+
+def _pairs(
+    ends: Sequence[Wire], owner: Image, labels: Sequence[Rect], unit: float
+) -> list[tuple[float, int, int]]:
+    """The cost of each bridge that could join two ends."""
+    if not ends:
+        return []
+    tips = np.array([end.start for end in ends])
+    aims = np.array([-end.heading(unit) for end in ends])
+    long = np.array([len(end) > unit for end in ends])
+    beside = np.array([label.distance(tips) < _BESIDE_LABEL * unit for label in labels], bool)
+    beside = beside.reshape(len(labels), len(ends))
+    pairs = []
+    for one, end in enumerate(ends):
+        gaps = np.linalg.norm(tips - tips[one], axis=1)
+        ways = (tips - tips[one]) / np.maximum(gaps, 1)[:, None]
+        aim = np.minimum(ways @ aims[one], -(ways * aims).sum(axis=1))
+        possible = (
+            ((gaps < _DASH_GAP * unit) & (aim > _AIM["dash"]))
+            | (beside[beside[:, one]].any(axis=0) & (aim > _AIM["label"]))
+            | ((gaps < _LONG_GAP * unit) & (aim > _AIM["long"]) & long & long[one])
+        )
+        for other in np.flatnonzero(possible[:one]).tolist():
+            xs, ys = np.linspace(tips[one], tips[other], 20).astype(int).T
+            if ends[other].start != end.end and (owner[ys, xs] < 0).all():
+                pairs.append((float(gaps[other] * (1 + 4 * (1 - aim[other]))), one, other))
+    return pairs
+
+
+def _aimed_at(end: Wire, strokes: Strokes, labels: Sequence[Rect], unit: float) -> Points | None:
+    """The node or line just ahead of a loose end. Passing under a label uses up no distance."""
+    if len(end) < 0.4 * unit:
+        return None
+    steps = np.arange(1, round(_LONG_GAP * unit))[:, None]
+    ray = np.rint(end.points[0] - steps * unit_vector(end.heading(unit))).astype(int)
+    ray = ray[((ray >= 0) & (ray < strokes.ink.shape[::-1])).all(axis=1)]
+    hidden = np.zeros(len(ray), bool)
+    for label in labels:
+        hidden |= label.distance(ray) < 0.3 * unit
+    on_ink = strokes.ink[ray[:, 1], ray[:, 0]]
+    clear = np.cumsum(~on_ink) > 0  # Past the end's own ink.
+    travelled = np.cumsum(clear & ~hidden)
+    hits = (clear & on_ink & (travelled < _SHORT_OF_LINE * unit)) | (
+        (strokes.owner[ray[:, 1], ray[:, 0]] >= 0) & (travelled < _SHORT_OF_NODE * unit)
+    )
+    return np.asarray(ray[hits.argmax()]) if hits.any() else None

@@ -1,0 +1,62 @@
+"""Stage 11: giving the text outside nodes to the edges that it labels."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from diagrade.parsing.vision.links import Link
+from diagrade.parsing.vision.text import Text, joined
+
+_FARTHEST = 2.5
+_NOT_A_BRANCH = 0.8
+"""In text heights. Labels mostly belong to the edges that leave a fork, so others count as further."""
+_LINE_SPACING = 0.6
+
+
+def paragraphs(lines: Sequence[Text]) -> list[Text]:
+    """Join the lines that are stacked closely."""
+    groups: list[list[Text]] = []
+    for line in sorted(lines, key=lambda line: line.rect.top):
+        group = next((group for group in groups if _continues(group[-1], line)), None)
+        if group is None:
+            groups.append([line])
+        else:
+            group.append(line)
+    return [joined(group) for group in groups]
+
+
+def label_links(links: Sequence[Link], labels: Sequence[Text], unit: float) -> dict[Link, Text]:
+    """Match labels to accepted edges one to one. A doubted edge takes a label that lies on it."""
+    accepted = [link for link in links if link.accepted]
+    if not accepted or not labels:
+        return {}
+    exits = Counter(link.ends[0] for link in accepted)
+    costs = np.array([[_cost(link, label, unit) for label in labels] for link in accepted])
+    costs += _NOT_A_BRANCH * np.array([[exits[link.ends[0]] < 2] for link in accepted])
+    matches = zip(*linear_sum_assignment(np.minimum(costs, _FARTHEST)), strict=True)
+    chosen = {accepted[row]: labels[at] for row, at in matches if costs[row, at] < _FARTHEST}
+    for link in (link for link in links if not link.accepted):
+        nearest = min(labels, key=lambda label: _cost(link, label, unit))
+        if _cost(link, nearest, unit) < 1:
+            chosen[link] = nearest
+    return chosen
+
+
+def _cost(link: Link, label: Text, unit: float) -> float:
+    points = link.route.points
+    gap = label.rect.distance(points).min()
+    # Among lines that all touch the label, the one through its middle owns it.
+    off_centre = np.linalg.norm(points - label.rect.centre, axis=1).min()
+    return float(0.8 * gap + 0.2 * off_centre) / unit
+
+
+def _continues(upper: Text, lower: Text) -> bool:
+    height = max(upper.rect.height, lower.rect.height)
+    aligned = min(
+        abs(upper.rect.centre[0] - lower.rect.centre[0]), abs(upper.rect.left - lower.rect.left)
+    )
+    return bool(
+        lower.rect.top - upper.rect.bottom < _LINE_SPACING * height and aligned < height / 2
+    )

@@ -1,0 +1,84 @@
+"""The two PaddleOCR networks in rapidocr's wheel: one finds lines of text and one reads them.
+
+They are run directly. rapidocr's own pipeline logs, pads every crop to 320 px and may download.
+"""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from diagrade.errors import UserError
+from diagrade.parsing.vision.raster import Image
+
+_STRIDE = 32
+_LINE_HEIGHT = 48
+_LINE_WIDTHS = (48, 2400)
+_MOST_THREADS = 4  # These networks are too small to gain from more.
+_ERRORS_ONLY = 3
+
+
+def text_likelihood(image: Image, scale: float) -> Image:
+    """For each pixel, the chance that it is in the core of a line of text, as seen at `scale`."""
+    height, width = image.shape[:2]
+    size = [max(round(side * scale / _STRIDE), 1) * _STRIDE for side in (width, height)]
+    chances = _run("det", cv2.resize(image, size, interpolation=cv2.INTER_AREA))[0]
+    return cv2.resize(chances, (width, height))
+
+
+def read_line(crop: Image) -> tuple[str, float]:
+    """The text in a crop of one line, and the mean confidence of its characters."""
+    width = int(np.clip(crop.shape[1] * _LINE_HEIGHT / crop.shape[0], *_LINE_WIDTHS))
+    steps = _run("rec", cv2.resize(crop, (width, _LINE_HEIGHT), interpolation=cv2.INTER_CUBIC))
+    best = steps.argmax(axis=1)
+    # CTC: class 0 is a blank, and a run of one class is one character.
+    kept = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+    if not len(kept):
+        return "", 0.0
+    text = "".join(_alphabet()[at] for at in best[kept])
+    return text.strip(), float(steps[kept, best[kept]].mean())
+
+
+def _run(task: str, image: Image) -> Image:
+    planes = image[..., ::-1].transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
+    session = _session(task)
+    return np.asarray(session.run(None, {session.get_inputs()[0].name: planes})[0][0])
+
+
+@cache
+def _alphabet() -> list[str]:
+    characters = _session("rec").get_modelmeta().custom_metadata_map["character"]
+    return ["", *characters.splitlines(), " "]
+
+
+@cache
+def _session(task: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # Left alone, onnxruntime takes every core of the node, whatever the scheduler granted.
+    options.intra_op_num_threads = min(_granted_cores(), _MOST_THREADS)
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = _ERRORS_ONLY
+    return onnxruntime.InferenceSession(_network(task), options, ["CPUExecutionProvider"])
+
+
+def _granted_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _network(task: str) -> Path:
+    package = find_spec("rapidocr")
+    if package and package.origin:
+        bundled = sorted(Path(package.origin).parent.glob(f"models/*_{task}_*.onnx"))
+        if bundled:
+            return bundled[0]
+    raise UserError(
+        "The vision parser can't find the OCR models that come with rapidocr. "
+        "Run: pip install --force-reinstall --no-deps rapidocr"
+    )

@@ -1,0 +1,84 @@
+"""Stage 8: where wires meet nodes, and whether there is an arrowhead there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from diagrade.parsing.vision.raster import Image, Mask, Rect, distance_to
+from diagrade.parsing.vision.strokes import Strokes
+from diagrade.parsing.vision.wires import Network, Wire, all_wires, loose_ends
+
+_REACH = 0.45
+"""In text heights: how near a node a wire must end."""
+_HEAD_LENGTH = 1.6
+_SURE_HEAD = 0.025
+"""The ink beside a wire's end, in square text heights, that makes an arrowhead."""
+
+
+@dataclass(frozen=True, eq=False)
+class Port:
+    figure: int
+    wire: Wire
+    """The wire that leaves the node here."""
+    flare: float
+    """How much the wire widens here. From 1 up, that is an arrowhead."""
+
+    @property
+    def is_head(self) -> bool:
+        return self.flare >= 1
+
+
+def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
+    docked = [
+        (figure, end)
+        for end in loose_ends(network)
+        if (figure := _figure_at(end, strokes.owner, unit)) is not None
+        and (
+            len(end) > unit
+            or _figure_at(end.leaving(end.end), strokes.owner, unit) != figure
+            or len(network[end.end]) > 1
+        )
+    ]
+    if not docked:
+        return []
+    flares = _flares(strokes.ink, network, [end for _, end in docked], unit)
+    return [Port(*port, float(flare)) for port, flare in zip(docked, flares, strict=True)]
+
+
+def _figure_at(end: Wire, owner: Image, unit: float) -> int | None:
+    view = Rect.sized(*end.start, 1, 1).grown(_REACH * unit).clipped(owner)
+    ys, xs = np.nonzero(owner[view.window] >= 0)
+    if not len(xs):
+        return None
+    nearest = np.hypot(xs + view.left - end.start[0], ys + view.top - end.start[1]).argmin()
+    return int(owner[view.window][ys[nearest], xs[nearest]])
+
+
+def _flares(ink: Mask, network: Network, ends: list[Wire], unit: float) -> Image:
+    """The ink near each end that a plain line doesn't explain.
+
+    This is the same for filled, hollow and open heads, and it is nothing for a bend or a fork.
+    """
+    wires = all_wires(network)
+    depth = distance_to(~ink)
+    depths = [depth[wire.points[:, 1], wire.points[:, 0]] for wire in wires]
+    every = np.concatenate(depths)
+    usual = np.median(every[every > 0]) if every.any() else 1.0
+    # A short wire may be all head, so its own width says nothing.
+    widths = [max(np.median(own), 1) if len(own) > 3 * unit else usual for own in depths]
+    half_width = np.repeat(widths, [len(wire) for wire in wires])
+    spine = np.vstack([wire.points for wire in wires])
+    spots = np.argwhere(ink)[:, ::-1]
+    away, nearest = KDTree(spine).query(spots, distance_upper_bound=0.7 * unit)
+    near = np.isfinite(away)
+    spare = nearest[near][away[near] > half_width[nearest[near]] + 0.5]
+    necks = [end.points[: round(0.6 * _HEAD_LENGTH * unit)] for end in ends]
+    neck_of = np.repeat(np.arange(len(ends)), [len(neck) for neck in necks])
+    along = np.concatenate([np.arange(len(neck)) for neck in necks])
+    # The third coordinate makes the nearer end win where two necks share a short wire.
+    tree = KDTree(np.column_stack([np.vstack(necks), 0.3 * along]))
+    targets = np.column_stack([spine[spare], np.zeros(len(spare))])
+    gap, found = tree.query(targets, distance_upper_bound=0.4 * _HEAD_LENGTH * unit)
+    areas = np.bincount(neck_of[found[np.isfinite(gap)]], minlength=len(ends))
+    return np.asarray(areas / (_SURE_HEAD * unit**2))

@@ -1,0 +1,50 @@
+"""Patches of even colour, and stage 2: whether a page has enough of them to be worth reading."""
+
+import cv2
+import numpy as np
+
+from diagrade.parsing.vision.page import Page
+from diagrade.parsing.vision.raster import Image, Mask, as_bytes, blobs, strongest_channel
+
+FAINT_STEP = 12
+"""The smallest step in colour, in grey levels, that bounds a patch."""
+_GRAIN_STEPS = 5
+_LEAST_FLAT_SHARE = 0.5
+
+
+def colour_steps(page: Page) -> Image:
+    """How sharply the colour changes at each pixel, beyond what the page's grain explains."""
+    steps = cv2.morphologyEx(page.pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    allowance = round(_GRAIN_STEPS * page.grain)
+    return np.asarray(
+        np.maximum(strongest_channel(steps), min(allowance, 255)) - min(allowance, 255)
+    )
+
+
+def filled(patch: Mask) -> tuple[Mask, Image]:
+    """The largest piece of a patch without its holes, and that piece's outline."""
+    outlines, _ = cv2.findContours(as_bytes(patch), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outline = max(outlines, key=cv2.contourArea)
+    return polygon(outline, patch), outline
+
+
+def polygon(corners: Image, like: Image) -> Mask:
+    canvas = np.zeros(like.shape[:2], np.uint8)
+    return cv2.fillPoly(canvas, [np.rint(corners).astype(np.int32)], [1]) > 0
+
+
+def may_hold_diagram(page: Page, steps: Image) -> bool:
+    """Whether the page is mostly flat and has two compact patches with marks in them."""
+    flat = steps <= 2 * FAINT_STEP
+    if flat.mean() < _LEAST_FLAT_SHARE:
+        return False
+    labels, patches = blobs(flat, min_area=page.glyph**2, connectivity=4)
+    found = 0
+    for patch in patches:
+        if patch.rect.height < page.glyph or patch.rect.area > flat.size / 2:
+            continue
+        _, outline = filled(labels[patch.rect.window] == patch.label)
+        hull = cv2.contourArea(cv2.convexHull(outline))
+        compact = cv2.contourArea(outline) > 0.6 * hull
+        found += compact and hull - patch.area > 0.2 * page.glyph**2
+    return found >= 2

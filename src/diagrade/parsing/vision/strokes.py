@@ -1,0 +1,79 @@
+"""Stage 5: the ink of the connecting lines, which is what is left without nodes and text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from diagrade.parsing.vision.figures import Figure
+from diagrade.parsing.vision.page import Page
+from diagrade.parsing.vision.raster import (
+    Image,
+    Mask,
+    Rect,
+    above_half_peak,
+    blobs,
+    contrast,
+    distance_to,
+    unlike,
+)
+from diagrade.parsing.vision.regions import polygon
+from diagrade.parsing.vision.shapes import diamond_corners
+from diagrade.parsing.vision.text import Text
+
+_FAINT_INK = 24
+_GRAIN_STEPS = 4
+_BORDER_SHARE = 0.3
+"""A ring around a node with more ink than this is still its outline or its shadow."""
+_HOLLOW_HEAD = 0.5
+"""Holes of up to this many square text heights are the insides of arrowheads."""
+
+
+@dataclass(frozen=True)
+class Strokes:
+    ink: Mask
+    owner: Image
+    """For each pixel, the index of the figure that covers it, or -1."""
+
+
+def find_strokes(
+    page: Page, figures: Sequence[Figure], labels: Sequence[Text], unit: float
+) -> Strokes:
+    bare = page.pixels.copy()
+    owner = np.full(bare.shape[:2], -1, np.int32)
+    floor = _FAINT_INK + _GRAIN_STEPS * page.grain
+    for index, figure in enumerate(figures):
+        view = figure.rect.grown(2 * unit).clipped(bare)
+        body, paper = _body(page.pixels[view.window], figure, view, unit, floor)
+        bare[view.window][body] = paper
+        owner[view.window][body] = index
+    ink = above_half_peak(contrast(bare, reach=1.5 * unit), floor) & (owner < 0)
+    for label in labels:
+        ink[label.rect.grown(1).window] = False
+    _fill_holes(ink, _HOLLOW_HEAD * unit**2)
+    return Strokes(ink, owner)
+
+
+def _body(crop: Image, figure: Figure, view: Rect, unit: float, floor: float) -> tuple[Mask, Image]:
+    """A node with its outline and shadow, and the colour of the paper around it."""
+    interior = np.zeros(crop.shape[:2], bool)
+    interior[figure.rect.within(view).window] = figure.interior
+    away = distance_to(interior)
+    paper = np.median(crop[away > min(0.8 * unit, away.max() - 1)][::3], axis=0)
+    ink = unlike(crop, paper) > floor
+    ring = np.ceil(away).astype(int).ravel()
+    share = np.bincount(ring, ink.ravel()) / np.maximum(np.bincount(ring), 1)
+    border = 2
+    while border < min(unit, len(share) - 1) and share[border + 1] > _BORDER_SHARE:
+        border += 1
+    body = away <= border + 1
+    if figure.shape == "diamond":  # Its tips reach further than an even border does.
+        body |= polygon(diamond_corners(interior, border + 0.5), interior) & (away < 3 * border)
+    return body, paper
+
+
+def _fill_holes(ink: Mask, largest: float) -> None:
+    labels, gaps = blobs(~ink, connectivity=4)
+    for gap in gaps:
+        if gap.rect.area <= 2 * largest and gap.area <= largest:
+            ink[gap.rect.window] |= labels[gap.rect.window] == gap.label
