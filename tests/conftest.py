@@ -12,3 +12,17 @@ def samples():
     if not folder.is_dir():
         pytest.skip("the sample files, which aren't part of the project, are not in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    from tests.tiny import save_tiny_model
+
+    return str(save_tiny_model(tmp_path_factory.mktemp("tiny-smolvlm")))
+
+
+@pytest.fixture(scope="session")
+def tiny_llava(tmp_path_factory):
+    from tests.tiny import save_tiny_model
+
+    return str(save_tiny_model(tmp_path_factory.mktemp("tiny-llava"), "llava"))

@@ -1,0 +1,25 @@
+"""Finding a saved adapter, without loading any heavy library."""
+
+from pathlib import Path
+
+from diagrade.errors import UserError
+from diagrade.files import read_json
+from diagrade.progress import warn
+
+ADAPTER_CONFIG = "adapter_config.json"
+ADAPTER_WEIGHTS = "adapter_model.safetensors"
+
+
+def find_adapter(path: Path, model: str) -> Path:
+    """The adapter at `path`, which may also be the training run that holds it."""
+    for folder in (path, path / "adapter"):
+        if (folder / ADAPTER_CONFIG).is_file() and (folder / ADAPTER_WEIGHTS).is_file():
+            config = read_json(folder / ADAPTER_CONFIG)
+            base = config.get("base_model_name_or_path") if isinstance(config, dict) else None
+            if base and Path(base).name != Path(model).name:
+                warn(f"{folder} was trained on {base}, but --model is {model}.")
+            return folder
+    raise UserError(
+        f"{path} holds no adapter. Give --adapter a finished training run, or a folder with "
+        f"{ADAPTER_CONFIG} and {ADAPTER_WEIGHTS}."
+    )

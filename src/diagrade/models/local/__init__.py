@@ -1,0 +1,1 @@
+"""Models run in this process by transformers: the fast packed path and the plain one."""

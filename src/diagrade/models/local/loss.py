@@ -1,0 +1,71 @@
+"""The training loss: cross-entropy on each answer and its end token, and on nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from diagrade.models.local.backbone import Backbone
+from diagrade.models.local.packing import pack
+from diagrade.models.protocol import Request
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A prompt and the reply that it should get."""
+
+    request: Request
+    reply: str
+
+
+def summed_loss(backbone: Backbone, lessons: Sequence[Lesson]) -> Tensor:
+    """The sum over answer tokens. The caller divides by its whole step's count of them."""
+    if backbone.spec.packs:
+        losses = _packed_losses(backbone, lessons)
+    else:
+        losses = [_row_loss(backbone, lesson) for lesson in lessons]
+    return sum(losses, start=torch.zeros((), device=backbone.device))
+
+
+def _packed_losses(backbone: Backbone, lessons: Sequence[Lesson]) -> list[Tensor]:
+    features = backbone.encode_pictures([lesson.request for lesson in lessons])
+    replies = [backbone.prompter.reply_ids(lesson.reply) for lesson in lessons]
+    # Nothing follows the end token, so it is only ever a target.
+    sequences = [
+        [*backbone.tokens(lesson.request, features), *reply[:-1]]
+        for lesson, reply in zip(lessons, replies, strict=True)
+    ]
+    for lesson, sequence in zip(lessons, sequences, strict=True):
+        backbone.prompter.room(len(sequence), lesson.request)
+    losses = []
+    for packed in pack(sequences, backbone.spec.settings.pack_tokens):
+        layout, places, targets = packed.layout(backbone.device), list[int](), []
+        for member, path in zip(packed.members, packed.paths, strict=True):
+            places += path[-len(replies[member]) :]
+            targets += replies[member]
+        embedded = backbone.embed(packed.tokens, features)
+        hidden = backbone.hidden(embedded, layout.positions, layout.visible(0, len(embedded)), None)
+        losses.append(_cross_entropy(backbone.logits(hidden[places]), targets))
+    return losses
+
+
+def _row_loss(backbone: Backbone, lesson: Lesson) -> Tensor:
+    """One question through the model's own forward pass, vision encoder and all."""
+    prompter, request = backbone.prompter, lesson.request
+    reply = prompter.reply_ids(lesson.reply)
+    inputs = prompter.inputs([prompter.text(request)], [request.pictures])
+    shape, written = inputs["input_ids"].shape, torch.tensor([reply[:-1]], dtype=torch.long)
+    prompter.room(shape[1] + written.shape[1], request)
+    tails = {"input_ids": written, "attention_mask": torch.ones_like(written)}
+    for name, tensor in list(inputs.items()):
+        if getattr(tensor, "shape", None) == shape:
+            inputs[name] = torch.cat([tensor, tails.get(name, torch.zeros_like(written))], dim=1)
+    inputs = inputs.to(backbone.device, dtype=backbone.network.dtype)
+    logits = backbone.network(**inputs, use_cache=False, logits_to_keep=len(reply)).logits
+    return _cross_entropy(logits[0, -len(reply) :].float(), reply)
+
+
+def _cross_entropy(logits: Tensor, targets: list[int]) -> Tensor:
+    return cross_entropy(logits, torch.tensor(targets, device=logits.device), reduction="sum")

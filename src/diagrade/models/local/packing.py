@@ -1,0 +1,102 @@
+"""Packing token sequences into one, in which every shared prefix stands once.
+
+A pack is a prefix tree laid out flat. Each token keeps the position that it has in its own
+sequence, and a mask lets it see only its ancestors. So the model computes exactly what it would
+for each sequence alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import torch
+from torch import Tensor
+
+Token = int | tuple[str, int]
+"""A word's id; or a picture's digest, and the row of its features that stands at this place."""
+
+
+@dataclass(frozen=True)
+class Pack:
+    members: tuple[int, ...]
+    """Which of the given sequences are in this pack."""
+    tokens: tuple[Token, ...]
+    paths: tuple[tuple[int, ...], ...]
+    """For each member, the places of its tokens in the pack."""
+
+    def layout(self, device: torch.device) -> "Layout":
+        sees = torch.zeros(len(self.paths), len(self.tokens), dtype=torch.bool)
+        owners, positions = torch.zeros(2, len(self.tokens), dtype=torch.long)
+        for member, path in enumerate(self.paths):
+            places = torch.tensor(path)
+            sees[member, places] = True
+            owners[places] = member
+            positions[places] = torch.arange(len(path))
+        return Layout(sees.to(device), owners.to(device), positions.to(device))
+
+
+@dataclass(frozen=True)
+class Layout:
+    sees: Tensor
+    """Member by place: whether that token is in the member's sequence."""
+    owners: Tensor
+    """For each place, a member whose sequence passes through it."""
+    positions: Tensor
+
+    def visible(self, start: int, stop: int) -> Tensor:
+        """Which of the first `stop` tokens each token from `start` to `stop` may attend to."""
+        return self.sees[self.owners[start:stop], :stop].tril(start)
+
+
+def pack(sequences: Sequence[Sequence[Token]], budget: int) -> Iterator[Pack]:
+    """Packs in which at most `budget` tokens join the first sequence.
+
+    Sequences about the same pictures stay together where they fit, and none is ever cut.
+    """
+    pictures = [_pictures(sequence) for sequence in sequences]
+    order = sorted(range(len(sequences)), key=pictures.__getitem__)
+    tree = _Tree(sequences, budget)
+    for _, group in groupby(order, pictures.__getitem__):
+        members = list(group)
+        if tree.paths and tree.add(members):
+            continue
+        yield from tree.flush()
+        for member in members:
+            if not tree.add([member]):
+                yield from tree.flush()
+                tree.add([member])
+    yield from tree.flush()
+
+
+class _Tree:
+    def __init__(self, sequences: Sequence[Sequence[Token]], budget: int) -> None:
+        self._sequences, self._budget = sequences, budget
+        self._places: dict[tuple[int, Token], int] = {}
+        self.paths: dict[int, tuple[int, ...]] = {}
+
+    def add(self, members: list[int]) -> bool:
+        """Add all of these sequences; or none of them, if they don't fit."""
+        size = len(self._places)
+        paths = self.paths | {member: self._grow(self._sequences[member]) for member in members}
+        if len(self._places) - len(next(iter(paths.values()))) <= self._budget:
+            self.paths = paths
+            return True
+        while len(self._places) > size:
+            self._places.popitem()
+        return False
+
+    def flush(self) -> Iterator[Pack]:
+        if self.paths:
+            tokens = tuple(token for _, token in self._places)
+            yield Pack(tuple(self.paths), tokens, tuple(self.paths.values()))
+        self._places, self.paths = {}, {}
+
+    def _grow(self, sequence: Sequence[Token]) -> tuple[int, ...]:
+        path = [-1]
+        for token in sequence:
+            path.append(self._places.setdefault((path[-1], token), len(self._places)))
+        return tuple(path[1:])
+
+
+def _pictures(sequence: Sequence[Token]) -> tuple[str, ...]:
+    return tuple(token[0] for token in sequence if isinstance(token, tuple) and token[1] == 0)

@@ -1,0 +1,91 @@
+"""Settings of the two back ends, and of LoRA. Importing this loads no heavy library."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from diagrade.errors import require
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+HTTP_PREFIX = "openai:"
+
+Dtype = Literal["auto", "float32", "bfloat16", "float16"]
+
+
+@dataclass(frozen=True)
+class LocalSettings:
+    """A model run in this process by transformers.
+
+    Args:
+        revision: The Hub branch, tag or commit.
+        dtype: The weights' precision. auto is bfloat16 on a GPU that has it, else float32.
+        resolution: The long side, in pixels, that the model is shown. null is one tile for
+            SmolVLM, and the processor's own choice for other models.
+        reply_start: Words that begin each short reply for the model. null is "Answer:" for
+            SmolVLM, and nothing for other models.
+        attention: The attention implementation. FlashAttention needs fast_path false.
+        fast_path: Compute each shared prefix once, in training and inference, where the model's
+            family allows it. false takes one row for each question.
+        pack_tokens: On the fast path, the most tokens that join a first prompt in one sequence.
+        batch_size: On the plain path, how many prompts are generated together.
+        feature_cache_mb: On the fast path, memory for reusing the frozen vision encoder's output.
+    """
+
+    revision: str | None = None
+    dtype: Dtype = "auto"
+    resolution: int | None = None
+    reply_start: str | None = None
+    attention: str = "sdpa"
+    fast_path: bool = True
+    pack_tokens: int = 2048
+    batch_size: int = 8
+    feature_cache_mb: int = 1024
+
+    def __post_init__(self) -> None:
+        for name in ("resolution", "pack_tokens", "batch_size"):
+            value = getattr(self, name)
+            require(value is None or value >= 1, f"--local.{name} must be 1 or more, not {value}.")
+        require(self.feature_cache_mb >= 0, "--local.feature_cache_mb can't be negative.")
+        require(
+            not self.fast_path or self.attention in ("sdpa", "eager"),
+            f"--local.attention {self.attention} would ignore the mask that keeps packed questions "
+            "apart. Use sdpa or eager, or set --local.fast_path false.",
+        )
+
+
+@dataclass(frozen=True)
+class HttpSettings:
+    """A model behind an OpenAI-compatible server, found by OPENAI_BASE_URL and OPENAI_API_KEY.
+
+    Args:
+        concurrency: The most requests in flight.
+        timeout: Seconds to wait for one reply.
+        retries: How often a failed request is tried again, with back-off.
+    """
+
+    concurrency: int = 8
+    timeout: float = 300.0
+    retries: int = 5
+
+    def __post_init__(self) -> None:
+        require(self.concurrency >= 1, "--http.concurrency must be 1 or more.")
+        require(self.timeout > 0, "--http.timeout must be over 0.")
+        require(self.retries >= 0, "--http.retries can't be negative.")
+
+
+@dataclass(frozen=True)
+class LoraSettings:
+    """The adapter, on every linear layer of the language model.
+
+    Args:
+        r: The rank.
+        alpha: The update is scaled by alpha / r.
+        dropout: Dropout on the adapter's input.
+    """
+
+    r: int = 16
+    alpha: int = 32
+    dropout: float = 0.0
+
+    def __post_init__(self) -> None:
+        require(self.r >= 1 and self.alpha >= 1, "--lora.r and --lora.alpha must be 1 or more.")
+        require(0 <= self.dropout < 1, "--lora.dropout must be at least 0 and below 1.")
