@@ -1,0 +1,108 @@
+"""Graphs, goals and trajectories in words: for the model's prompts and for an answer's trace."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from diagrade.diagram.graph import Edge
+from diagrade.methods.asking import request_for
+from diagrade.methods.mcts.goals import Sweep
+from diagrade.methods.mcts.graph import Graph, turned
+from diagrade.methods.mcts.search.space import Action
+from diagrade.methods.mcts.solver import Solution
+from diagrade.models.protocol import Request
+from diagrade.questions.types import Form, Items, Query
+
+_MOST_LINES = 120  # of a graph in a prompt, which a small model's context must still hold
+
+
+def evidence_request(query: Query, graph: Graph, solution: Solution) -> Request:
+    """The plain request, after the graph and whatever the search found."""
+    request = request_for(query)
+    parts = [_graph_text(graph)]
+    if steps := _steps(solution, graph):
+        parts.append("\n".join(["A search of the graph took these steps:", *steps]))
+    return replace(request, text="\n\n".join([*parts, request.text]))
+
+
+def verification_query(query: Query, graph: Graph, items: Items) -> Query:
+    answer = (" -> " if query.form is Form.PATH else "; ").join(items)
+    question = f"{query.question}\nProposed answer: {answer}\nDoes the picture support this answer?"
+    return Query(query.image, question, Form.YES_NO, context=_graph_text(graph))
+
+
+def trace_of(solution: Solution, graph: Graph, summary: str) -> dict[str, Any]:
+    trace: dict[str, Any] = {"explanation": "\n".join([summary, *_steps(solution, graph)])}
+    if solution.intent:
+        trace["goal"] = _plain(solution.intent.goal, graph) | {"say": solution.intent.say}
+    if solution.outcome:
+        trace["trajectory"] = [
+            {
+                "action": action.kind,
+                "edges": [
+                    [graph.labels[edge.source], edge.label, graph.labels[edge.target]]
+                    for edge in action.edges
+                ],
+            }
+            for action in _actions(solution)
+        ]
+        trace["simulations"] = solution.outcome.simulations
+        trace["reward"] = round(solution.outcome.chosen.reward, 4)
+    return trace
+
+
+def _graph_text(graph: Graph) -> str:
+    linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
+    lines = [_arrow(edge, graph) for edge in graph.edges]
+    lines += [f"{_arrow(edge, graph)} (doubtful)" for edge in graph.candidates]
+    lines += [label for node, label in graph.labels.items() if node not in linked]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES} more"]
+    return "\n".join(["This graph was read from the picture, and may have mistakes:", *lines])
+
+
+def _actions(solution: Solution) -> list[Action]:
+    """The trajectory's actions, with every edge pointing as it is drawn."""
+    goal = solution.intent.goal if solution.intent else None
+    actions = [step.action for step in solution.trajectory if step.action.edges]
+    if isinstance(goal, Sweep) and goal.backward:
+        return [replace(action, edges=tuple(map(turned, action.edges))) for action in actions]
+    return actions
+
+
+def _steps(solution: Solution, graph: Graph) -> list[str]:
+    verbs = {
+        "traverse": "Follow",
+        "resolve": "Take the branch",
+        "repair": "Adopt the doubtful edge",
+    }
+    return [
+        f"{number}. {verbs[action.kind]} {'; '.join(_arrow(edge, graph) for edge in action.edges)}"
+        for number, action in enumerate(_actions(solution), start=1)
+    ]
+
+
+def _arrow(edge: Edge, graph: Graph) -> str:
+    arrow = f"-[{edge.label}]->" if edge.label else "->"
+    return f"{graph.labels[edge.source]} {arrow} {graph.labels[edge.target]}"
+
+
+def _plain(goal: Any, graph: Graph) -> dict[str, Any]:
+    """A goal as JSON values, with labels for ids and without the fields that are empty."""
+    values = {field.name: getattr(goal, field.name) for field in fields(goal)}
+    rules = values.pop("rules", None)
+    plain: dict[str, Any] = {"type": type(goal).__name__}
+    plain |= {name: _labelled(value, graph) for name, value in values.items() if value}
+    if rules:
+        plain |= {
+            "conditions": [[graph.labels[node], branch] for node, branch in rules.conditions],
+            "otherwise": rules.otherwise,
+            "avoid": _labelled(rules.avoid, graph),
+            "cut": [[graph.labels[node] for node in pair] for pair in sorted(rules.cut)],
+        }
+    return {name: value for name, value in plain.items() if value}
+
+
+def _labelled(value: Any, graph: Graph) -> Any:
+    if isinstance(value, frozenset):
+        return [graph.labels[node] for node in graph.ordered(value)]
+    return [_labelled(part, graph) for part in value] if isinstance(value, tuple) else value

@@ -1,0 +1,104 @@
+"""What the graph says to a question, and how that becomes an answer of the form asked for."""
+
+from dataclasses import dataclass
+
+from diagrade.methods.mcts.goals import Intent
+from diagrade.methods.mcts.graph import Graph, Nodes
+from diagrade.methods.mcts.labels import closest, polarity, words
+from diagrade.methods.mcts.understanding.cues import NUMBERS
+from diagrade.methods.mcts.understanding.mentions import mask
+from diagrade.questions.canonical import as_number
+from diagrade.questions.types import Form, Items, Query
+
+
+@dataclass(frozen=True)
+class NodeList:
+    nodes: tuple[str, ...]
+    ordered: bool = False
+
+
+@dataclass(frozen=True)
+class Texts:
+    texts: Items
+    synonyms: Items = ()
+    """Words by which to know the right choice, where none is one of the texts."""
+
+
+Finding = NodeList | Texts | int | bool
+
+
+def report(found: Finding, intent: Intent, graph: Graph) -> Finding:
+    """Narrow the nodes that a goal found, and count or test them, as the question says."""
+    if not isinstance(found, NodeList):
+        return found
+    wanted = graph.of_kind(intent.kind) - intent.without
+    nodes = tuple(node for node in found.nodes if node in wanted)
+    if intent.say == "whether":
+        return intent.sought.isdisjoint(nodes) == intent.negated
+    return len(nodes) if intent.say == "count" else NodeList(nodes, found.ordered)
+
+
+def items_for(found: Finding, query: Query, graph: Graph, negated: bool = False) -> Items:
+    """The answer, or nothing if the finding doesn't have the form that the query wants."""
+    if query.choices:
+        fits = _fitting(found, query.choices, graph)
+        picked = [choice for choice in query.choices if (choice in fits) != negated]
+        return tuple(picked) if len(picked) == 1 else ()
+    form = query.form
+    if isinstance(found, bool):
+        return ("yes" if found else "no",) if form in (Form.YES_NO, Form.OPEN) else ()
+    if isinstance(found, int):
+        return (str(found),) if form in (Form.NUMBER, Form.TEXT, Form.OPEN) else ()
+    if form in (Form.YES_NO, Form.NUMBER):
+        return ()
+    if isinstance(found, Texts):
+        items = found.texts
+    elif not found.nodes:
+        return ("none",) if graph.is_whole and form is not Form.PATH else ()
+    elif found.ordered and form is not Form.LIST:
+        items = tuple(graph.labels[node] for node in found.nodes)
+    else:
+        items = tuple(dict.fromkeys(graph.labels[node] for node in found.nodes))
+    is_path = isinstance(found, NodeList) and found.ordered
+    if len(items) > 1 and (form is Form.TEXT or (form is Form.PATH and not is_path)):
+        return ()
+    return items if all(items) else ()  # A label that couldn't be read is the model's to read.
+
+
+def _fitting(found: Finding, choices: Items, graph: Graph) -> list[str]:
+    if isinstance(found, bool):
+        return [choice for choice in choices if polarity(choice) is found]
+    if isinstance(found, int):
+        return [choice for choice in choices if _count_in(choice) == found]
+    if isinstance(found, Texts):
+        same = [choice for text in found.texts for choice in closest(text, choices)]
+        return same or [choice for choice in choices if set(words(choice)) & set(found.synonyms)]
+    if not found.nodes:
+        return [choice for choice in choices if words(choice)[:1] in (("none",), ("nothing",))]
+    named = {choice: _nodes_in(choice, graph) for choice in choices}
+    if found.ordered:
+        exact = [choice for choice in choices if _is_route(named[choice], found.nodes)]
+    else:
+        labels = {graph.labels[node] for node in found.nodes}
+        exact = [c for c in choices if Nodes().union(*named[c]) == graph.named(labels)]
+    if any(len(nodes) > 1 for nodes in named.values()):
+        return exact
+    return [c for c in choices if named[c] and not named[c][0].isdisjoint(found.nodes)]
+
+
+def _count_in(choice: str) -> int | None:
+    first = (*words(choice), "")[0]
+    if len(words(choice)) <= 2 and first in NUMBERS:
+        return NUMBERS.index(first)
+    number = as_number(choice.split()[0]) if 0 < len(choice.split()) <= 2 else None
+    return int(number) if number is not None and number == int(number) else None
+
+
+def _nodes_in(choice: str, graph: Graph) -> list[Nodes]:
+    if labels := closest(choice, graph.labels.values()):
+        return [graph.named(labels)]
+    return [mention.nodes for mention in mask(f": {choice}", graph).named]
+
+
+def _is_route(named: list[Nodes], route: tuple[str, ...]) -> bool:
+    return len(named) == len(route) and all(map(Nodes.__contains__, named, route))

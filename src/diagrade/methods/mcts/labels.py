@@ -1,0 +1,75 @@
+"""Whether two texts are one label, allowing for typing and OCR errors but not for other words."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+from diagrade.questions.canonical import fold
+
+WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|[<>=+*]|!(?==)|(?<!\S)-(?=[\s\d])")
+_ARTICLES = frozenset({"the", "an"})  # "a" is often a name, as in "Plan A"
+_LOOKALIKES = str.maketrans("01i", "oll")
+_LEAST_LIKENESS = 0.75
+_POLARITY = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+
+
+@lru_cache(maxsize=65_536)
+def words(text: str) -> tuple[str, ...]:
+    found = WORD.findall(fold(text))
+    return tuple(word for word in found if word not in _ARTICLES) or tuple(found)
+
+
+def likeness(first: str, second: str) -> float:
+    """1 for the same label, less for a misspelling of it, and 0 for another label."""
+    ours, theirs = words(first), words(second)
+    if not ours or not theirs:
+        return 0.0
+    if "".join(ours) == "".join(theirs):
+        return 1.0
+    left, right = ("".join(side).translate(_LOOKALIKES) for side in (ours, theirs))
+    score = Indel.normalized_similarity(left, right)
+    if score < _LEAST_LIKENESS:
+        return 0.0
+    # "Scan purchase order" is close to "Send purchase order", but a whole word differs.
+    edits = Indel.editops(left, right)
+    dropped = {edit.src_pos for edit in edits if edit.tag == "delete"}
+    added = {edit.dest_pos for edit in edits if edit.tag == "insert"}
+    return 0.99 * score if _survive(ours, dropped) and _survive(theirs, added) else 0.0
+
+
+def _survive(label: tuple[str, ...], changed: set[int]) -> bool:
+    """Whether each word keeps most of its letters. Numbers and short words must keep all."""
+    start = 0
+    for word in label:
+        allowed = 0 if word.isdigit() or word == "not" else len(word) // 3
+        if len(changed.intersection(range(start, start + len(word)))) > allowed:
+            return False
+        start += len(word)
+    return True
+
+
+def closest(text: str, labels: Iterable[str]) -> tuple[str, ...]:
+    """The spellings of the label that `text` names. None, if two labels fit equally well."""
+    scores = {label: likeness(text, label) for label in labels}
+    top = max(scores.values(), default=0.0)
+    best = tuple(label for label, score in scores.items() if score == top > 0)
+    return best if len({words(label) for label in best}) == 1 else ()
+
+
+def abridged(text: str, labels: Iterable[str]) -> tuple[str, ...]:
+    """The only label that holds `text` as most of its words, or that `text` holds likewise."""
+    found = tuple(label for label in labels if _is_most_of(text, label) or _is_most_of(label, text))
+    return found if len({words(label) for label in found}) == 1 else ()
+
+
+def _is_most_of(part: str, whole: str) -> bool:
+    size, all_words = len(words(part)), words(whole)
+    runs = (" ".join(all_words[at : at + size]) for at in range(len(all_words) - size + 1))
+    return 2 * size > len(all_words) and "not" not in all_words and bool(closest(part, runs))
+
+
+def polarity(text: str) -> bool | None:
+    """True for a way of writing yes, False for no, and None for anything else."""
+    return _POLARITY.get("".join(words(text)))

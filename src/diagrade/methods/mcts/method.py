@@ -1,0 +1,114 @@
+"""RD-MCTS as a method: parse each picture once, solve what the graph can, ask the model the rest."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from diagrade.images.picture import Picture
+from diagrade.methods.asking import billed, read, request_for
+from diagrade.methods.mcts.evidence import evidence_request, trace_of, verification_query
+from diagrade.methods.mcts.goals import Lookup
+from diagrade.methods.mcts.graph import Graph
+from diagrade.methods.mcts.settings import MctsSettings
+from diagrade.methods.mcts.solver import Solution, Solver
+from diagrade.methods.mcts.understanding.interpret import interpret
+from diagrade.models.embeddings import Embedder, MiniLm
+from diagrade.models.protocol import Model, Reply, Request
+from diagrade.parsing.protocol import Parser
+from diagrade.questions.types import Answer, Items, Query, Source
+
+_KEPT_GRAPHS = 64
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """A question as far as the graph takes it, and what is left to ask the model."""
+
+    solver: Solver
+    solution: Solution
+    source: Source
+    summary: str
+    requests: tuple[Request, ...] = ()
+    checks: tuple[Items, ...] = ()
+    """For a search: the answer that each request verifies."""
+
+
+class RdMcts:
+    def __init__(
+        self,
+        parser: Parser,
+        settings: MctsSettings = MctsSettings(),  # noqa: B008 (it is frozen)
+        seed: int = 0,
+        embedder: Embedder | None = None,
+    ) -> None:
+        self.parser, self.settings, self.seed = parser, settings, seed
+        self.embedder = embedder or MiniLm()
+        self._graphs: OrderedDict[str, Graph] = OrderedDict()
+
+    def answer(self, model: Model, queries: Sequence[Query]) -> list[Answer]:
+        graphs: dict[str, Graph] = {}
+        unbilled: dict[str, tuple[Reply, ...]] = {}
+        for digest, picture in {query.image.digest: query.image for query in queries}.items():
+            graphs[digest], unbilled[digest] = self._parse(model, picture)
+        plans = [self._plan(query, graphs[query.image.digest]) for query in queries]
+        requests = [request for plan in plans for request in plan.requests]
+        replies = iter(model.generate(requests) if requests else ())
+        return [
+            _finish(plan, list(islice(replies, len(plan.requests))), unbilled.pop(digest, ()))
+            for plan, digest in zip(plans, (query.image.digest for query in queries), strict=True)
+        ]
+
+    def _parse(self, model: Model, picture: Picture) -> tuple[Graph, tuple[Reply, ...]]:
+        """The picture's graph, and the replies that it took if it had to be parsed now."""
+        if picture.digest in self._graphs:
+            self._graphs.move_to_end(picture.digest)
+            return self._graphs[picture.digest], ()
+        parse = self.parser.parse(model, picture)
+        graph = self._graphs[picture.digest] = Graph(parse.diagram)
+        if len(self._graphs) > _KEPT_GRAPHS:
+            self._graphs.popitem(last=False)
+        return graph, parse.replies
+
+    def _plan(self, query: Query, graph: Graph) -> _Plan:
+        solver = Solver(query, graph, self.settings, self.embedder, self.seed)
+        if not graph.labels:
+            summary = "No diagram was found in the picture, so the model answered alone."
+            return _Plan(solver, Solution(), "model", summary, (request_for(query),))
+        intent = interpret(query, graph)
+        is_lookup = intent is not None and isinstance(intent.goal, Lookup)
+        if is_lookup and self.settings.lookups == "model":
+            summary = "Look-ups are left to the model."
+            return _Plan(solver, Solution(intent), "model", summary, (request_for(query),))
+        solution = solver.solve(intent) if intent else Solution()
+        if not solution.items:
+            why = "doesn't settle the question" if intent else "couldn't be matched to the question"
+            summary = f"The graph {why}, so the model answered with it as evidence."
+            request = evidence_request(query, graph, solution)
+            return _Plan(solver, solution, "evidence", summary, (request,))
+        if is_lookup:
+            return _Plan(solver, solution, "lookup", "Looked up in the graph.")
+        rivals = tuple(dict.fromkeys(filter(None, [solution.items, *solution.rivals.values()])))
+        # With one answer in the running, no verdict could change the choice.
+        checks = rivals[: self.settings.max_verifications] if len(rivals) > 1 else ()
+        requests = tuple(request_for(verification_query(query, graph, items)) for items in checks)
+        return _Plan(solver, solution, "search", "Found by searching the graph.", requests, checks)
+
+
+def _finish(plan: _Plan, replies: list[Reply], parse_replies: Sequence[Reply]) -> Answer:
+    query, graph, solution = plan.solver.query, plan.solver.graph, plan.solution
+    if plan.checks and solution.intent:
+        readings = [
+            read(verification_query(query, graph, items), reply)
+            for items, reply in zip(plan.checks, replies, strict=True)
+        ]
+        upheld = {
+            items for items, said in zip(plan.checks, readings, strict=True) if said == ("yes",)
+        }
+        verdicts = {nodes: items in upheld for nodes, items in solution.rivals.items()}
+        verified = plan.solver.solve(solution.intent, verdicts)
+        solution = verified if verified.items else solution
+    else:
+        readings = [read(query, reply) for reply in replies]
+    answer = billed(solution.items or readings[0], [*parse_replies, *replies], readings.count(()))
+    return replace(answer, source=plan.source, trace=trace_of(solution, graph, plan.summary))

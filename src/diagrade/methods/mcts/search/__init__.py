@@ -1,0 +1,1 @@
+"""The tree search: states and actions, what is feasible, priors, rewards and PUCT."""
