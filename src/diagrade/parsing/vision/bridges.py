@@ -13,9 +13,10 @@ _DASH_GAP = 1.2
 _LONG_GAP = 8.0
 """In text heights. A long gap is closed only between two long wires that aim at each other."""
 _BESIDE_LABEL = 0.9
+_FACING_LABEL = 2.0
 _SHORT_OF_LINE = 0.7
 _SHORT_OF_NODE = 1.3
-_AIM = {"dash": 0.65, "label": 0.3, "long": 0.985}
+_AIM = {"dash": 0.65, "label": 0.3, "facing": 0.9, "long": 0.985}
 """The least cosine between an end's direction and the bridge."""
 
 
@@ -45,8 +46,8 @@ def _pairs(
     tips = np.array([end.start for end in ends])
     aims = np.array([-end.heading(unit) for end in ends])
     long = np.array([len(end) > unit for end in ends])
-    beside = np.array([label.distance(tips) < _BESIDE_LABEL * unit for label in labels], bool)
-    beside = beside.reshape(len(labels), len(ends))
+    to_label = np.array([label.distance(tips) / unit for label in labels]).reshape(-1, len(ends))
+    beside, facing = to_label < _BESIDE_LABEL, to_label < _FACING_LABEL
     pairs = []
     for one, end in enumerate(ends):
         gaps = np.linalg.norm(tips - tips[one], axis=1)
@@ -55,6 +56,7 @@ def _pairs(
         possible = (
             ((gaps < _DASH_GAP * unit) & (aim > _AIM["dash"]))
             | (beside[beside[:, one]].any(axis=0) & (aim > _AIM["label"]))
+            | (facing[facing[:, one]].any(axis=0) & (aim > _AIM["facing"]))
             | ((gaps < _LONG_GAP * unit) & (aim > _AIM["long"]) & long & long[one])
         )
         for other in np.flatnonzero(possible[:one]).tolist():

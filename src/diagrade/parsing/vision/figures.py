@@ -1,108 +1,86 @@
 """Stage 4: nodes. A node is a compact patch of even colour with text in its middle."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from diagrade.diagram.graph import Shape
+from diagrade.parsing.vision.enclosures import Figure, Walls, enclosures
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Mask, Rect, blobs, dilated
-from diagrade.parsing.vision.regions import FAINT_STEP, filled, polygon
-from diagrade.parsing.vision.shapes import shape_of
-from diagrade.parsing.vision.text import Text, joined
+from diagrade.parsing.vision.raster import Image, Points, dilated
+from diagrade.parsing.vision.regions import FAINT_STEP
+from diagrade.parsing.vision.text import Text
 
-_ATTEMPTS = ((FAINT_STEP, 0.0), (3 * FAINT_STEP, 0.0), (FAINT_STEP, 0.2), (FAINT_STEP // 3, 0.0))
-"""The colour step that bounds a patch, and the gaps to seal in its outline. Text that one attempt
-leaves without a node gets the next: for JPEG ringing, broken outlines, and the palest fills."""
-_SOLIDITY = {"plain": 0.9, "tinted": 0.72}
-_OFF_CENTRE = {"plain": 0.22, "tinted": 0.4}
-"""A patch in the paper's own colour may be just a loop of edges, so it is held to more."""
+_ATTEMPTS = (
+    Walls(FAINT_STEP),
+    Walls(FAINT_STEP, spare_ends=True),  # Text that touches the outline.
+    Walls(3 * FAINT_STEP, spare_ends=True),  # JPEG ringing.
+    Walls(FAINT_STEP, spare_ends=True, seal=0.2),  # Broken and dashed outlines.
+    Walls(FAINT_STEP // 3, spare_ends=True),  # The palest fills.
+)
+"""Text that one attempt leaves without a node gets the next."""
 _TINT = 10
+_CONVEX = 0.985
 _MOST_ROOM = 90
 """A node's area is at most this many times its text's."""
+_SHARED_OUTLINE = 0.1
 
 
-@dataclass(frozen=True)
-class Figure:
-    """A node as drawn."""
-
-    rect: Rect
-    interior: Mask
-    """Within `rect`."""
-    lines: tuple[Text, ...]
-    solidity: float
-
-    @property
-    def text(self) -> Text:
-        return joined(self.lines)
-
-    @property
-    def shape(self) -> Shape:
-        return shape_of(self.interior)
-
-    def holds(self, line: Text) -> bool:
-        x, y = line.rect.within(self.rect).centre.astype(int)
-        return 0 <= x < self.rect.width and 0 <= y < self.rect.height and bool(self.interior[y, x])
-
-
-def find_figures(page: Page, steps: Image, lines: Sequence[Text], unit: float) -> list[Figure]:
-    """The nodes, from top to bottom."""
-    figures: list[Figure] = []
-    for step, seal in _ATTEMPTS:
-        loose = loose_text(lines, figures)
-        if not loose:
-            break
-        for figure in _enclosures(steps > step, loose, seal * unit):
-            alone = all(line in figure.lines for line in lines if figure.holds(line))
-            if alone and _looks_like_node(page, figure, unit):
-                figures.append(figure)
-    return sorted(figures, key=lambda figure: (figure.rect.top, figure.rect.left))
-
-
-def loose_text(lines: Sequence[Text], figures: Sequence[Figure]) -> list[Text]:
-    taken = {line for figure in figures for line in figure.lines}
-    return [line for line in lines if line not in taken]
-
-
-def _enclosures(walls: Mask, lines: Sequence[Text], seal: float) -> Iterator[Figure]:
-    """Each closed patch that has text in it."""
-    if seal:
-        walls = dilated(walls, seal)
-    for line in lines:
-        # The ends stay: they may touch the outline, and erasing them would breach it.
-        ends = min(0.6 * line.rect.height, 0.35 * line.rect.width)
-        walls[line.rect.grown(-ends, 2 + seal).window] = False
-    labels, patches = blobs(~walls, connectivity=4)
-    lines_in = defaultdict(list)
-    for line in lines:
-        x, y = line.rect.centre.astype(int)
-        lines_in[labels[y, x]].append(line)
-    for patch in patches:
-        if patch.label not in lines_in or patch.rect.area > walls.size / 2:
-            continue
-        rect = patch.rect.grown(seal + 1).clipped(walls)
-        inside = labels[rect.window] == patch.label
-        inside, outline = filled(dilated(inside, seal) if seal else inside)
-        hull = polygon(cv2.convexHull(outline), inside)
-        for line in lines_in[patch.label]:
-            inside[line.rect.grown(3).within(rect).window] = True
-        inside, _ = filled(inside & hull)
-        solidity = float(inside.sum() / hull.sum())
-        interior = hull if solidity > 0.96 else inside
-        yield Figure(rect, interior, tuple(lines_in[patch.label]), solidity)
-
-
-def _looks_like_node(page: Page, figure: Figure, unit: float) -> bool:
-    rect, text = figure.rect, figure.text.rect
-    if rect.width - text.width < 0.7 * unit and rect.height - text.height < 1.5 * unit:
-        return False  # The plate behind an edge's label.
-    if figure.interior.sum() > _MOST_ROOM * text.area:
-        return False
-    fill = np.median(page.pixels[rect.window][figure.interior][::5], axis=0)
+def find_figures(
+    page: Page, steps: Image, lines: Sequence[Text], unit: float
+) -> tuple[list[Figure], list[Text]]:
+    """The nodes from top to bottom, and the lines of text outside them."""
     paper = np.median(page.pixels[::16, ::16].reshape(-1, 3), axis=0)
-    kind = "tinted" if np.abs(fill - paper).max() > _TINT else "plain"
+    figures: list[Figure] = []
+    plated: list[Text] = []
+    loose = list(lines)
+    for walls in _ATTEMPTS:
+        for figure in sorted(enclosures(steps, loose, walls, unit), key=lambda f: -f.solidity):
+            if any(figure.holds(line) for line in lines if line not in figure.lines):
+                continue
+            tinted = _is_tinted(page, figure, paper)
+            if _is_plate(figure, unit, first_sight=walls is _ATTEMPTS[0]):
+                if not tinted or figure.solidity < 0.9:
+                    continue
+                plated.append(replace(figure.text, rect=figure.rect.grown(1)))
+            elif _is_node(figure, tinted, unit) and (tinted or not _abuts(figure, figures, unit)):
+                figures.append(figure)
+            else:
+                continue
+            loose = [line for line in loose if line not in figure.lines]
+    return sorted(figures, key=lambda figure: (figure.rect.top, figure.rect.left)), loose + plated
+
+
+def _is_tinted(page: Page, figure: Figure, paper: Points) -> bool:
+    fill = np.median(page.pixels[figure.rect.window][figure.interior][::5], axis=0)
+    return bool(np.abs(fill - paper).max() > _TINT)
+
+
+def _is_plate(figure: Figure, unit: float, first_sight: bool) -> bool:
+    """Whether this is only the backing of an edge's label, or the halo that JPEG gives one."""
+    text = figure.text.rect
+    beside, above = figure.rect.width - text.width, figure.rect.height - text.height
+    return beside < (0.7 if first_sight else 1.0) * unit and above < 1.5 * unit
+
+
+def _is_node(figure: Figure, tinted: bool, unit: float) -> bool:
+    """A patch in the paper's own colour may be just a loop of edges, so it is held to more."""
+    rect, text = figure.rect, figure.text.rect
+    if figure.interior.sum() > _MOST_ROOM * sum(line.rect.area for line in figure.lines):
+        return False
     off_centre = (np.abs(text.centre - rect.centre) / (rect.width, rect.height)).max()
-    return bool(figure.solidity >= _SOLIDITY[kind] and off_centre <= _OFF_CENTRE[kind])
+    if tinted or figure.solidity > _CONVEX:
+        return bool(figure.solidity > 0.72 and off_centre < 0.4)
+    scattered = text.height > sum(line.rect.height + unit for line in figure.lines)
+    return bool(figure.solidity > 0.88 and off_centre < 0.22 and not scattered)
+
+
+def _abuts(figure: Figure, others: Sequence[Figure], unit: float) -> bool:
+    """Whether other nodes' outlines make up much of this one's, as they do around a loop."""
+    if figure.solidity > _CONVEX:
+        return False
+    view = figure.rect.grown(unit)
+    inside = figure.placed_in(view)
+    ring = dilated(inside, 0.5 * unit) & ~dilated(inside, 0.4 * unit - 1)
+    shared = sum((ring & o.placed_in(view)).sum() for o in others if o.rect.overlap(view))
+    return bool(shared > _SHARED_OUTLINE * ring.sum())

@@ -9,8 +9,8 @@ from scipy.optimize import linear_sum_assignment
 from diagrade.parsing.vision.links import Link
 from diagrade.parsing.vision.text import Text, joined
 
-_FARTHEST = 2.5
-_NOT_A_BRANCH = 0.8
+_FARTHEST = 4.0
+_NOT_A_BRANCH = 1.0
 """In text heights. Labels mostly belong to the edges that leave a fork, so others count as further."""
 _LINE_SPACING = 0.6
 

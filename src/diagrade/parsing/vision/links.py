@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from diagrade.parsing.vision.figures import Figure
+from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.ports import Port
 from diagrade.parsing.vision.routes import Route
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from diagrade.limits import Limits
 from diagrade.parsing.vision.bridges import bridged
-from diagrade.parsing.vision.figures import Figure, find_figures, loose_text
+from diagrade.parsing.vision.enclosures import Figure
+from diagrade.parsing.vision.figures import find_figures
 from diagrade.parsing.vision.labels import label_links, paragraphs
 from diagrade.parsing.vision.links import Link, choose_links
 from diagrade.parsing.vision.page import Page, prepare_page
@@ -43,11 +44,10 @@ def see(pixels: Image, limits: Limits) -> Scene | None:
         return None
     # The stages measure in heights of a line of text, which makes them independent of scale.
     unit = max(float(np.median([line.rect.height for line in lines])), page.glyph)
-    figures = find_figures(page, steps, lines, unit)
+    figures, loose = find_figures(page, steps, lines, unit)
     if len(figures) < 2:
         return None
     limits.check("graph_nodes", len(figures), "The diagram in this picture")
-    loose = loose_text(lines, figures)
     strokes = find_strokes(page, figures, loose, unit)
     captions = paragraphs(loose)
 

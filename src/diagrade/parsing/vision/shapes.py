@@ -8,13 +8,18 @@ from diagrade.parsing.vision.raster import Mask, Points, as_bytes
 from diagrade.parsing.vision.regions import polygon
 
 _GOOD_FIT = 0.88
+_FULLEST_DIAMOND = 0.68
+"""A diamond fills half of its bounding box, and an ellipse 0.79 of it."""
 _LEAST_SLANT = 0.12
 _SQUARE_ENOUGH = 0.45
 """Corners rounded by less than this share of a full half-circle's loss still make a box."""
 
 
 def shape_of(interior: Mask) -> Shape:
-    if _fit(interior, polygon(diamond_corners(interior), interior)) > _GOOD_FIT:
+    pointed = (
+        interior.sum() < _FULLEST_DIAMOND * interior.any(axis=0).sum() * interior.any(axis=1).sum()
+    )
+    if pointed and _fit(interior, polygon(diamond_corners(interior), interior)) > _GOOD_FIT:
         return "diamond"
     rows = np.flatnonzero(interior.any(axis=1))
     body = interior[rows[0] : rows[-1] + 1]

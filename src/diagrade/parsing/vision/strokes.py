@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from diagrade.parsing.vision.figures import Figure
+from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.page import Page
 from diagrade.parsing.vision.raster import (
     Image,
@@ -24,7 +24,8 @@ from diagrade.parsing.vision.text import Text
 _FAINT_INK = 24
 _GRAIN_STEPS = 4
 _BORDER_SHARE = 0.3
-"""A ring around a node with more ink than this is still its outline or its shadow."""
+_SHADOW_SHARE = 0.6
+"""A ring around a node with more ink than this is its outline; one side of a ring, its shadow."""
 _HOLLOW_HEAD = 0.5
 """Holes of up to this many square text heights are the insides of arrowheads."""
 
@@ -56,20 +57,43 @@ def find_strokes(
 
 def _body(crop: Image, figure: Figure, view: Rect, unit: float, floor: float) -> tuple[Mask, Image]:
     """A node with its outline and shadow, and the colour of the paper around it."""
-    interior = np.zeros(crop.shape[:2], bool)
-    interior[figure.rect.within(view).window] = figure.interior
+    interior = figure.placed_in(view)
     away = distance_to(interior)
     paper = np.median(crop[away > min(0.8 * unit, away.max() - 1)][::3], axis=0)
     ink = unlike(crop, paper) > floor
-    ring = np.ceil(away).astype(int).ravel()
-    share = np.bincount(ring, ink.ravel()) / np.maximum(np.bincount(ring), 1)
-    border = 2
-    while border < min(unit, len(share) - 1) and share[border + 1] > _BORDER_SHARE:
-        border += 1
-    body = away <= border + 1
+    rings = np.ceil(away).astype(int)
+    shares = _ink_shares(rings, ink, round(unit))
+    # The last ring that is ink all round takes in a double outline.
+    border = _last_inked(shares, max([2, *np.flatnonzero(shares > 0.8)]), _BORDER_SHARE)
+    body = rings <= border + 1
+    for side in _sides(away, slanted=figure.shape == "diamond"):
+        shadow = _last_inked(
+            _ink_shares(rings[side], ink[side], round(unit)), border, _SHADOW_SHARE
+        )
+        body |= side & (rings <= shadow + 1)
     if figure.shape == "diamond":  # Its tips reach further than an even border does.
-        body |= polygon(diamond_corners(interior, border + 0.5), interior) & (away < 3 * border)
+        tips = polygon(diamond_corners(interior, border), interior)
+        body |= tips & (away < border + 0.3 * unit)
     return body, paper
+
+
+def _ink_shares(rings: Image, ink: Mask, count: int) -> Image:
+    inked = np.bincount(rings.ravel(), ink.ravel(), minlength=count)[:count]
+    return inked / np.maximum(np.bincount(rings.ravel(), minlength=count)[:count], 1)
+
+
+def _last_inked(shares: Image, ring: int, least: float) -> int:
+    while ring + 1 < len(shares) and shares[ring + 1] > least:
+        ring += 1
+    return ring
+
+
+def _sides(away: Image, slanted: bool) -> list[Mask]:
+    """The paper that faces each of a node's four sides."""
+    down, across = np.gradient(away)
+    if not slanted:
+        down, across = down + across, down - across
+    return [(one * down > 0) & (other * across > 0) for one in (1, -1) for other in (1, -1)]
 
 
 def _fill_holes(ink: Mask, largest: float) -> None:

@@ -16,6 +16,9 @@ _DETECTION_GLYPH = 8.0
 _MOST_DETECTION_PIXELS = 2.5e6
 _CORE_CHANCE = 0.25
 _LEAST_CONFIDENCE = 0.5
+_SURE = 0.97
+"""Arrowheads get read as single characters, so one that touches a line must be this clear."""
+_ARROW_LOOKALIKES = "个一丨十丁卜人"
 _WORD_GAP = 1.1
 """A gap of more line heights than this separates two texts, such as a "Yes" and a "No"."""
 _BREAK_IN_CHINESE = re.compile(
@@ -34,9 +37,14 @@ def find_text(page: Page) -> list[Text]:
     height, width = page.pixels.shape[:2]
     scale = min(_DETECTION_GLYPH / page.glyph, math.sqrt(_MOST_DETECTION_PIXELS / (height * width)))
     _, cores = blobs(ocr.text_likelihood(page.pixels, scale) > _CORE_CHANCE, min_area=page.glyph)
-    rects = [rect for core in cores for rect in _fitted(page.pixels, core.rect, page.glyph)]
-    lines = [read_text(page.pixels, rect) for rect in rects]
-    return [line for line in lines if _is_legible(line)]
+    lines = []
+    for core in cores:
+        fitted = _fitted(page.pixels, core.rect, page.glyph)
+        for rect in fitted or [core.rect.grown(0.2 * page.glyph)]:
+            line = read_text(page.pixels, rect)
+            if _is_legible(line, stands_free=bool(fitted)):
+                lines.append(line)
+    return lines
 
 
 def read_text(pixels: Image, rect: Rect) -> Text:
@@ -61,8 +69,11 @@ def joined(lines: Sequence[Text]) -> Text:
     )
 
 
-def _is_legible(line: Text) -> bool:
-    return line.confidence >= _LEAST_CONFIDENCE and any(map(str.isalnum, line.words))
+def _is_legible(line: Text, stands_free: bool) -> bool:
+    letters = "".join(filter(str.isalnum, line.words))
+    if len(letters) == 1 and (not stands_free or letters in _ARROW_LOOKALIKES):
+        return line.confidence >= _SURE and letters not in _ARROW_LOOKALIKES
+    return bool(letters) and line.confidence >= _LEAST_CONFIDENCE
 
 
 def _fitted(pixels: Image, core: Rect, glyph: float) -> list[Rect]:
@@ -78,7 +89,7 @@ def _fitted(pixels: Image, core: Rect, glyph: float) -> list[Rect]:
     near = core.grown(0.3 * reach, 0.1 * reach)
     letters = [mark for mark in marks if mark.overlap(inner) == mark.area and mark.overlap(near)]
     if not letters:
-        return [core.grown(0.2 * reach)]
+        return []
     whole = Rect.around([*letters, core.grown(-0.1 * reach, -0.15 * core.height)])
     inked = np.flatnonzero(ink[whole.within(view).window].any(axis=0)) + whole.left
     runs = np.split(inked, np.flatnonzero(np.diff(inked) > _WORD_GAP * whole.height) + 1)

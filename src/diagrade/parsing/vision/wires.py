@@ -12,7 +12,9 @@ from diagrade.parsing.vision.thinning import Pixel, thinned, traced
 TOUCHING = 4
 """A wire that ends within this many pixels of a node touches it."""
 _SPUR = 0.8
-"""Dead ends shorter than this many text heights are the barbs of arrowheads, or dirt."""
+_BARB = 1.8
+"""In text heights: the longest dead end that is dirt, and the longest that is an arrow's barb."""
+_BARB_COSINE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,12 @@ def all_wires(network: Network) -> list[Wire]:
     return list(dict.fromkeys(wire for wires in network.values() for wire in wires))
 
 
+def hugs_node(wire: Wire, node_distance: Image, unit: float) -> bool:
+    """Whether a wire runs along a node, and so is a leftover of its outline."""
+    gaps = node_distance[wire.points[:, 1], wire.points[:, 0]]
+    return len(wire) > 0.6 * unit and bool(np.percentile(gaps, 80) <= TOUCHING)
+
+
 def _network(wires: Iterable[Wire]) -> Network:
     network = defaultdict(list)
     for wire in wires:
@@ -79,7 +87,16 @@ def _spurs(network: Network, joint: Pixel, node_distance: Image, unit: float) ->
     if len(network[joint]) < 3:
         return []
     arms = {wire: wire.leaving(joint) for wire in network[joint]}
-    stubs = [w for w, arm in arms.items() if len(w) < _SPUR * unit and len(network[arm.end]) == 1]
+    dead_ends = [wire for wire, arm in arms.items() if len(network[arm.end]) == 1]
+    if leftovers := [wire for wire in dead_ends if hugs_node(wire, node_distance, unit)]:
+        return leftovers
+
+    def is_barb(wire: Wire) -> bool:
+        others = [arms[other].heading(unit) for other in arms if len(other) > len(wire)]
+        swept_back = any(arms[wire].heading(unit) @ other > _BARB_COSINE for other in others)
+        return swept_back and node_distance[arms[wire].end[::-1]] > TOUCHING
+
+    stubs = [w for w in dead_ends if len(w) < (_BARB if is_barb(w) else _SPUR) * unit]
     if not stubs:
         return []
     trunks = [wire for wire in arms if wire not in stubs] or [max(stubs, key=len)]

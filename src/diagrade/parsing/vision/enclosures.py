@@ -1,0 +1,92 @@
+"""The closed patch of even colour around each line of text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from diagrade.diagram.graph import Shape
+from diagrade.parsing.vision.raster import Image, Mask, Rect, blobs, dilated
+from diagrade.parsing.vision.regions import filled, polygon
+from diagrade.parsing.vision.shapes import shape_of
+from diagrade.parsing.vision.text import Text, joined
+
+_DENTED = 0.96
+"""A patch that fills this much of its convex hull is taken to be the hull, dented by noise."""
+
+
+@dataclass(frozen=True)
+class Walls:
+    """What bounds a patch."""
+
+    step: int
+    """The least change of colour, in grey levels."""
+    spare_ends: bool = False
+    """Whether the ends of a line of text still count, since erasing them may breach an outline."""
+    seal: float = 0
+    """The radius of the gaps to close, in text heights."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A patch with text in it: a node, if it passes the tests in `figures.py`."""
+
+    rect: Rect
+    interior: Mask
+    """Within `rect`."""
+    lines: tuple[Text, ...]
+    solidity: float
+    """The share of its convex hull that it fills."""
+
+    @cached_property
+    def text(self) -> Text:
+        return joined(self.lines)
+
+    @cached_property
+    def shape(self) -> Shape:
+        return shape_of(self.interior)
+
+    def holds(self, line: Text) -> bool:
+        if not self.rect.overlap(line.rect):
+            return False
+        x, y = line.rect.within(self.rect).centre.astype(int)
+        return 0 <= x < self.rect.width and 0 <= y < self.rect.height and bool(self.interior[y, x])
+
+    def placed_in(self, view: Rect) -> Mask:
+        """The interior as a mask of the size of `view`."""
+        mask = np.zeros((view.height, view.width), bool)
+        mask[self.rect.within(view).window] = self.interior[view.within(self.rect).window]
+        return mask
+
+
+def enclosures(steps: Image, lines: Sequence[Text], walls: Walls, unit: float) -> Iterator[Figure]:
+    if not lines:
+        return
+    seal = walls.seal * unit
+    blocked = dilated(steps > walls.step, seal) if seal else steps > walls.step
+    for line in lines:
+        ends = min(0.6 * line.rect.height, 0.35 * line.rect.width) if walls.spare_ends else -1
+        blocked[line.rect.grown(-ends, 2 + seal).window] = False
+    labels, patches = blobs(~blocked, min_area=unit, connectivity=4)
+    lines_in = defaultdict(list)
+    for line in lines:
+        x, y = line.rect.centre.astype(int)
+        lines_in[labels[y, x]].append(line)
+    for patch in patches:
+        if patch.label in lines_in and patch.rect.area < steps.size / 2:
+            rect = patch.rect.grown(seal + 1).clipped(steps)
+            inside = labels[rect.window] == patch.label
+            yield _figure(rect, dilated(inside, seal) if seal else inside, lines_in[patch.label])
+
+
+def _figure(rect: Rect, patch: Mask, lines: Sequence[Text]) -> Figure:
+    inside, outline = filled(patch)
+    hull = polygon(cv2.convexHull(outline), inside)
+    for line in lines:
+        inside[line.rect.grown(3).within(rect).window] = True
+    inside, _ = filled(inside & hull)
+    solidity = float(inside.sum() / hull.sum())
+    return Figure(rect, hull if solidity > _DENTED else inside, tuple(lines), solidity)
