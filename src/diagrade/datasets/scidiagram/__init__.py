@@ -1,0 +1,38 @@
+"""Building SciDiagram-Robust, from ScienceQA and ChartQA or from generated figures."""
+
+from pathlib import Path
+
+from diagrade.datasets.manifest import Manifest
+from diagrade.datasets.scidiagram.sources import build_from_sources
+from diagrade.errors import require
+from diagrade.limits import DEFAULT_LIMITS, Limits
+
+__all__ = ["build_scidiagram"]
+
+
+def build_scidiagram(
+    out: Path,
+    questions: int = 3_500,
+    seed: int = 0,
+    scienceqa: str | None = None,
+    chartqa: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Manifest:
+    """Build SciDiagram-Robust from ScienceQA and ChartQA, or with neither, from generated figures.
+
+    Args:
+        out: The dataset folder to make.
+        questions: How many questions the test split has.
+        seed: Decides the questions, and the perturbed views of their images.
+        scienceqa: A folder in ScienceQA's own layout.
+        chartqa: A folder in ChartQA's own layout.
+        limits: Sizes past which input is refused.
+    """
+    require(questions >= 1, f"--questions is {questions}. Ask for 1 or more.")
+    if scienceqa is not None or chartqa is not None:
+        places = {"scienceqa": scienceqa, "chartqa": chartqa}
+        return build_from_sources(out, questions, seed, places, limits)
+    # Imported here so that matplotlib doesn't slow every command's start.
+    from diagrade.datasets.scidiagram.synthetic import build_synthetic
+
+    return build_synthetic(out, questions, seed)
