@@ -28,7 +28,7 @@ _FARTHEST_ALONG = 140
 
 
 def with_labels(drawing: Drawing) -> Drawing | None:
-    """The drawing with its labels placed, or None if one has no place where it is plainly its own."""
+    """The drawing with its labels placed, or None if one can't be put clearly beside its line."""
     style, routes = drawing.style, list(drawing.routes)
     dots = [dots_along(route.points, 4) for route in routes]
     placed: list[Box] = []

@@ -1,8 +1,9 @@
 """Drawing lots for a flowchart: a part of a topic's process that makes sense by itself."""
 
 import random
-from collections import Counter
 from dataclasses import replace
+
+import networkx as nx
 
 from diagrade.datasets.rdbench.library import Decision, Flow, Jump, Step, Topic, items_in
 from diagrade.diagram.graph import Diagram, Edge, Node, Shape
@@ -91,13 +92,13 @@ def _wire(flow: Flow) -> Diagram:
 
 
 def _is_sound(diagram: Diagram) -> bool:
-    """Whether it has the right size, nothing stranded, and at most one arrow from a node to another."""
-    pairs = Counter((edge.source, edge.target) for edge in diagram.edges)
+    """Whether it has the right size, no stranded node, and no two arrows with the same ends."""
+    graph = nx.DiGraph([(edge.source, edge.target) for edge in diagram.edges])
     decisions = sum(node.shape == "diamond" for node in diagram.nodes)
     return (
         len(diagram.nodes) in NODES
         and decisions >= _FEWEST_DECISIONS
         and diagram.nodes[1].shape != "diamond"
-        and max(pairs.values()) == 1
-        and all(diagram.incoming(node.id) for node in diagram.nodes[1:])
+        and graph.number_of_edges() == len(diagram.edges)
+        and len(nx.descendants(graph, diagram.nodes[0].id)) == len(diagram.nodes) - 1
     )

@@ -9,7 +9,8 @@ from diagrade.questions.types import Form
 
 
 def presence(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    present = [{"node": label} for label in chart.inner]
+    # The start and the last end are in every chart on a topic, so they would always be a yes.
+    present = [{"node": label} for label in chart.labels[1:-1]]
     return yes_and_no(present, [{"node": label} for label in chart.absent], rng)
 
 
