@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from logging import ERROR
 from typing import Any, Protocol
 
 import numpy as np
@@ -70,8 +71,8 @@ def _silence() -> Iterator[None]:
     had_bars = logging.is_progress_bar_enabled()
     level, hub_level = logging.get_verbosity(), hub_logging.get_verbosity()
     logging.disable_progress_bar()
-    logging.set_verbosity(logging.ERROR)
-    hub_logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
+    hub_logging.set_verbosity(ERROR)
     try:
         yield
     finally:

@@ -6,7 +6,7 @@ from diagrade.methods.mcts.goals import Intent
 from diagrade.methods.mcts.graph import Graph, Nodes
 from diagrade.methods.mcts.labels import closest, polarity, words
 from diagrade.methods.mcts.understanding.cues import NUMBERS
-from diagrade.methods.mcts.understanding.mentions import mask
+from diagrade.methods.mcts.understanding.mentions import nodes_in
 from diagrade.questions.canonical import as_number
 from diagrade.questions.types import Form, Items, Query
 
@@ -72,10 +72,11 @@ def _fitting(found: Finding, choices: Items, graph: Graph) -> list[str]:
         return [choice for choice in choices if _count_in(choice) == found]
     if isinstance(found, Texts):
         same = [choice for text in found.texts for choice in closest(text, choices)]
+        same = [choice for choice in choices if choice in found.texts] or same
         return same or [choice for choice in choices if set(words(choice)) & set(found.synonyms)]
     if not found.nodes:
         return [choice for choice in choices if words(choice)[:1] in (("none",), ("nothing",))]
-    named = {choice: _nodes_in(choice, graph) for choice in choices}
+    named = {choice: nodes_in(choice, graph) for choice in choices}
     if found.ordered:
         exact = [choice for choice in choices if _is_route(named[choice], found.nodes)]
     else:
@@ -94,11 +95,5 @@ def _count_in(choice: str) -> int | None:
     return int(number) if number is not None and number == int(number) else None
 
 
-def _nodes_in(choice: str, graph: Graph) -> list[Nodes]:
-    if labels := closest(choice, graph.labels.values()):
-        return [graph.named(labels)]
-    return [mention.nodes for mention in mask(f": {choice}", graph).named]
-
-
-def _is_route(named: list[Nodes], route: tuple[str, ...]) -> bool:
+def _is_route(named: tuple[Nodes, ...], route: tuple[str, ...]) -> bool:
     return len(named) == len(route) and all(map(Nodes.__contains__, named, route))

@@ -76,6 +76,8 @@ class Sweep:
     steps: int | None = None
     rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
     backward: bool = False
+    through: tuple[Nodes, ...] = ()
+    """If given, the only nodes that each step in turn may enter."""
 
 
 Lookup = AllNodes | EdgeCount | KindOf | Neighbours | EdgeBetween | EdgeLabel | ValidRoutes

@@ -1,4 +1,4 @@
-"""RD-MCTS as a method: parse each picture once, solve what the graph can, ask the model the rest."""
+"""RD-MCTS as a method: parse each picture once, solve what its graph can, and ask the rest."""
 
 from collections import OrderedDict
 from collections.abc import Sequence

@@ -7,7 +7,8 @@ from diagrade.diagram.graph import Edge
 from diagrade.methods.mcts.graph import Nodes
 
 
-@dataclass(frozen=True)
+# A search makes each state and step once, so identity tells them apart, and hashes far faster.
+@dataclass(frozen=True, eq=False)
 class State:
     """The paper's (v, P, C), and what it took to get there."""
 
@@ -32,7 +33,7 @@ class Action:
     """From 0 to 1, how much this assumes that neither the question nor the parse says."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     action: Action
     state: State

@@ -29,6 +29,8 @@ class SweepSpace:
             *(edge for node in self.graph.ordered(state.at) for edge in self.outgoing[node]),
             *(edge for edge in state.adopted if edge.source in state.at),
         )
+        if self.goal.through:
+            edges = tuple(edge for edge in edges if edge.target in self.goal.through[state.steps])
         decided = any(self.goal.rules.script(node) for node in state.at)
         repairs = [
             Action("repair", (edge,), 1 - edge.confidence)

@@ -1,7 +1,6 @@
 """Pairing each branch that a question names with its decision."""
 
 import re
-from itertools import pairwise
 
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.labels import polarity
@@ -16,8 +15,9 @@ _IS = re.compile(
 )
 _IS_LOOSELY = re.compile(r"[?,]? ?((?!not|never)[a-z']+,? ){0,7}")
 _AT = re.compile(rf" ({BRANCH} )?(\w+ )?(at|to|for|of|from|on|in|leaving|after) {THE}")
-_THEN = re.compile(r"( (the|on the|at) first( time| visit| pass)?)?,? (and |but )?(then |later )?")
-_LATER = cue(r"(on )?the (second|next) (time|visit|pass)")
+_NTH_TIME = r"the (first|second|third|fourth|next) (time|visit|pass)"
+_THEN = re.compile(rf" (on )?{_NTH_TIME},? (and |but )?(then )?|( at first)?,? (and |but )?then ")
+_IN_TURN = cue(rf"(on )?{_NTH_TIME}")
 _EVERY_DECISION = r"(every|each|all|any) (the )?(other |remaining )?(decision|question|diamond)s?"
 _DEFAULT = cue(
     rf"{_EVERY_DECISION}[a-z ,]{{0,24}}? (?P<a>@)|(?P<b>@) ({BRANCH} )?\w+ {_EVERY_DECISION}|"
@@ -35,46 +35,38 @@ def take_default(masked: Masked, graph: Graph) -> tuple[Masked, str]:
 
 
 def take_conditions(masked: Masked, graph: Graph) -> tuple[Masked, list[tuple[str, str]]]:
-    """The decisions with their branches, and the question with "~" in place of each branch."""
-    marks = list(re.finditer(MARK, masked.text))
-    links = [masked.text[left.end() : right.start()] for left, right in pairwise(marks)]
-    named = masked.named
+    """The decisions with their branches, and the question with "~" in their place."""
+    text, named, marks = masked.text, masked.named, re.findall(MARK, masked.text)
+    conditions = []
+    for branch, decision in sorted(_pair_up(masked, graph).items()):
+        conditions.append((min(named[decision].nodes), named[branch].text))
+        text = text.replace(marks[branch], "~")
+        # "Start at A and take Yes" also says where to begin, so that mention stays.
+        if not re.search(rf"(start|begin)\w* (at|from|in|with|on) {THE}{marks[decision]}", text):
+            text = text.replace(marks[decision], "~")
+    if len(dict(conditions)) < len(conditions):
+        text = _IN_TURN.sub("~", text)
+    return Masked(text, masked.mentions), conditions
+
+
+def _pair_up(masked: Masked, graph: Graph) -> dict[int, int]:
+    """For each mention that is a branch, the place of its decision among the mentions."""
+    named, links = masked.named, re.split(MARK, masked.text)[1:-1]
     decision_of: dict[int, int] = {}
-
-    def pair(branch: int, decision: int) -> None:
-        is_free = branch not in decision_of and decision not in decision_of
-        if is_free and branch not in decision_of.values():
-            decision_of[branch] = decision
-
     # The surest wordings go first: in "at A take Yes at B take No", the loose ones would mislead.
     for wording, offset in ((_IS, 1), (_AT, 0), (_IS_LOOSELY, 1)):
         for at, link in enumerate(links):
             branch, decision = at + offset, at + 1 - offset
-            fits = _is_branch(named[branch], named[decision], graph, wording is _IS)
-            if fits and wording.fullmatch(link) and decision not in decision_of.values():
-                pair(branch, decision)
+            unused = {branch, decision}.isdisjoint([*decision_of, *decision_of.values()])
+            fits = _is_branch(named[branch], named[decision], graph, stated=wording is _IS)
+            if unused and fits and wording.fullmatch(link):
+                decision_of[branch] = decision
     for at, link in enumerate(links):
-        earlier = decision_of.get(at)
-        repeats = earlier is not None and "first" in link or "then" in link  # noqa: RUF021
-        if earlier is not None and repeats and _THEN.fullmatch(link):
-            if _is_branch(named[at + 1], named[earlier], graph, False):
-                pair(at + 1, earlier)
-
-    text = masked.text
-    for branch, decision in decision_of.items():
-        text = text.replace(marks[branch][0], "~")
-        # "From A take Yes" also says where to begin, so that mention stays.
-        if not cue(rf"(start|begin)\w* (at|from|in|with|on) {THE}{marks[decision][0]}").search(
-            text
-        ):
-            text = text.replace(marks[decision][0], "~")
-    conditions = [
-        (min(named[decision].nodes), named[branch].text)
-        for branch, decision in sorted(decision_of.items())
-    ]
-    if len(dict(conditions)) < len(conditions):
-        text = _LATER.sub("~", text)
-    return Masked(text, masked.mentions), conditions
+        unused = at + 1 not in (*decision_of, *decision_of.values())
+        again = unused and at in decision_of and _THEN.fullmatch(link)
+        if again and _is_branch(named[at + 1], named[decision_of[at]], graph, stated=False):
+            decision_of[at + 1] = decision_of[at]
+    return decision_of
 
 
 def _is_branch(branch: Mention, decision: Mention, graph: Graph, stated: bool) -> bool:

@@ -12,7 +12,12 @@ from diagrade.methods.mcts.understanding.reading import Reading
 from diagrade.questions.types import Form, Query
 
 _LONGEST_QUESTION = 1_500  # characters; anything longer says more than cues can take in
-_PREMISE = cues.cue(r"if|when|assum\w+|suppos\w+|provided")
+_ASKS_WHICH = cues.cue(r"what|which|where|how|list|name|give|identify|trace")
+_ASKS_WHETHER = cues.cue(r"(^|(?<=[.,:;] ))(is|are|does|do|can|could|must|will|would|has)|whether")
+# An "if" is accounted for when its clause held a premise, or says where to set out.
+_PREMISE = cues.cue(
+    r"(if|when|assum\w+|suppos\w+|provided)(?=[^,.?]*(~|(from|at|after|follow|leave)\b[^,.?]*@))"
+)
 _RULES = (
     routes.unreachable,
     relations.valid_choice,
@@ -20,6 +25,7 @@ _RULES = (
     routes.counted_steps,
     routes.prerequisites,
     relations.kin,
+    routes.which_end,
     routes.route,
     routes.reachable,
     relations.one_node,
@@ -44,9 +50,7 @@ def interpret(query: Query, graph: Graph) -> Intent | None:
     if intent is None or not _heeds_premises(intent, reading):
         return None
 
-    rest = cues.UNREACHABLE.sub("", reading.masked.text)
-    if reading.rules != Rules() or reading.steps is not None or reading.origin:
-        rest = _PREMISE.sub("", rest)
+    rest = _PREMISE.sub("", cues.UNREACHABLE.sub("", reading.masked.text))
     if intent.say == "items" and query.choices and cues.NEGATION.search(rest):
         intent, rest = replace(intent, negated=True), cues.NEGATION.sub("", rest, count=1)
     if cues.UNREAD.search(rest) or cues.NEGATION.search(rest):
@@ -62,9 +66,9 @@ def _first_that_fits(reading: Reading) -> Intent | None:
 def _wants_yes_or_no(query: Query, reading: Reading) -> bool:
     if query.choices:
         options = {polarity(choice) for choice in query.choices}
-        return options == {True, False} and not reading.has(cues.ASKS_WHICH)
+        return options == {True, False} and not reading.has(_ASKS_WHICH)
     if query.form is Form.OPEN:
-        return reading.has(cues.ASKS_WHETHER) and not reading.has(cues.ASKS_WHICH)
+        return reading.has(_ASKS_WHETHER) and not reading.has(_ASKS_WHICH)
     return query.form is Form.YES_NO
 
 

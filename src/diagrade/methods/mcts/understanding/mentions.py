@@ -7,11 +7,26 @@ from dataclasses import dataclass
 
 from diagrade.methods.mcts.graph import Graph, Nodes
 from diagrade.methods.mcts.labels import WORD, abridged, closest, likeness, polarity, words
-from diagrade.methods.mcts.understanding import cues
+from diagrade.methods.mcts.understanding.cues import ARROW, MARK, NODE
 
 _FIRST_MARK = 0xE000
 _QUOTED = re.compile(
     r"""(?<!\w)'(.+?)'(?!\w)|"(.+?)"|“(.+?)”|‘(.+?)’(?!\w)|`(.+?)`|「(.+?)」|«(.+?)»""", re.DOTALL
+)
+# Words that a label may consist of, but that questions use for themselves too.
+_ORDINARY = re.compile(
+    rf"{NODE}|{ARROW}|start|begin|end|stop|finish|exit|done|process|decision|input|output|flow|"
+    r"flowchart|diagram|chart|next|first|last|path|route|branch|result|outcome|answer|question|"
+    r"root|parent|child|count|list|number|order|return|continue|follow|go|if|then|else|trace|"
+    r"a|i|is|in|on|to|of|and|or|all|other|valid|complete|completed|\d+|[<>=+*-]"
+)
+_YES_OR_NO = re.compile(r"(yes|true)\W*(or |/)\W*(no|false)", re.IGNORECASE)
+_SENTENCE_START = re.compile(r"(^|[.?!]\s)\s*$")
+_BEFORE_A_BRANCH = re.compile(
+    r"(\b(is|was|are|be|answer|answered|take|choose|always|then)|[=:]) ?$"
+)
+_AFTER_A_BRANCH = re.compile(
+    r"\W*$|[,.;)]| (and|then|at|to|for|on|in|the|what|which|where|how|branch|arrow|edge|path)\b"
 )
 Span = tuple[int, int]
 
@@ -35,18 +50,19 @@ class Masked:
 
     @property
     def named(self) -> tuple[Mention, ...]:
-        return tuple(self.mentions[mark] for mark in re.findall(cues.MARK, self.text))
+        return tuple(self.mentions[mark] for mark in re.findall(MARK, self.text))
 
 
 def mask(question: str, graph: Graph) -> Masked:
-    question = re.sub(cues.MARK, " ", unicodedata.normalize("NFKC", question))
+    question = re.sub(MARK, " ", unicodedata.normalize("NFKC", question))
     found = {
         match.span(): _quoted(match[match.lastindex or 0], graph)
         for match in _QUOTED.finditer(question)
     }
     for _, span, label in sorted(_unquoted(question, graph, bool(found)), reverse=True):
         if all(span[1] <= start or end <= span[0] for start, end in found):
-            found[span] = Mention(label, graph.named(closest(label, graph.labels.values())))
+            nodes = graph.named(closest(label, graph.labels.values()))
+            found[span] = Mention(question[slice(*span)], nodes)
     mentions, text, done = {}, "", 0
     for number, (start, end) in enumerate(sorted(found)):
         mark = chr(_FIRST_MARK + number)
@@ -57,6 +73,14 @@ def mask(question: str, graph: Graph) -> Masked:
     return Masked(re.sub(r" (?=[,.;:?)]|'s)", "", spaced), mentions)
 
 
+def nodes_in(choice: str, graph: Graph) -> tuple[Nodes, ...]:
+    """The nodes that an answer choice names, in its order."""
+    if labels := closest(choice, graph.labels.values()):
+        return (graph.named(labels),)
+    # A choice is no sentence, so a capital at its start marks a label.
+    return tuple(mention.nodes for mention in mask(f": {choice}", graph).named)
+
+
 def _quoted(text: str, graph: Graph) -> Mention:
     if labels := closest(text, graph.labels.values()):
         return Mention(text, graph.named(labels))
@@ -65,27 +89,31 @@ def _quoted(text: str, graph: Graph) -> Mention:
 
 def _unquoted(question: str, graph: Graph, has_quotes: bool) -> Iterator[tuple[float, Span, str]]:
     """Each run of words that reads as a label, with a merit that favours long, exact ones."""
+    question = _YES_OR_NO.sub(lambda match: "_" * len(match[0]), question)
     found = [word for word in WORD.finditer(question) if word[0].lower() not in ("the", "an")]
+    node_labels = dict.fromkeys(graph.labels.values())
     branches = (edge.label for edge in (*graph.edges, *graph.candidates))
-    for label in dict.fromkeys([*graph.labels.values(), *branches, "yes", "no", "true", "false"]):
+    for label in node_labels | dict.fromkeys([*branches, "yes", "no", "true", "false"]):
         size = len(words(label))
         # Whoever quotes one label would have quoted a misspelt one too.
-        for length in (size,) if has_quotes else (size - 1, size, size + 1):
+        exact_only = has_quotes or len(label) < 6
+        for length in (size,) if exact_only else (size - 1, size, size + 1):
             for first, last in zip(found, found[length - 1 :] if length > 0 else (), strict=False):
                 span = (first.start(), last.end())
                 score = likeness(question[slice(*span)], label)
-                exact_only = has_quotes or len(label) < 6
-                if (score == 1 or (score and not exact_only)) and _is_name(question, span):
+                matches = score == 1 if exact_only else score > 0
+                if matches and _is_name(question, span, label in node_labels, has_quotes):
                     yield len("".join(words(label))) * score**3, span, label
 
 
-def _is_name(question: str, span: Span) -> bool:
-    """Whether words such as "end" or "no" are a label here, and not just English."""
+def _is_name(question: str, span: Span, of_node: bool, has_quotes: bool) -> bool:
+    """Whether words such as "end", "no" or "reached" are a label here, and not just English."""
     text, before, after = question[slice(*span)], question[: span[0]], question[span[1] :]
-    if polarity(text) is not None:
-        return not cues.YES_OR_NO.search(question.lower(), max(0, span[0] - 9), span[1] + 9) and (
-            text[0].isupper() or not cues.AFTER_A_PLAIN_NO.match(after.lower())
-        )
-    if not all(cues.ORDINARY.fullmatch(word) for word in words(text)):
+    if text[0].isupper() and not _SENTENCE_START.search(before):
         return True
-    return text[0].isupper() and not re.search(r"(^|[.?!]\s)\s*$", before)
+    if of_node:
+        ordinary = all(_ORDINARY.fullmatch(word) for word in words(text))
+        return not ordinary and not (has_quotes and len(words(text)) == 1)
+    if polarity(text) is not None:
+        return bool(_AFTER_A_BRANCH.match(after))
+    return not has_quotes and bool(_BEFORE_A_BRANCH.search(before) or after.startswith(" branch"))

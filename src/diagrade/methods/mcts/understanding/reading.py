@@ -11,10 +11,10 @@ from diagrade.questions.types import Form, Query
 
 _FROM = cue(
     rf"(from|after|follows?|following|succeeds?|leav\w+|out of|preceded by|between|"
-    rf"(start|begin)\w* (at|in|with|on)|(are|is|am|currently|now) at|^at) {THE}(?P<mark>@)"
+    rf"(start|begin)\w* (at|in|with|on)|(are|am|currently|now) at|^at) {THE}(?P<mark>@)"
 )
 _TO = cue(
-    rf"(to|into|until|till|before|reach\w*|(arriv|end|finish|stop)\w* (at|in|with)) {THE}(?P<mark>@)"
+    rf"(to|into|until|before|reach\w*|(arriv|end|finish|stop)\w* (at|in|with)) {THE}(?P<mark>@)"
 )
 
 

@@ -12,44 +12,65 @@ from diagrade.methods.mcts.goals import (
     ValidRoutes,
     Walk,
 )
+from diagrade.methods.mcts.graph import Kind
 from diagrade.methods.mcts.rules import Rules
 from diagrade.methods.mcts.understanding import cues
-from diagrade.methods.mcts.understanding.mentions import mask
+from diagrade.methods.mcts.understanding.cues import ARROW, NODE, THE, cue
+from diagrade.methods.mcts.understanding.mentions import nodes_in
 from diagrade.methods.mcts.understanding.reading import Reading
 
-_FROM_WHICH = cues.cue(r"from (which|what|where)|where .* come from")
-_LEAVES_IT = cues.cue(rf"(followed by|preceded by|precedes?) {cues.THE}@|@ (\w+ly )?precedes?")
-_POINTED_AT = cues.cue(rf"followed by {cues.THE}@|(?<!@ )precedes? {cues.THE}@")
-_ASKS_FOR_NODES = cues.cue(
-    rf"(what|which|list|name|many|number of|count)( (is|are|of|the|all|every|these|total|"
-    rf"following|distinct))* (\w+ )?({cues.NODE}|labels?|decisions?|diamonds?|points?|leaves|root|"
-    r"effect|terminators?|outcomes?|endings?|ends?)|^where|(what|which) (is|are) the (start|end)"
+_VALID = cue(r"valid|invalid|allowed|possible|permitted|legal|exists?|appears?")
+_DIRECTION = cue(r"direction|which way|points? to the other")
+_LABEL = cue(r"label|labell?ed|condition|written|text|answer|outcome|branch|case|says?")
+_WHAT_KIND = cue(r"(what|which) (is the |node )?(kind|type|sort|shape|symbol)|(kind|type|shape) of")
+_WHAT_SHAPE = cue(r"(what|which) (is the |(kind|type) of )?shape")
+_NEXT = cue(
+    r"next|after(wards)?|follow(s|ed|ing)?|successors?|succeeds?|outgoing|go(es)?|leads?|"
+    r"points?|proceeds?|continues?|moves?|out of|leav(e|es|ing)"
 )
-_JUST_NODES = cues.cue(
-    rf"(many|number of|count|list|name)( (the|all|every|total|distinct|of))* {cues.NODE}"
-    rf"( (of (any|all|every) \w+|are|is|there|in|total|all|altogether|does|do|this|the|it|have|"
-    r"has|contains?|appear|shown?|drawn|make up|of|can|you|see|flow ?chart|diagram|chart|"
-    r"picture|image|tree|hierarchy|graph|process|figure|whole))*(?=[?.,]|$| inclu)"
+_PREVIOUS = cue(
+    rf"before|previous|prior|preced\w+|predecessors?|incoming|(to|into|enters?|entering) {THE}@|"
+    rf"points? (\w+ )?at {THE}@|@ (\w+ly )?(comes? (\w+ly |right )?(from|after)|follows?)|"
+    rf"from (which|what)|followed by {THE}@"
 )
+_NEXT_ALL_THE_SAME = cue(rf"preceded by {THE}@|@ (\w+ly )?(precedes?|comes? (\w+ )?before)")
+_NOT_NEIGHBOURS = cue(
+    r"(what|which|list)( is| are| the)* (labels? (on|of the (arrow|edge))|conditions?|answers?)|"
+    r"(next|previous|first|many|which|what) (decision|diamond|input|output)s?(?! @)|"
+    r"between|(before|to) (and|or) (after|from)|(after|from) (and|or) (before|to)"
+)
+_WHOLE = (
+    r"(are|is|there|in|total|all|altogether|does|do|this|the|it|have|has|contains?|appear|shown?|"
+    r"drawn|make up|of|can|you|see|flow ?chart|diagram|chart|picture|image|tree|hierarchy|graph|"
+    r"process|figure|whole|inclusive)"
+)
+_EVERY = r"(many|number of|count|list|name)( (the|all|every|total|distinct|of))*"
+_ALL_NODES = cue(rf"{_EVERY} {NODE}(,? {_WHOLE})*(?=[?.]|$)")
+_ALL_ARROWS = cue(rf"{_EVERY} {ARROW}(,? {_WHOLE})*(?=[?.]|$)")
+_ASKS_FOR_NODES = cue(
+    rf"(what|which|list|name|many|number of|count) ([\w/]+ ){{0,5}}({NODE}|labels?|decisions?|"
+    r"diamonds?|points?|leaves|root|effect|terminators?|outcomes|start|end|ends|endings)|where"
+)
+_ELSEWHERE = cue(r"before|after|follows?|next|preced\w+|leads?|reach\w*|children|from|branch\w*")
 
 
 def valid_choice(reading: Reading) -> Intent | None:
     choices = reading.query.choices
-    if reading.nodes or not choices or not reading.has(cues.VALID):
+    if reading.nodes or not choices or not reading.has(_VALID):
         return None
-    routes = [tuple(named.nodes for named in mask(text, reading.graph).named) for text in choices]
+    routes = [nodes_in(text, reading.graph) for text in choices]
     if not all(len(route) > 1 and all(route) for route in routes):
         return None
     return Intent(ValidRoutes(tuple(zip(choices, routes, strict=True))))
 
 
 def one_edge(reading: Reading) -> Intent | None:
-    if len(reading.nodes) != 2 or reading.counting or reading.has(cues.PATH_NOT_WAY):
+    if len(reading.nodes) != 2 or reading.counting or reading.has(cues.PATH):
         return None
     first, second = reading.nodes
-    if reading.has(cues.DIRECTION):
+    if reading.has(_DIRECTION):
         return Intent(EdgeBetween(first, second))
-    if reading.has(cues.LABEL) and not reading.has(cues.END):
+    if reading.has(_LABEL) and not reading.has(cues.END):
         swap = reading.origin == second or reading.target == first
         return Intent(EdgeLabel(*((second, first) if swap else (first, second))))
     return None
@@ -62,11 +83,11 @@ def kin(reading: Reading) -> Intent | None:
     upward = reading.graph.diagram.category != "fishbone"  # whether parents lie against the arrows
     if reading.has(cues.PARENT):
         return Intent(Neighbours(nodes, backward=upward))
-    if reading.has(cues.CHILDREN) and not reading.has(cues.ANY_DEPTH):
+    if reading.has(cues.CHILDREN) and not reading.has(cues.ANY_DISTANCE):
         return Intent(Neighbours(nodes, backward=not upward))
     if reading.has(cues.DESCENDANTS):
-        leaves = reading.has(cues.LEAVES)
-        kind = ("end" if upward else "start") if leaves else "any"
+        leaves: Kind = "end" if upward else "start"
+        kind = leaves if reading.kind == "end" else "any"
         return Intent(Sweep(nodes, rules=reading.rules, backward=not upward), kind=kind)
     if reading.has(cues.ANCESTORS) and not reading.has(cues.PATH):
         return Intent(Sweep(nodes, rules=reading.rules, backward=upward))
@@ -78,18 +99,13 @@ def one_node(reading: Reading) -> Intent | None:
     if len(reading.nodes) > 1 or not (reading.nodes or len(conditions) == 1):
         return None
     nodes = reading.nodes[0] if reading.nodes else reading.departure
-    if reading.has(cues.WHAT_KIND) and len(nodes) == 1 and not reading.has(cues.NEXT):
-        return Intent(KindOf(nodes, reading.has(cues.SHAPE)))
-    if reading.has(cues.WHAT_KIND) or reading.has(cues.LABEL_ASKED) or reading.has(cues.END):
+    backward = reading.has(_PREVIOUS) and not reading.has(_NEXT_ALL_THE_SAME)
+    relates = reading.has(_PREVIOUS) or reading.has(_NEXT) or bool(conditions)
+    if reading.has(_WHAT_KIND):
+        itself = len(nodes) == 1 and not relates
+        return Intent(KindOf(nodes, reading.has(_WHAT_SHAPE))) if itself else None
+    if not relates or reading.has(_NOT_NEIGHBOURS) or reading.has(cues.END):
         return None
-    if reading.has(_LEAVES_IT):
-        backward = reading.has(_POINTED_AT)
-    else:
-        backward = reading.has(cues.PREVIOUS) or reading.has(_FROM_WHICH)
-    if not (backward or reading.has(cues.NEXT) or reading.has(_LEAVES_IT) or conditions):
-        return None
-    if reading.has(cues.KIND_ASKED):
-        return None  # "The next decision" may be many steps away.
     if reading.rules == Rules():
         return Intent(Neighbours(nodes, backward))
     if backward or len(nodes) > 1:
@@ -100,14 +116,12 @@ def one_node(reading: Reading) -> Intent | None:
 def whole_diagram(reading: Reading) -> Intent | None:
     if reading.nodes:
         return None
-    if reading.counting and reading.has(cues.COUNTED_ARROWS):
-        return Intent(EdgeCount()) if reading.has(cues.JUST_ARROWS) else None
-    if reading.has(_JUST_NODES):
+    if reading.has(cues.COUNTED_ARROWS):
+        return Intent(EdgeCount()) if reading.has(_ALL_ARROWS) else None
+    if reading.has(_ALL_NODES):
         return Intent(AllNodes())
-    if reading.kind != "any" and reading.has(_ASKS_FOR_NODES) and not reading.has(cues.ELSEWHERE):
-        kind = reading.kind
-        if reading.graph.diagram.category == "fishbone":
-            # Its arrows end at the effect, and "root" and "first" causes mean other things.
-            return Intent(AllNodes(), kind="end") if reading.has(cues.EFFECT) else None
-        return Intent(AllNodes(), kind=kind)
-    return None
+    if reading.kind == "any" or reading.has(_ELSEWHERE) or not reading.has(_ASKS_FOR_NODES):
+        return None
+    if reading.graph.diagram.category == "fishbone" and "effect" not in reading.masked.text:
+        return None  # Its "root" and "first" causes aren't where its arrows start.
+    return Intent(AllNodes(), kind=reading.kind)
