@@ -1,6 +1,11 @@
 """Stage 12: from what was seen to a Diagram, unless it doesn't add up to one."""
 
-from diagrade.diagram.graph import Category, Diagram, Edge, Node
+from collections import Counter
+from dataclasses import replace
+
+import networkx as nx
+
+from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.parsing.vision.links import Link, is_headless
 from diagrade.parsing.vision.scene import Scene
 
@@ -13,12 +18,20 @@ def assemble(scene: Scene) -> Diagram:
     linked = {figure for link in accepted for figure in link.ends}
     if len(linked) < _LEAST_LINKED_SHARE * len(scene.figures):
         return Diagram()
-    return Diagram(
+    diagram = Diagram(
         nodes=tuple(_node(scene, at, at in linked) for at in range(len(scene.figures))),
         edges=tuple(_edge(scene, link) for link in accepted),
-        category=_category(accepted),
         candidates=tuple(_edge(scene, link) for link in scene.links if not link.accepted),
     )
+    if is_headless([link.route for link in accepted]):
+        return replace(diagram, category="hierarchy") if _is_forest(diagram) else diagram
+    if _is_arrowed_hierarchy(diagram):
+        return replace(diagram, category="hierarchy")
+    # In class diagrams and some charts of staff, arrows point up, from child to parent.
+    turned = _turned(diagram)
+    if _is_arrowed_hierarchy(turned) and not turned.incoming(turned.nodes[0].id):
+        return replace(turned, category="hierarchy")
+    return diagram
 
 
 def _node(scene: Scene, at: int, linked: bool) -> Node:
@@ -34,7 +47,23 @@ def _edge(scene: Scene, link: Link) -> Edge:
     return Edge(f"n{source}", f"n{target}", label, round(link.confidence, 3))
 
 
-def _category(links: list[Link]) -> Category:
-    children = [link.ends[1] for link in links]
-    is_tree = len(set(children)) == len(children)
-    return "hierarchy" if is_tree and is_headless([link.route for link in links]) else "flowchart"
+def _is_forest(diagram: Diagram) -> bool:
+    return bool(nx.is_branching(nx.DiGraph((edge.source, edge.target) for edge in diagram.edges)))
+
+
+def _is_arrowed_hierarchy(diagram: Diagram) -> bool:
+    """A tree that forks more than once, with none of a flowchart's decisions or conditions."""
+    children = Counter(edge.source for edge in diagram.edges)
+    return (
+        sum(count > 1 for count in children.values()) > 1
+        and _is_forest(diagram)
+        and not any(edge.label for edge in diagram.edges)
+        and not any(node.shape == "diamond" for node in diagram.nodes)
+    )
+
+
+def _turned(diagram: Diagram) -> Diagram:
+    def turn(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
+        return tuple(replace(edge, source=edge.target, target=edge.source) for edge in edges)
+
+    return replace(diagram, edges=turn(diagram.edges), candidates=turn(diagram.candidates))

@@ -9,15 +9,16 @@ from diagrade.parsing.vision.raster import Image, Mask, Points, Rect, unit_vecto
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import TOUCHING, Network, Wire, loose_ends
 
-_DASH_GAP = 1.2
+_DASH_GAP = 1.3
+_CORNER_GAP = 0.9
 _LONG_GAP = 8.0
 """In text heights. A long gap is closed only between two long wires that aim at each other."""
 _BESIDE_LABEL = 0.9
 _FACING_LABEL = 2.0
 _SHORT_OF_LINE = 0.7
 _SHORT_OF_NODE = 1.3
-_AIM = {"dash": 0.65, "label": 0.3, "facing": 0.9, "long": 0.985}
-"""The least cosine between an end's direction and the bridge."""
+_AIM = {"dash": 0.65, "corner": 0.8, "label": 0.3, "facing": 0.9, "long": 0.985}
+"""The least cosine between each end's direction and the bridge; at a corner, the two added."""
 
 
 def bridged(
@@ -52,9 +53,12 @@ def _pairs(
     for one, end in enumerate(ends):
         gaps = np.linalg.norm(tips - tips[one], axis=1)
         ways = (tips - tips[one]) / np.maximum(gaps, 1)[:, None]
-        aim = np.minimum(ways @ aims[one], -(ways * aims).sum(axis=1))
+        both = np.array([ways @ aims[one], -(ways * aims).sum(axis=1)])
+        aim = both.min(axis=0)
+        round_corner = (gaps < _CORNER_GAP * unit) & (both.sum(axis=0) > _AIM["corner"])
         possible = (
             ((gaps < _DASH_GAP * unit) & (aim > _AIM["dash"]))
+            | round_corner
             | (beside[beside[:, one]].any(axis=0) & (aim > _AIM["label"]))
             | (facing[facing[:, one]].any(axis=0) & (aim > _AIM["facing"]))
             | ((gaps < _LONG_GAP * unit) & (aim > _AIM["long"]) & long & long[one])

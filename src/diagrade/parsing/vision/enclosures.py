@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from diagrade.diagram.graph import Shape
-from diagrade.parsing.vision.raster import Image, Mask, Rect, blobs, dilated
+from diagrade.parsing.vision.raster import Image, Mask, Rect, as_bytes, blobs, dilated, disc
 from diagrade.parsing.vision.regions import filled, polygon
 from diagrade.parsing.vision.shapes import shape_of
 from diagrade.parsing.vision.text import Text, joined
 
+_THICKEST_LINE = 0.35
 _DENTED = 0.96
 """A patch that fills this much of its convex hull is taken to be the hull, dented by noise."""
 
@@ -79,14 +80,21 @@ def enclosures(steps: Image, lines: Sequence[Text], walls: Walls, unit: float) -
         if patch.label in lines_in and patch.rect.area < steps.size / 2:
             rect = patch.rect.grown(seal + 1).clipped(steps)
             inside = labels[rect.window] == patch.label
-            yield _figure(rect, dilated(inside, seal) if seal else inside, lines_in[patch.label])
+            inside = dilated(inside, seal) if seal else inside
+            yield _figure(rect, inside, lines_in[patch.label], unit)
 
 
-def _figure(rect: Rect, patch: Mask, lines: Sequence[Text]) -> Figure:
+def _figure(rect: Rect, patch: Mask, lines: Sequence[Text], unit: float) -> Figure:
     inside, outline = filled(patch)
+    # A thick line in the node's own colour is part of the patch, but not of the node.
+    bulk = cv2.erode(as_bytes(inside), disc(_THICKEST_LINE * unit / 2), borderValue=[0]) > 0
+    if bulk.any():
+        inside, outline = filled(inside & dilated(bulk, _THICKEST_LINE * unit))
     hull = polygon(cv2.convexHull(outline), inside)
     for line in lines:
         inside[line.rect.grown(3).within(rect).window] = True
     inside, _ = filled(inside & hull)
     solidity = float(inside.sum() / hull.sum())
-    return Figure(rect, hull if solidity > _DENTED else inside, tuple(lines), solidity)
+    interior = hull if solidity > _DENTED else inside
+    tight = Rect.sized(*cv2.boundingRect(as_bytes(interior)))
+    return Figure(tight.moved(rect.left, rect.top), interior[tight.window], tuple(lines), solidity)

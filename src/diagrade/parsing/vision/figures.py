@@ -23,6 +23,8 @@ _TINT = 10
 _CONVEX = 0.985
 _MOST_ROOM = 90
 """A node's area is at most this many times its text's."""
+_BANNER = 10
+"""A mostly empty strip this many times wider than high is a title bar or a lane."""
 _SHARED_OUTLINE = 0.1
 
 
@@ -30,7 +32,8 @@ def find_figures(
     page: Page, steps: Image, lines: Sequence[Text], unit: float
 ) -> tuple[list[Figure], list[Text]]:
     """The nodes from top to bottom, and the lines of text outside them."""
-    paper = np.median(page.pixels[::16, ::16].reshape(-1, 3), axis=0)
+    # The commonest colour is a fill's if nodes are crowded, and the margin's may be a frame's.
+    papers = np.array([np.median(page.pixels[::16, ::16], axis=(0, 1)), page.pixels[0, 0]])
     figures: list[Figure] = []
     plated: list[Text] = []
     loose = list(lines)
@@ -38,11 +41,11 @@ def find_figures(
         for figure in sorted(enclosures(steps, loose, walls, unit), key=lambda f: -f.solidity):
             if any(figure.holds(line) for line in lines if line not in figure.lines):
                 continue
-            tinted = _is_tinted(page, figure, paper)
+            tinted = _is_tinted(page, figure, papers)
             if _is_plate(figure, unit, first_sight=walls is _ATTEMPTS[0]):
                 if not tinted or figure.solidity < 0.9:
                     continue
-                plated.append(replace(figure.text, rect=figure.rect.grown(1)))
+                plated.append(replace(figure.text, rect=figure.rect.grown(2)))
             elif _is_node(figure, tinted, unit) and (tinted or not _abuts(figure, figures, unit)):
                 figures.append(figure)
             else:
@@ -51,22 +54,24 @@ def find_figures(
     return sorted(figures, key=lambda figure: (figure.rect.top, figure.rect.left)), loose + plated
 
 
-def _is_tinted(page: Page, figure: Figure, paper: Points) -> bool:
+def _is_tinted(page: Page, figure: Figure, papers: Points) -> bool:
     fill = np.median(page.pixels[figure.rect.window][figure.interior][::5], axis=0)
-    return bool(np.abs(fill - paper).max() > _TINT)
+    return bool(np.abs(fill - papers).max(axis=1).min() > _TINT)
 
 
 def _is_plate(figure: Figure, unit: float, first_sight: bool) -> bool:
     """Whether this is only the backing of an edge's label, or the halo that JPEG gives one."""
     text = figure.text.rect
     beside, above = figure.rect.width - text.width, figure.rect.height - text.height
-    return beside < (0.7 if first_sight else 1.0) * unit and above < 1.5 * unit
+    return beside < (0.6 if first_sight else 0.9) * unit and above < 1.5 * unit
 
 
 def _is_node(figure: Figure, tinted: bool, unit: float) -> bool:
     """A patch in the paper's own colour may be just a loop of edges, so it is held to more."""
     rect, text = figure.rect, figure.text.rect
     if figure.interior.sum() > _MOST_ROOM * sum(line.rect.area for line in figure.lines):
+        return False
+    if rect.width > max(_BANNER * rect.height, 3 * text.width):
         return False
     off_centre = (np.abs(text.centre - rect.centre) / (rect.width, rect.height)).max()
     if tinted or figure.solidity > _CONVEX:

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from diagrade.parsing.vision.links import Link
-from diagrade.parsing.vision.text import Text, joined
+from diagrade.parsing.vision.raster import Image
+from diagrade.parsing.vision.text import Text, joined, pieces
 
 _FARTHEST = 4.0
 _NOT_A_BRANCH = 1.0
 """In text heights. Labels mostly belong to the edges that leave a fork, so others count as further."""
+_SIDE_BY_SIDE = 2.0
 _LINE_SPACING = 0.6
 
 
@@ -27,7 +29,23 @@ def paragraphs(lines: Sequence[Text]) -> list[Text]:
     return [joined(group) for group in groups]
 
 
-def label_links(links: Sequence[Link], labels: Sequence[Text], unit: float) -> dict[Link, Text]:
+def label_links(
+    links: Sequence[Link], labels: Sequence[Text], pixels: Image, unit: float
+) -> dict[Link, Text]:
+    """Each link's label. Labels that stand side by side are read as one, and are parted here."""
+    chosen = _matched(links, labels, unit)
+    for link, label in list(chosen.items()):
+        exits = [other for other in links if other.accepted and other.ends[0] == link.ends[0]]
+        bare = [e for e in exits if e not in chosen and _cost(e, label, unit) < _SIDE_BY_SIDE]
+        if link.accepted and bare:
+            parts = pieces(pixels, label)
+            parted = _matched([link, *bare], parts, unit)
+            if link in parted and len(parted) == len(parts) > 1:
+                chosen |= parted
+    return chosen
+
+
+def _matched(links: Sequence[Link], labels: Sequence[Text], unit: float) -> dict[Link, Text]:
     """Match labels to accepted edges one to one. A doubted edge takes a label that lies on it."""
     accepted = [link for link in links if link.accepted]
     if not accepted or not labels:

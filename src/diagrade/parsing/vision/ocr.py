@@ -4,6 +4,7 @@ They are run directly. rapidocr's own pipeline logs, pads every crop to 320 px a
 """
 
 import os
+import unicodedata
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +21,7 @@ _LINE_HEIGHT = 48
 _LINE_WIDTHS = (48, 2400)
 _MOST_THREADS = 4  # These networks are too small to gain from more.
 _ERRORS_ONLY = 3
+_SURE_ACCENT = 0.9
 
 
 def text_likelihood(image: Image, scale: float) -> Image:
@@ -39,8 +41,16 @@ def read_line(crop: Image) -> tuple[str, float]:
     kept = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     if not len(kept):
         return "", 0.0
-    text = "".join(_alphabet()[at] for at in best[kept])
-    return text.strip(), float(steps[kept, best[kept]].mean())
+    chances = steps[kept, best[kept]]
+    text = "".join(map(_character, best[kept], chances))
+    return text.strip(), float(chances.mean())
+
+
+def _character(index: int, chance: float) -> str:
+    """A doubtful accent is more likely a bit of a line that passes by."""
+    character = _alphabet()[index]
+    plain = unicodedata.normalize("NFD", character)[0]
+    return plain if chance < _SURE_ACCENT and plain.isascii() else character
 
 
 def _run(task: str, image: Image) -> Image:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from diagrade.parsing.vision.raster import Image, Mask, Rect, distance_to
+from diagrade.parsing.vision.raster import Image, Rect, distance_to
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import Network, Wire, all_wires, loose_ends
 
-_REACH = 0.45
+_REACH = 0.35
 """In text heights: how near a node a wire must end."""
 _HEAD_LENGTH = 1.6
-_SURE_HEAD = 0.025
+_SURE_HEAD = 0.016
 """The ink beside a wire's end, in square text heights, that makes an arrowhead."""
 
 
@@ -30,38 +30,37 @@ class Port:
 
 
 def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
+    depth = distance_to(~strokes.ink)
+    docks = {end.start: _figure_at(end, strokes.owner, depth, unit) for end in loose_ends(network)}
     docked = [
         (figure, end)
         for end in loose_ends(network)
-        if (figure := _figure_at(end, strokes.owner, unit)) is not None
-        and (
-            len(end) > unit
-            or _figure_at(end.leaving(end.end), strokes.owner, unit) != figure
-            or len(network[end.end]) > 1
-        )
+        # A wire that returns to its own node is a leftover of the outline.
+        if (figure := docks[end.start]) is not None and docks.get(end.end) != figure
     ]
     if not docked:
         return []
-    flares = _flares(strokes.ink, network, [end for _, end in docked], unit)
+    flares = _flares(depth, network, [end for _, end in docked], unit)
     return [Port(*port, float(flare)) for port, flare in zip(docked, flares, strict=True)]
 
 
-def _figure_at(end: Wire, owner: Image, unit: float) -> int | None:
-    view = Rect.sized(*end.start, 1, 1).grown(_REACH * unit).clipped(owner)
-    ys, xs = np.nonzero(owner[view.window] >= 0)
-    if not len(xs):
-        return None
-    nearest = np.hypot(xs + view.left - end.start[0], ys + view.top - end.start[1]).argmin()
-    return int(owner[view.window][ys[nearest], xs[nearest]])
+def _figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:
+    """The node at a wire's end. In an arrowhead, a wire stops short or veers into a barb."""
+    for x, y in end.points[: min(round(unit), len(end) // 2 + 1) : 3].tolist():
+        view = Rect.sized(x, y, 1, 1).grown(_REACH * unit + 2 * depth[y, x]).clipped(owner)
+        ys, xs = np.nonzero(owner[view.window] >= 0)
+        if len(xs):
+            nearest = np.hypot(xs + view.left - x, ys + view.top - y).argmin()
+            return int(owner[view.window][ys[nearest], xs[nearest]])
+    return None
 
 
-def _flares(ink: Mask, network: Network, ends: list[Wire], unit: float) -> Image:
+def _flares(depth: Image, network: Network, ends: list[Wire], unit: float) -> Image:
     """The ink near each end that a plain line doesn't explain.
 
     This is the same for filled, hollow and open heads, and it is nothing for a bend or a fork.
     """
     wires = all_wires(network)
-    depth = distance_to(~ink)
     depths = [depth[wire.points[:, 1], wire.points[:, 0]] for wire in wires]
     every = np.concatenate(depths)
     usual = np.median(every[every > 0]) if every.any() else 1.0
@@ -69,7 +68,7 @@ def _flares(ink: Mask, network: Network, ends: list[Wire], unit: float) -> Image
     widths = [max(np.median(own), 1) if len(own) > 3 * unit else usual for own in depths]
     half_width = np.repeat(widths, [len(wire) for wire in wires])
     spine = np.vstack([wire.points for wire in wires])
-    spots = np.argwhere(ink)[:, ::-1]
+    spots = np.argwhere(depth)[:, ::-1]
     away, nearest = KDTree(spine).query(spots, distance_upper_bound=0.7 * unit)
     near = np.isfinite(away)
     spare = nearest[near][away[near] > half_width[nearest[near]] + 0.5]

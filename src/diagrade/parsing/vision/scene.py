@@ -57,4 +57,5 @@ def see(pixels: Image, limits: Limits) -> Scene | None:
     network = find_wires(mended, node_distance, unit)
     ports = find_ports(strokes, network, unit)
     links = choose_links(find_routes(network, ports, unit), figures, unit)
-    return Scene(page, figures, captions, strokes, ports, links, label_links(links, captions, unit))
+    labels = label_links(links, captions, page.pixels, unit)
+    return Scene(page, figures, captions, strokes, ports, links, labels)
