@@ -30,6 +30,7 @@ _DECORATION = frozenset({"text", "group", "swimlane", "edgeLabel"})
 _BREAKING_TAG = re.compile(r"</?(?:br|div|p|li|tr|td|hr|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 _PLACEHOLDER = re.compile(r"%([^%\s]+)%")
+_MOST_PLACEHOLDERS = 10
 _DEEPEST_NESTING = 100
 
 
@@ -89,7 +90,8 @@ def _edge(cell: Cell, child_labels: list[str]) -> Edge:
 def _label(cell: Cell) -> str:
     text = cell.text
     if cell.get("placeholders") == "1":
-        text = _PLACEHOLDER.sub(lambda match: cell.attributes.get(match[1], match[0]), text)
+        # Filling in a long value without end would get round the limit on a file's size.
+        text = _PLACEHOLDER.sub(lambda m: cell.attributes.get(m[1], m[0]), text, _MOST_PLACEHOLDERS)
     if cell.style.get("html") == "1":
         text = html.unescape(_TAG.sub("", _BREAKING_TAG.sub(" ", text)))
     return " ".join(text.split())

@@ -22,7 +22,7 @@ from diagrade.diagram.graph import Box
 
 _GAP = 4
 _FROM_NODES = 3
-_FROM_OTHER_LINES = 14
+_FROM_OTHER_EDGES = 14
 _ARROWHEAD = 12
 _FARTHEST_ALONG = 140
 
@@ -41,9 +41,9 @@ def with_labels(drawing: Drawing) -> Drawing | None:
             box = box_around(point, *size)
             if (
                 _clear_of_nodes(box, drawing)
-                and not any(overlap(grown(box, 2 * _GAP), label) for label in placed)
+                and not any(overlap(grown(box, _FROM_OTHER_EDGES), label) for label in placed)
                 and _clear_of(box, dots[at], _GAP - 1)
-                and _clear_of(box, others, _FROM_OTHER_LINES)
+                and _clear_of(box, others, _FROM_OTHER_EDGES)
             ):
                 placed.append(box)
                 routes[at] = replace(routes[at], label_at=point)
