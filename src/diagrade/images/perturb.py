@@ -103,13 +103,14 @@ def _noise_quantiles(sigma: float) -> NDArray[np.int16]:
 
 def _streak(length: float, angle: float) -> NDArray[np.float32]:
     """A kernel that gives each pixel the share of a centred line that falls in it."""
-    reach = math.ceil(length / 2 - 0.5)
     points = 64 * math.ceil(length)
     along = ((np.arange(points) + 0.5) / points - 0.5) * length
-    rows = reach + np.rint(along * math.sin(angle)).astype(int)
-    columns = reach + np.rint(along * math.cos(angle)).astype(int)
-    kernel = np.zeros((2 * reach + 1, 2 * reach + 1))
-    np.add.at(kernel, (rows, columns), 1 / points)
+    rows = np.rint(along * math.sin(angle)).astype(int)
+    columns = np.rint(along * math.cos(angle)).astype(int)
+    # No empty margin: OpenCV filters several times slower once a kernel has 130 cells.
+    down, across = abs(rows).max(), abs(columns).max()
+    kernel = np.zeros((2 * down + 1, 2 * across + 1))
+    np.add.at(kernel, (down + rows, across + columns), 1 / points)
     return kernel.astype(np.float32)
 
 

@@ -37,7 +37,7 @@ def make(rng: Random) -> Scene:
         write(axes, (1.6, 4.7), f"{volts} V")
         for x, name, size in zip(columns, names, ohms, strict=True):
             _branch(axes, x, closed=name != dark)
-            axes.text(x + 0.45, 2.8, f"{name}\n{size} Ω", va="center")
+            axes.text(x + 0.56, 2.8, f"{name}\n{size} Ω", va="center")
 
     at = rng.randrange(len(names))
     facts = (
