@@ -35,7 +35,9 @@ class Progress:
         if sys.stderr.isatty():
             filled = _BAR_WIDTH * self._done // max(self._total, 1)
             bar = "━" * filled + "·" * (_BAR_WIDTH - filled)
-            print(f"\r\x1b[K{bar} {line}", end="\n" if finished else "", file=sys.stderr, flush=True)
+            print(
+                f"\r\x1b[K{bar} {line}", end="\n" if finished else "", file=sys.stderr, flush=True
+            )
         elif finished or now - self._shown >= _SECONDS_BETWEEN_LOG_LINES:
             self._shown = now
             note(line)

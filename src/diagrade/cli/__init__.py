@@ -1,1 +1,59 @@
 """The command line: arguments in, calls out."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from diagrade import __version__
+from diagrade.errors import UserError, require, suggest
+
+_COMMANDS = {
+    "build": "Build a benchmark: rdbench or scidiagram.",
+    "train": "Fine-tune a model with LoRA.",
+    "evaluate": "Evaluate a model with one or more methods.",
+    "ask": "Answer questions about your own images.",
+    "parse": "Print the graph in a picture or a draw.io file.",
+    "report": "Lay runs side by side.",
+}
+_USAGE = "\n".join(
+    [
+        "usage: diagrade COMMAND [--help]",
+        "",
+        *(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items()),
+    ]
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+    except UserError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # A reader such as `head` has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        if error.filename is None and error.strerror is None:
+            raise
+        place = f"{error.filename}: " if error.filename else ""
+        fix = "Check the path, its permissions and the free space, then run the same command again."
+        print(f"error: {place}{error.strerror}. {fix}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _dispatch(arguments: list[str]) -> None:
+    require(bool(arguments), f"Name a command.\n{_USAGE}")
+    name, *rest = arguments
+    if name in ("-h", "--help", "--version"):
+        print(__version__ if name == "--version" else _USAGE)
+        return
+    require(name in _COMMANDS, f"Unknown command '{name}'. {suggest(name, _COMMANDS)}")
+
+    from diagrade.cli import commands
+
+    getattr(commands, name)(rest)

@@ -67,7 +67,9 @@ def _already_built(out: Path, wanted: Manifest) -> Manifest:
     found = Manifest.model_validate(stored)
     before = {"benchmark": found.benchmark, **found.settings}
     now = json.loads(json.dumps({"benchmark": wanted.benchmark, **wanted.settings}))
-    changes = [f"{key} is {before.get(key)}, not {now[key]}" for key in now if before.get(key) != now[key]]
+    changes = [
+        f"{key} is {before.get(key)}, not {now[key]}" for key in now if before.get(key) != now[key]
+    ]
     require(
         not changes,
         f"{out} already holds another dataset ({'; '.join(changes)}). Give --out a new folder.",

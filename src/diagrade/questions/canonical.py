@@ -5,6 +5,8 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
+from diagrade.questions.types import Form, Items
+
 _SAME_SIGN = str.maketrans(
     {"−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!=", "⩾": ">=", "⩽": "<=", "⁄": "/"}
 )
@@ -46,6 +48,14 @@ def canonical(text: str) -> str:
     spaced = " ".join(bare.split())
     # An answer that is all punctuation, such as "-", must not equal every other one.
     return _BESIDE_CHINESE.sub("", _AROUND_OPERATORS.sub(r"\1", spaced)) or folded
+
+
+def comparable(items: Items, form: Form) -> Items:
+    """What two answers share if they are the same answer."""
+    if form is Form.CHOICE:  # Choices such as "Aa" and "aa" differ, and come back verbatim.
+        return items
+    spelt = tuple(map(canonical, items))
+    return spelt if form is Form.PATH else tuple(sorted(set(spelt)))
 
 
 def _is_punctuation(char: str) -> bool:

@@ -1,5 +1,6 @@
-"""One row of a dataset: a question with its gold answer."""
+"""Rows of files: a question, and a question with its gold answer."""
 
+from collections.abc import Iterable
 from string import ascii_uppercase
 from typing import Any, Self
 
@@ -10,18 +11,38 @@ from diagrade.questions.constraints import Constraints
 from diagrade.questions.types import Form, Items, Query
 
 
-class Example(BaseModel):
+class Question(BaseModel):
+    """A question on an image file."""
+
+    model_config = ConfigDict(frozen=True)
+
+    image: str = Field(min_length=1)
+    question: str = Field(min_length=1)
+    form: Form = Form.OPEN
+    choices: Items = Field(default=(), max_length=len(ascii_uppercase))
+    context: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _choices_set_the_form(cls, row: Any) -> Any:
+        if isinstance(row, dict) and row.get("choices"):
+            return {**row, "form": Form.CHOICE}
+        if isinstance(row, dict) and row.get("form") == Form.CHOICE:
+            raise ValueError("a row whose 'form' is choice needs 'choices'")
+        return row
+
+    def query(self, image: Picture, views: tuple[Picture, ...] = ()) -> Query:
+        """The part of this row that a method may see."""
+        return Query(image, self.question, self.form, self.choices, self.context, views)
+
+
+class Example(Question):
     """A dataset row. Paths are relative to the dataset folder, and unknown fields are kept."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
     id: str = Field(min_length=1)
-    image: str = Field(min_length=1)
-    question: str = Field(min_length=1)
     answer: Items = Field(min_length=1)
-    form: Form = Form.OPEN
-    choices: Items = Field(default=(), max_length=len(ascii_uppercase))
-    context: str = ""
     constraints: Constraints | None = None
     views: tuple[str, ...] = ()
     diagram: str | None = None
@@ -36,28 +57,27 @@ class Example(BaseModel):
     skill: str | None = None
     source: str | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _choices_set_the_form(cls, row: Any) -> Any:
-        if isinstance(row, dict) and row.get("choices"):
-            return {**row, "form": Form.CHOICE}
-        return row
-
     @model_validator(mode="after")
     def _answer_is_a_choice(self) -> Self:
-        if self.form is Form.CHOICE and (len(self.answer) > 1 or self.answer[0] not in self.choices):
+        if self.form is Form.CHOICE and (
+            len(self.answer) > 1 or self.answer[0] not in self.choices
+        ):
             raise ValueError("'answer' must be the text of one of the 'choices'")
         return self
 
-    def query(self, image: Picture, views: tuple[Picture, ...] = ()) -> Query:
-        """The part of this row that a method may see."""
-        return Query(image, self.question, self.form, self.choices, self.context, views)
-
     def row(self) -> dict[str, Any]:
         """This example as JSON values, without the fields that don't apply to it."""
-        fields = self.model_dump(mode="json")
+        fields = {"id": self.id} | self.model_dump(mode="json")
         return {
             name: value
             for name, value in fields.items()
             if value or name not in type(self).model_fields
         }
+
+
+def by_image(examples: Iterable[Example]) -> list[list[Example]]:
+    """The examples of each image, in the order in which the images first come."""
+    groups: dict[str, list[Example]] = {}
+    for example in examples:
+        groups.setdefault(example.image, []).append(example)
+    return list(groups.values())

@@ -2,6 +2,7 @@
 
 from string import ascii_uppercase
 
+from diagrade.questions.example import Example
 from diagrade.questions.types import Form, Items, Query
 
 _INSTRUCTIONS = {
@@ -24,7 +25,7 @@ _TOKEN_CAPS = {
 }
 
 
-def question_text(query: Query) -> str:
+def question_text(query: Query | Example) -> str:
     """The context, the question and its choices, without an instruction."""
     lines = [f"Context: {query.context}"] if query.context else []
     lines.append(f"Question: {query.question}")
@@ -46,7 +47,7 @@ def token_cap(query: Query) -> int:
     return _TOKEN_CAPS[query.form]
 
 
-def reply_for(query: Query, items: Items) -> str:
+def reply_for(query: Query | Example, items: Items) -> str:
     """The reply that gives these items as the instruction asks."""
     if query.form is Form.CHOICE:
         return ascii_uppercase[query.choices.index(items[0])]

@@ -60,6 +60,8 @@ def load_adapter(backbone: Backbone, folder: Path) -> None:
         raise UserError(f"{misfit} ({' '.join(str(error).split())[:200]}). {fix}") from error
     expected = set(get_peft_model_state_dict(adapted, save_embedding_layers=False))
     odd = sorted(expected ^ stored)
-    require(not odd, f"{misfit}: {len(odd)} weights are missing or unknown, such as {odd[:1]}. {fix}")
+    require(
+        not odd, f"{misfit}: {len(odd)} weights are missing or unknown, such as {odd[:1]}. {fix}"
+    )
     if backbone.spec.dtype == "float32":  # In 16 bits, merging would round a small update away.
         adapted.merge_and_unload()

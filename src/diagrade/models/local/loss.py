@@ -29,6 +29,13 @@ def summed_loss(backbone: Backbone, lessons: Sequence[Lesson]) -> Tensor:
     return sum(losses, start=torch.zeros((), device=backbone.device))
 
 
+def check_length(backbone: Backbone, lesson: Lesson) -> None:
+    """Refuse a lesson that doesn't fit the model's context, without running the model."""
+    prompter, request = backbone.prompter, lesson.request
+    prompt = prompter.inputs([prompter.text(request)], [request.pictures])["input_ids"]
+    prompter.room(prompt.shape[1] + len(prompter.reply_ids(lesson.reply)) - 1, request)
+
+
 def _packed_losses(backbone: Backbone, lessons: Sequence[Lesson]) -> list[Tensor]:
     features = backbone.encode_pictures([lesson.request for lesson in lessons])
     replies = [backbone.prompter.reply_ids(lesson.reply) for lesson in lessons]

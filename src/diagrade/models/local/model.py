@@ -43,8 +43,13 @@ class LocalModel:
             written = decode_pack(backbone, packed, features, [caps[at] for at in packed.members])
             share = (time.perf_counter() - started) / len(written)
             for at, tokens in zip(packed.members, written, strict=True):
-                seconds = tuple(features[picture.digest].seconds for picture in requests[at].pictures)
-                yield at, replace(self._reply(len(prompts[at]), tokens, share), image_seconds=seconds)
+                seconds = tuple(
+                    features[picture.digest].seconds for picture in requests[at].pictures
+                )
+                yield (
+                    at,
+                    replace(self._reply(len(prompts[at]), tokens, share), image_seconds=seconds),
+                )
             started = time.perf_counter()
 
     def _plain(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:

@@ -18,12 +18,16 @@ class Prompter:
     def __init__(self, spec: Spec, end_ids: Sequence[int]) -> None:
         self._spec, self._processor = spec, spec.processor
         self._tokenizer = tokenizer = spec.processor.tokenizer
-        added = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
+        added = [
+            token.content for token in tokenizer.added_tokens_decoder.values() if token.special
+        ]
         special = sorted({*tokenizer.all_special_tokens, *added}, key=len, reverse=True)
         self._special = re.compile("|".join(map(re.escape, special)))
 
         asked = [self._message("user", "?")]
-        before, _, after = self._render([*asked, self._message("assistant", _MARK)]).partition(_MARK)
+        before, _, after = self._render([*asked, self._message("assistant", _MARK)]).partition(
+            _MARK
+        )
         opening = self._render(asked, to_reply=True)
         self._gap = before.removeprefix(opening) if before.startswith(opening) else ""
         self.end_ids = frozenset({*end_ids, tokenizer.eos_token_id} - {None})
@@ -66,7 +70,10 @@ class Prompter:
         resolution, options = self._spec.resolution, {}
         if self._spec.is_smolvlm:
             tile = self._processor.image_processor.max_image_size["longest_edge"]
-            options = {"size": {"longest_edge": resolution}, "do_image_splitting": resolution > tile}
+            options = {
+                "size": {"longest_edge": resolution},
+                "do_image_splitting": resolution > tile,
+            }
         elif resolution:
             pictures = [[picture.capped(resolution) for picture in row] for row in pictures]
         if any(pictures):

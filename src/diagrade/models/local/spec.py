@@ -67,7 +67,9 @@ def resolve(name: str, settings: LocalSettings, on_gpu: bool, adapter: Path | No
         revision = _revision(name, settings.revision)
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
-        raise UserError(f"The model '{name}' can't be loaded: {reason} {_WHAT_IS_A_MODEL}") from error
+        raise UserError(
+            f"The model '{name}' can't be loaded: {reason} {_WHAT_IS_A_MODEL}"
+        ) from error
     require(
         bool(getattr(processor, "chat_template", None)),
         f"'{name}' has no chat template. Use an instruction-tuned model.",

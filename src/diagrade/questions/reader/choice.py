@@ -95,7 +95,9 @@ def _equal(text: str, choices: Items) -> set[int]:
     """Choices may differ only in case ("Aa", "aa") or in punctuation, so exact text comes first."""
     bare = _bare(text)
     exact = {at for at, choice in enumerate(choices) if _bare(choice) == bare}
-    return exact or {at for at, choice in enumerate(choices) if canonical(choice) == canonical(bare)}
+    return exact or {
+        at for at, choice in enumerate(choices) if canonical(choice) == canonical(bare)
+    }
 
 
 def _mentions(text: str, choices: Items) -> set[int]:

@@ -12,8 +12,12 @@ _ARROW = r"--[^->\n]{1,30}-->|-+>|[→⟶➔]|\\(?:rightarrow|to)\b"
 _SEPARATOR = re.compile(rf"[;；、]|{_ARROW}")
 _QUOTED = re.compile(r"\"[^\"]+\"|“[^”]+”|(?<!\w)'.+?'(?!\w)|「[^」]+」")
 _COPULA = re.compile(r"\s(?:is|are|was|were|would be):?\s")
-_SUBJECT = re.compile(r"(?:(?:based on|according to|in|from) the \w+, )?(the|it|they|there|this)\b", re.I)
-_REASON = re.compile(r"[.。]\s+(?=(?:It|This|That|These|The|There|Because|As|Since)\s)|,? because\s")
+_SUBJECT = re.compile(
+    r"(?:(?:based on|according to|in|from) the \w+, )?(the|it|they|there|this)\b", re.I
+)
+_REASON = re.compile(
+    r"[.。]\s+(?=(?:It|This|That|These|The|There|Because|As|Since)\s)|,? because\s"
+)
 _YES_NO_AND_WHY = re.compile(r"(yes|no)[,.] (?:it|the|they|there|this|that)\s", re.IGNORECASE)
 _COUNTING = re.compile(r"\bhow many\b|多少|几个", re.IGNORECASE)
 _SMALL_WORDS = frozenset({"the", "a", "an", "of", "in", "on", "to", "that", "with", "for"})

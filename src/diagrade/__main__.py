@@ -1,0 +1,6 @@
+"""`python -m diagrade`."""
+
+from diagrade.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

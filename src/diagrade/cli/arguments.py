@@ -1,0 +1,113 @@
+"""From a command line and its config files to a dataclass, which is the schema."""
+
+import argparse
+import dataclasses
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from jsonargparse import ArgumentParser, Namespace
+
+from diagrade.cli.config_files import Setting, known_keys, read_settings
+from diagrade.errors import UserError, suggest
+
+Options = TypeVar("Options")
+
+
+def parse_options(
+    schema: type[Options],
+    command: str,
+    arguments: Sequence[str],
+    positional: Mapping[str, str] | None = None,
+) -> Options:
+    """Defaults, then each `--config` in turn, then flags. `positional` maps a field to its nargs."""
+    parser = _parser(schema, command, positional or {})
+    files, rest = _config_files(arguments)
+    given = Namespace()
+    for setting in read_settings(files, schema):
+        _apply(setting, given, schema)
+    try:
+        parsed = parser.parse_args(rest, namespace=given)
+    except argparse.ArgumentError as error:
+        raise UserError(_explain(error, schema, command)) from error
+    values = vars(parser.instantiate(parsed))
+    values.pop("config", None)
+    return schema(**values)
+
+
+def _parser(schema: type, command: str, positional: Mapping[str, str]) -> ArgumentParser:
+    summary = str(schema.__doc__).splitlines()[0]
+    parser = ArgumentParser(
+        prog=f"diagrade {command}",
+        usage=" ".join(["%(prog)s", *map(str.upper, positional), "[--KEY VALUE]..."]),
+        description=summary,
+        exit_on_error=False,
+        allow_abbrev=False,
+    )
+    switches = [
+        name for name, kind in known_keys(schema).items() if kind is bool and "." not in name
+    ]
+    for name, nargs in positional.items():
+        kind = str if name == "question" else Path
+        parser.add_argument(name, nargs=nargs, type=kind, help=_help(schema, name))
+    for name in switches:
+        parser.add_argument(f"--{name}", action="store_true", help=_help(schema, name))
+    parser.add_argument("--config", metavar="FILE", help="A YAML file of options. Give any number.")
+    parser.add_class_arguments(schema, skip={*positional, *switches}, as_group=False)
+    return parser
+
+
+def _help(schema: type, name: str) -> str:
+    found = re.search(rf"^\s+{name}: (.*)$", str(schema.__doc__), re.MULTILINE)
+    return found[1] if found else ""
+
+
+def _config_files(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--config", action="append", type=Path, default=[])
+    try:
+        found, rest = parser.parse_known_args(arguments)
+    except argparse.ArgumentError as error:
+        raise UserError("--config needs the path of a YAML file.") from error
+    return found.config, rest
+
+
+def _apply(setting: Setting, given: Namespace, schema: type) -> None:
+    group, _, key = setting.key.partition(".")
+    if group == "trainer":
+        given["trainer"] = {**given.get("trainer", {}), key: setting.value}
+        return
+    single = ArgumentParser(exit_on_error=False)
+    single.add_argument("--value", type=known_keys(schema)[setting.key])
+    try:
+        given[setting.key] = single.parse_object({"value": setting.value})["value"]
+    except argparse.ArgumentError as error:
+        wanted = _describe(known_keys(schema)[setting.key])
+        raise UserError(
+            f"{setting.place}: '{setting.key}' can't be {setting.value!r}. Give {wanted}."
+        ) from error
+
+
+def _explain(error: argparse.ArgumentError, schema: type, command: str) -> str:
+    text, known = str(error), known_keys(schema)
+    if unknown := re.match(r"unrecognized arguments: (--?[^\s=]+)", text, re.IGNORECASE):
+        flags = [f"--{key}" for key, kind in known.items() if not dataclasses.is_dataclass(kind)]
+        return f"Unknown option '{unknown[1]}'. {suggest(unknown[1], flags)}"
+    if (invalid := re.match(r'Parser key "([\w.]+)"', text)) and invalid[1] in known:
+        return f"--{invalid[1]} needs {_describe(known[invalid[1]])}."
+    text = " ".join(text.split())
+    return f"{text[:1].upper()}{text[1:]}. See `diagrade {command} --help`."
+
+
+def _describe(kind: Any) -> str:
+    if get_origin(kind) is Literal:
+        return f"one of {', '.join(get_args(kind))}"
+    if get_origin(kind) is list:
+        return "a list, such as '[vanilla, amcv]'"
+    if get_origin(kind) is dict:
+        return "a mapping"
+    if get_args(kind):
+        return " or ".join(map(_describe, get_args(kind)))
+    names = {int: "a whole number", float: "a number", bool: "true or false", type(None): "null"}
+    return names.get(kind, "a path" if kind is Path else "text")

@@ -1,0 +1,106 @@
+"""Reading a dataset folder: one that a builder wrote, or a user's own."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from diagrade.datasets.manifest import FORMAT, VERSION, Manifest, Split
+from diagrade.datasets.records import read_records
+from diagrade.datasets.rows import first_problem, to_example
+from diagrade.errors import UserError, require
+from diagrade.files import file_digest, read_json
+from diagrade.images.load import check_image, load_picture
+from diagrade.images.picture import Picture
+from diagrade.limits import DEFAULT_LIMITS, Limits
+from diagrade.questions.example import Example
+
+_LAYOUT = "a test.jsonl or test.csv of image, question and answer"
+
+
+class Dataset:
+    def __init__(self, root: Path, limits: Limits = DEFAULT_LIMITS) -> None:
+        require(
+            root.is_dir(),
+            f"{root} isn't a folder. Give a folder made by `diagrade build`, or one with {_LAYOUT}.",
+        )
+        self.root, self.limits = root, limits
+        self.manifest = _read_manifest(root / "manifest.json")
+        self._splits: dict[Split, list[Example]] = {}
+        self._places: dict[str, str] = {}  # The first row that names each file, for messages.
+
+    def split(self, name: Split) -> list[Example]:
+        """A split's rows, which are none if it has no file."""
+        if name not in self._splits:
+            self._splits[name] = self._read_split(name)
+        return self._splits[name]
+
+    def need(self, name: Split, purpose: str, fix: str = "") -> list[Example]:
+        examples = self.split(name)
+        require(
+            bool(examples),
+            f"{self.root} has no {name} rows, and {purpose} needs them. "
+            f"Add a {name}.jsonl or {name}.csv of image, question and answer{fix}.",
+        )
+        return examples
+
+    def picture(self, file: str) -> Picture:
+        """An image as models are given it. A benchmark with perturbed views caps its size."""
+        try:
+            picture = load_picture(self.root / file, self.limits)
+        except UserError as error:
+            raise self._at_row(file, error) from error
+        return picture.capped(self.manifest.views.long_side) if self.manifest.views else picture
+
+    def verify(self, examples: Sequence[Example]) -> str:
+        """Check these rows' images, and return a hash of the rows and images as they are now."""
+        content = hashlib.sha256()
+        for example in examples:
+            content.update(json.dumps(example.row(), sort_keys=True).encode())
+        for file in dict.fromkeys(file for e in examples for file in (e.image, *e.views)):
+            try:
+                check_image(self.root / file, self.limits)
+            except UserError as error:
+                raise self._at_row(file, error) from error
+            content.update(file_digest(self.root / file).encode())
+        return content.hexdigest()[:32]
+
+    def _at_row(self, file: str, error: UserError) -> UserError:
+        return UserError(f"{self._places.get(file, self.root)}: {error}")
+
+    def _read_split(self, name: Split) -> list[Example]:
+        files = [
+            path for kind in ("jsonl", "csv") if (path := self.root / f"{name}.{kind}").exists()
+        ]
+        require(len(files) < 2, f"{self.root} has both {name}.jsonl and {name}.csv. Remove one.")
+        records = read_records(files[0], ("image", "question", "answer")) if files else ()
+        examples, seen = [], dict[str, str]()
+        for number, (place, record) in enumerate(records, start=1):
+            example = to_example(record, place, f"{name}-{number}", self.limits)
+            first = seen.setdefault(example.id, place)
+            require(
+                first == place, f"{place}: the id '{example.id}' is also at {first}. Change one."
+            )
+            for file in (example.image, *example.views):
+                self._places.setdefault(file, place)
+            examples.append(example)
+        return examples
+
+
+def _read_manifest(path: Path) -> Manifest:
+    stored = read_json(path) if path.exists() else None
+    # A user's folder may have a manifest.json of its own.
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        return Manifest()
+    version = stored.get("version")
+    require(
+        version == VERSION,
+        f"{path}: this dataset has format version {version}, and this diagrade reads {VERSION}. "
+        "Upgrade diagrade.",
+    )
+    try:
+        return Manifest.model_validate(stored)
+    except ValidationError as error:
+        raise UserError(f"{path}: {first_problem(error)} Mend it, or build it again.") from error

@@ -1,0 +1,140 @@
+"""The callbacks that run methods: in an evaluation, and every N steps of training."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lightning import Callback, LightningModule, Trainer
+
+from diagrade.experiment.checkpoints import step_just_ended
+from diagrade.experiment.data import own_share
+from diagrade.experiment.tracking import log_evaluation
+from diagrade.models.protocol import Model
+from diagrade.progress import Progress, note
+from diagrade.questions.example import Example
+from diagrade.reporting.tables import summary_tables
+from diagrade.reporting.text import markdown
+from diagrade.runs.evaluation import Evaluation
+from diagrade.runs.folder import RunManifest, write_manifest
+from diagrade.runs.predictions import append_predictions, gather_predictions, read_predictions
+from diagrade.runs.results import score_run, write_questions
+from diagrade.runs.samples import read_samples, write_samples
+from diagrade.scoring.metrics import Metrics
+from diagrade.scoring.prediction import Key
+
+
+class EvaluationCallback(Callback):
+    """Answers each test batch with the module's `model`, and scores the run folder at the end.
+
+    Ranks meet only at the start and at the end, so a slow one holds no other up.
+    """
+
+    def __init__(self, evaluation: Evaluation, folder: Path) -> None:
+        self._evaluation, self._folder = evaluation, folder
+        self._done: set[Key] = set()
+        self._progress = Progress("", 0)
+        self.metrics: Metrics = {}
+
+    def on_test_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        evaluation = self._evaluation
+        if trainer.is_global_zero:
+            gather_predictions(self._folder)
+            write_questions(self._folder, evaluation.examples)
+            write_samples(self._folder, evaluation.dataset, evaluation.examples)
+        trainer.strategy.barrier()
+        self._done = {row.key for row in read_predictions(self._folder)}
+        own = [row for batch in own_share(evaluation.batches, trainer) for row in batch]
+        total = sum(len(evaluation.pending(own, method, ())) for method in evaluation.methods)
+        left = sum(
+            len(evaluation.pending(own, method, self._done)) for method in evaluation.methods
+        )
+        title = "Answers" if trainer.world_size == 1 else "Answers on the first rank"
+        self._progress = Progress(title, total, done=total - left)
+        if trainer.is_global_zero and left < total:
+            note(f"Resuming: {total - left} of {total} answers are already in {self._folder}.")
+
+    def on_test_batch_end(
+        self,
+        trainer: Trainer,
+        pl_module: LightningModule,
+        outputs: Any,
+        batch: Sequence[Example],
+        batch_idx: int,
+        dataloader_idx: int = 0,
+    ) -> None:
+        model = pl_module.model
+        assert isinstance(model, Model)
+        for rows in self._evaluation.run(model, batch, self._done):
+            append_predictions(self._folder, rows, trainer.global_rank)
+            if trainer.is_global_zero:
+                self._progress.advance(len(rows), rows[0].method)
+
+    def on_test_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        trainer.strategy.barrier()
+        if trainer.is_global_zero:
+            gather_predictions(self._folder)
+            self.metrics = score_run(self._folder)
+            log_evaluation(trainer, self.metrics, read_samples(self._folder))
+
+
+class PeriodicEvaluation(Callback):
+    """Runs an EvaluationCallback every N optimiser steps, each time into a run folder of its own."""
+
+    def __init__(
+        self, evaluation: Evaluation, manifest: RunManifest, folder: Path, every_n_steps: int
+    ) -> None:
+        self._evaluation, self._manifest = evaluation, manifest
+        self._folder, self._every = folder, every_n_steps
+
+    def on_train_batch_end(
+        self, trainer: Trainer, pl_module: LightningModule, *_: Any, **__: Any
+    ) -> None:
+        if not step_just_ended(trainer) or trainer.global_step % self._every:
+            return
+        folder = self._folder / f"step-{trainer.global_step:07}"
+        if trainer.is_global_zero:
+            # What a killed job left here came from weights that no checkpoint holds.
+            shutil.rmtree(folder, ignore_errors=True)
+            write_manifest(folder, self._manifest)
+        callback = EvaluationCallback(self._evaluation, folder)
+        callback.on_test_start(trainer, pl_module)
+        for at, batch in enumerate(own_share(self._evaluation.batches, trainer)):
+            callback.on_test_batch_end(trainer, pl_module, None, batch, at)
+        callback.on_test_end(trainer, pl_module)
+        if trainer.is_global_zero:
+            note(markdown(summary_tables([folder])))
+
+
+class TrainingProgress(Callback):
+    """Shows steps and losses on standard error, and keeps the latest losses across restarts."""
+
+    def __init__(self) -> None:
+        self._progress = Progress("", 0)
+        self.losses: Metrics = {}
+
+    def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        steps = int(trainer.estimated_stepping_batches)
+        self._progress = Progress("Steps", steps, done=trainer.global_step)
+
+    def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
+        if step_just_ended(trainer):
+            loss = self._keep(trainer, "train/loss")
+            if trainer.is_global_zero:
+                self._progress.advance(detail=f"loss {loss:.4f}")
+
+    def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if trainer.is_global_zero and not trainer.sanity_checking:
+            note(
+                f"Validation loss at step {trainer.global_step}: {self._keep(trainer, 'val/loss'):.4f}"
+            )
+
+    def state_dict(self) -> dict[str, Any]:
+        return self.losses
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.losses = dict(state_dict)
+
+    def _keep(self, trainer: Trainer, name: str) -> float:
+        self.losses[name] = float(trainer.callback_metrics[name])
+        return self.losses[name]

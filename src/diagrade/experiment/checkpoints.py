@@ -1,0 +1,42 @@
+"""Saving checkpoints from which training can always go on."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from lightning import LightningModule, Trainer
+from lightning.pytorch.callbacks import Checkpoint
+from lightning.pytorch.plugins.io import TorchCheckpointIO
+
+from diagrade.files import atomic
+
+
+class AtomicCheckpointIO(TorchCheckpointIO):
+    """Lightning's own writes to the temporary folder, and then copies across file systems."""
+
+    def save_checkpoint(
+        self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
+    ) -> None:
+        with atomic(Path(path)) as draft, draft.open("wb") as file:
+            torch.save(checkpoint, file)
+
+
+class Checkpointer(Checkpoint):
+    """Keeps one checkpoint, saved only between optimiser steps."""
+
+    def __init__(self, path: Path, every_n_steps: int) -> None:
+        self._path, self._every = path, every_n_steps
+
+    def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
+        if step_just_ended(trainer) and trainer.global_step % self._every == 0:
+            trainer.save_checkpoint(self._path, weights_only=False)
+
+    def on_train_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if step_just_ended(trainer):
+            trainer.save_checkpoint(self._path, weights_only=False)
+
+
+def step_just_ended(trainer: Trainer) -> bool:
+    """Whether no gradients are waiting for the rest of their step."""
+    batches = trainer.fit_loop.epoch_loop.batch_progress.current.ready
+    return batches % trainer.accumulate_grad_batches == 0

@@ -1,0 +1,152 @@
+"""What `train` and `evaluate` are told. These classes are the command line and the YAML."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic_core import to_jsonable_python
+
+from diagrade.datasets.manifest import Split
+from diagrade.errors import require
+from diagrade.models.settings import LoraSettings
+from diagrade.runs.settings import AnswerSettings, Choice
+
+
+@dataclass(frozen=True)
+class WandbSettings:
+    """Weights & Biases.
+
+    Args:
+        mode: auto follows WANDB_MODE, and is otherwise online with a login and offline without.
+        project: The project. null is WANDB_PROJECT, or else diagrade.
+        entity: The team or user. null is your default.
+        name: The run's name. null is its folder's name.
+    """
+
+    mode: Literal["auto", "online", "offline", "disabled"] = "auto"
+    project: str | None = None
+    entity: str | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class OptimSettings:
+    """AdamW and its schedule. The length of training is --trainer.max_epochs, 3 by default.
+
+    Args:
+        lr: The peak learning rate.
+        questions_per_step: The batch, in questions over all devices and accumulation.
+        warmup: The share of the steps in which the learning rate rises.
+        schedule: How the learning rate falls after the warm-up.
+        weight_decay: AdamW's weight decay.
+    """
+
+    lr: float = 1e-5
+    questions_per_step: int = 32
+    warmup: float = 0.03
+    schedule: Literal["cosine", "linear", "constant"] = "cosine"
+    weight_decay: float = 0.0
+
+    def __post_init__(self) -> None:
+        require(self.lr > 0, "--optim.lr must be over 0.")
+        require(self.questions_per_step >= 1, "--optim.questions_per_step must be 1 or more.")
+        require(0 <= self.warmup <= 1, "--optim.warmup is a share of the steps, from 0 to 1.")
+        require(self.weight_decay >= 0, "--optim.weight_decay can't be negative.")
+
+
+@dataclass(frozen=True)
+class PeriodicSettings:
+    """Evaluation on the val split during training.
+
+    Args:
+        every_n_steps: Optimiser steps between evaluations. 0 turns them off.
+        methods: The methods, as for evaluate.
+        limit: How many questions, as a seeded, stratified sample. null is all.
+        views: Perturbed views of each image. null is the benchmark's own number.
+    """
+
+    every_n_steps: int = 1000
+    methods: list[Choice] = field(default_factory=lambda: ["vanilla"])
+    limit: int | None = 200
+    views: int | None = None
+
+    def __post_init__(self) -> None:
+        require(self.every_n_steps >= 0, "--eval.every_n_steps can't be negative.")
+        _check_sample(self.limit, self.views, "eval.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunConfig(AnswerSettings):
+    """What training and evaluation share.
+
+    Args:
+        data: The dataset folder.
+        out: The run folder. The same command on the same folder resumes it.
+        trainer: Any argument of Lightning's Trainer, as --trainer.KEY VALUE.
+    """
+
+    data: Path
+    out: Path
+    trainer: dict[str, Any] = field(default_factory=dict)
+    wandb: WandbSettings = field(default_factory=WandbSettings)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values which, given as --config, make the same run."""
+        plain: dict[str, Any] = to_jsonable_python(self, fallback=repr)
+        return plain
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainConfig(RunConfig):
+    """Fine-tune a model with LoRA.
+
+    Args:
+        checkpoint_every_n_steps: Optimiser steps between checkpoints.
+        workers: Processes on each rank that load images ahead.
+    """
+
+    checkpoint_every_n_steps: int = 200
+    workers: int = 0
+    lora: LoraSettings = field(default_factory=LoraSettings)
+    optim: OptimSettings = field(default_factory=OptimSettings)
+    eval: PeriodicSettings = field(default_factory=PeriodicSettings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.checkpoint_every_n_steps >= 1, "--checkpoint_every_n_steps must be 1 or more.")
+        require(self.workers >= 0, "--workers can't be negative.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateConfig(RunConfig):
+    """Evaluate a model with one or more methods.
+
+    Args:
+        methods: Any of vanilla, few_shot, amcv and rd_mcts, or in YAML a class_path.
+        adapter: A PEFT adapter's folder, or the training run that holds it.
+        split: The split to ask.
+        limit: How many questions, as a seeded, stratified sample. null is all.
+        views: Perturbed views of each image. null is 10 for SciDiagram-Robust, and otherwise
+            only those that the rows bring.
+        protocol: paper lets AMCV see an image with all its views. matched asks every method on
+            each image alone.
+        batch_size: About how many questions, each view counted, are answered between saves.
+    """
+
+    methods: list[Choice] = field(default_factory=lambda: ["vanilla"])
+    adapter: Path | None = None
+    split: Split = "test"
+    limit: int | None = None
+    views: int | None = None
+    protocol: Literal["paper", "matched"] = "paper"
+    batch_size: int = 32
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.batch_size >= 1, "--batch_size must be 1 or more.")
+        _check_sample(self.limit, self.views, "")
+
+
+def _check_sample(limit: int | None, views: int | None, prefix: str) -> None:
+    require(limit is None or limit >= 1, f"--{prefix}limit must be 1 or more.")
+    require(views is None or views >= 0, f"--{prefix}views can't be negative.")

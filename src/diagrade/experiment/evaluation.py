@@ -1,0 +1,50 @@
+"""The `evaluate` job."""
+
+from typing import Any
+
+from lightning import LightningModule
+from torch.utils.data import DataLoader
+
+from diagrade.experiment.callbacks import EvaluationCallback
+from diagrade.experiment.config import EvaluateConfig
+from diagrade.experiment.data import own_share
+from diagrade.experiment.tracking import tracked_run
+from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
+from diagrade.reporting.page import write_page
+from diagrade.runs.evaluation import Evaluation
+from diagrade.runs.models import LazyModel, ModelPlan, plan_model
+from diagrade.runs.planning import Plan
+from diagrade.scoring.metrics import Metrics
+
+
+class _Examinee(LightningModule):
+    """Puts a model on each rank's device. The callback does the asking."""
+
+    def __init__(self, plan: ModelPlan, evaluation: Evaluation) -> None:
+        super().__init__()
+        self._evaluation = evaluation
+        self.model = LazyModel(lambda: plan.load(str(self.trainer.strategy.root_device)))
+
+    def test_dataloader(self) -> DataLoader[Any]:
+        batches: Any = own_share(self._evaluation.batches, self.trainer)
+        return DataLoader(batches, batch_size=None, collate_fn=list)
+
+    def test_step(self, batch: Any) -> None:
+        pass
+
+
+def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
+    """Returns the metrics on the first rank, and none on the others."""
+    config = with_precision(config)
+    trainer = make_trainer(config, {})
+    model = plan_model(config, config.adapter, on_gpu(trainer))
+    manifest = plan.manifest.model_copy(
+        update={"identity": model.identity | plan.manifest.identity}
+    )
+    callback = EvaluationCallback(plan.evaluation, config.out)
+    trainer.callbacks.append(callback)  # type: ignore[attr-defined]
+    with tracked_run(trainer, config, manifest):
+        trainer.test(_Examinee(model, plan.evaluation), verbose=False)
+        if trainer.is_global_zero:
+            write_page([config.out], config.out / "report.html")
+    return callback.metrics

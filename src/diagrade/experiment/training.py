@@ -1,0 +1,116 @@
+"""The `train` job."""
+
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from lightning import Callback, Trainer
+
+from diagrade.datasets.folder import Dataset
+from diagrade.experiment.callbacks import PeriodicEvaluation, TrainingProgress
+from diagrade.experiment.checkpoints import Checkpointer
+from diagrade.experiment.config import TrainConfig
+from diagrade.experiment.data import DiagramDataModule, data_module_for
+from diagrade.experiment.lora_module import LoraModule
+from diagrade.experiment.tracking import tracked_run
+from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
+from diagrade.models.local.lora import save_adapter
+from diagrade.models.local.loss import check_length
+from diagrade.models.local.spec import Spec
+from diagrade.progress import note
+from diagrade.questions.prompts import question_text
+from diagrade.reporting.page import write_page
+from diagrade.runs.folder import RunManifest
+from diagrade.runs.models import local_spec
+from diagrade.runs.planning import Plan
+from diagrade.runs.results import read_metrics, write_metrics
+from diagrade.scoring.metrics import Metrics
+
+# The Trainer's settings that change the weights, or the place that a checkpoint marks in an epoch.
+_RECIPE = (
+    "max_epochs",
+    "max_steps",
+    "limit_train_batches",
+    "gradient_clip_val",
+    "gradient_clip_algorithm",
+    "precision",
+    "accumulate_grad_batches",
+    "world_size",
+)
+_LONGEST = 8  # rows, which are tried against the model's context before training starts
+
+
+def run_training(
+    config: TrainConfig, dataset: Dataset, data_hash: str, periodic: Plan | None
+) -> Metrics:
+    """Returns the metrics on the first rank, and none on the others."""
+    config = with_precision(config)
+    epochs = -1 if config.trainer.get("max_steps", -1) != -1 else 3
+    trainer = make_trainer(config, {"max_epochs": epochs, "gradient_clip_val": 1.0})
+    spec = local_spec(config, None, on_gpu(trainer))
+    data = data_module_for(dataset, config)
+    data.packed = spec.packs
+    if "accumulate_grad_batches" not in config.trainer:
+        pieces = data.steps().pieces(spec.packs)
+        trainer.accumulate_grad_batches = math.ceil(pieces / trainer.world_size)
+
+    checkpoint, progress = config.out / "checkpoints" / "last.ckpt", TrainingProgress()
+    callbacks: list[Callback] = [progress, *_evaluations(config, spec, periodic)]
+    if config.trainer.get("enable_checkpointing", True):
+        callbacks.append(Checkpointer(checkpoint, config.checkpoint_every_n_steps))
+    trainer.callbacks += callbacks  # type: ignore[attr-defined]
+
+    identity = _identity(config, spec, trainer) | {"data": data_hash}
+    manifest = RunManifest(kind="train", benchmark=dataset.manifest.benchmark, identity=identity)
+    with tracked_run(trainer, config, manifest):
+        module = LoraModule(spec, config.lora, config.optim, config.seed)
+        _check_longest(module, data)
+        if checkpoint.exists() and trainer.is_global_zero:
+            note(f"Resuming from {checkpoint}.")
+        resume = checkpoint if checkpoint.exists() else None
+        trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
+        if not trainer.is_global_zero:
+            return {}
+        save_adapter(module.adapted, config.out / "adapter")
+        metrics = {**progress.losses, "train/steps": trainer.global_step, **_latest(config.out)}
+        write_metrics(config.out, metrics)
+        write_page([config.out, *_evaluated(config.out)[-1:]], config.out / "report.html")
+        note(f"The adapter is in {config.out / 'adapter'}.")
+    return metrics
+
+
+def _evaluations(config: TrainConfig, spec: Spec, plan: Plan | None) -> list[Callback]:
+    if plan is None:
+        return []
+    identity = {"model": config.model, **spec.identity(), **plan.manifest.identity}
+    manifest = plan.manifest.model_copy(update={"identity": identity})
+    folder = config.out / "evaluations"
+    return [PeriodicEvaluation(plan.evaluation, manifest, folder, config.eval.every_n_steps)]
+
+
+def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, Any]:
+    return {
+        "model": config.model,
+        **spec.identity(),
+        "seed": config.seed,
+        **{f"lora.{name}": value for name, value in asdict(config.lora).items()},
+        **{f"optim.{name}": value for name, value in asdict(config.optim).items()},
+        **{f"trainer.{name}": getattr(trainer, name) for name in _RECIPE},
+    }
+
+
+def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
+    """Refuse an overlong row now, and not hours into the job."""
+    rows = data.dataset.split("train") + data.dataset.split("val")
+    rows.sort(key=lambda row: len(question_text(row).encode()) + len("".join(row.answer).encode()))
+    for lesson in data.lessons(rows[-_LONGEST:]):
+        check_length(module.backbone, lesson)
+
+
+def _evaluated(run: Path) -> list[Path]:
+    return sorted(path.parent for path in run.glob("evaluations/step-*/metrics.json"))
+
+
+def _latest(run: Path) -> Metrics:
+    return read_metrics(folders[-1]) if (folders := _evaluated(run)) else {}

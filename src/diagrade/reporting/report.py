@@ -1,0 +1,34 @@
+"""A folder that compares runs."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from diagrade.errors import require
+from diagrade.files import write_json, write_text
+from diagrade.reporting.page import write_page
+from diagrade.reporting.tables import run_names, summary_tables
+from diagrade.reporting.text import markdown
+from diagrade.runs.results import read_metrics
+
+_MARKER = ".diagrade-report.json"
+
+
+def write_report(runs: Sequence[Path], out: Path) -> str:
+    """Write `report.html`, `report.md` and `metrics.csv`, and return the Markdown."""
+    require(
+        not out.exists() or (out.is_dir() and ((out / _MARKER).exists() or not any(out.iterdir()))),
+        f"{out} already holds something else. Give --out a new or empty folder.",
+    )
+    text = markdown(summary_tables(runs))
+    sheet = io.StringIO()
+    rows = csv.writer(sheet, lineterminator="\n")
+    rows.writerow(["run", "metric", "value"])
+    for run, name in zip(runs, run_names(runs), strict=True):
+        rows.writerows([name, *metric] for metric in read_metrics(run).items())
+    write_json(out / _MARKER, {"runs": [str(run) for run in runs]})
+    write_text(out / "report.md", text)
+    write_text(out / "metrics.csv", sheet.getvalue())
+    write_page(runs, out / "report.html")
+    return text

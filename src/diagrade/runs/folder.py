@@ -1,0 +1,150 @@
+"""The run folder: who may write to it, and which commands may continue it."""
+
+import json
+import subprocess
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from diagrade import __version__
+from diagrade.errors import UserError, require
+from diagrade.files import read_json, write_json, write_text
+from diagrade.progress import warn
+
+FORMAT = "diagrade-run"
+VERSION = 1
+
+_LOCK = ".lock"
+_RESULTS = ("predictions*.jsonl", "checkpoints/*.ckpt", "adapter/*")
+_LIBRARIES = ("torch", "transformers", "peft", "lightning", "opencv-python-headless", "rapidocr")
+
+
+class RunManifest(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    kind: Literal["train", "evaluate"]
+    benchmark: str
+    """The first part of every metric's name."""
+    identity: dict[str, Any]
+    """The settings that decide the results, by their flags' names. `data` is the dataset's hash."""
+    methods: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Each method's label, and the settings that decide its answers."""
+    wandb_id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
+    versions: dict[str, str] = Field(default_factory=dict)
+    commit: str | None = None
+
+
+def read_manifest(folder: Path) -> RunManifest:
+    path = folder / "manifest.json"
+    stored = read_json(path) if path.is_file() else None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise UserError(f"{folder} isn't a run. Give the --out folder of train or evaluate.")
+    require(
+        stored.get("version") == VERSION,
+        f"{path}: this run has format version {stored.get('version')}, and this diagrade reads "
+        f"{VERSION}. Upgrade diagrade.",
+    )
+    try:
+        return RunManifest.model_validate(stored)
+    except ValidationError as error:
+        raise UserError(f"{path} is damaged. Restore it, or use a new folder.") from error
+
+
+def write_manifest(folder: Path, manifest: RunManifest) -> None:
+    write_json(folder / "manifest.json", manifest.model_dump(mode="json"))
+
+
+def check_out(folder: Path) -> None:
+    """Refuse a folder that holds anything but a run."""
+    if not folder.exists():
+        return
+    if folder.is_dir() and all(p.match(_LOCK) or p.match(".*.tmp") for p in folder.iterdir()):
+        return
+    stored = read_json(path) if (path := folder / "manifest.json").is_file() else None
+    require(
+        isinstance(stored, dict) and stored.get("format") == FORMAT,
+        f"{folder} already holds something else. Give --out a new or empty folder.",
+    )
+
+
+@contextmanager
+def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Iterator[RunManifest]:
+    """Start a run or continue it, and keep other jobs out of it meanwhile."""
+    check_out(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with _locked(folder):
+        # Through JSON, so that it compares equal to a stored copy of itself.
+        manifest = RunManifest.model_validate_json(wanted.model_dump_json())
+        if (folder / "manifest.json").exists() and _has_results(folder):
+            manifest = _continued(folder, read_manifest(folder), manifest)
+        else:
+            libraries = {name: version(name) for name in _LIBRARIES}
+            manifest.versions, manifest.commit = {"diagrade": __version__, **libraries}, _commit()
+        write_manifest(folder, manifest)
+        write_text(
+            folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
+        )
+        yield manifest
+
+
+def _has_results(folder: Path) -> bool:
+    """A run that failed before its first result may start over with corrected settings."""
+    return any(path.stat().st_size for pattern in _RESULTS for path in folder.glob(pattern))
+
+
+def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunManifest:
+    require(
+        stored.kind == wanted.kind,
+        f"{folder} holds a run of `{stored.kind}`. Give `{wanted.kind}` another --out.",
+    )
+    changes = _changes(stored.identity, wanted.identity, "")
+    for label in stored.methods.keys() & wanted.methods.keys():
+        changes += _changes(stored.methods[label], wanted.methods[label], f"{label}.")
+    require(
+        not changes,
+        f"{folder} holds a run with other settings: {'; '.join(changes)}. Its results can't be "
+        "mixed with these. Restore the settings, or give --out a new folder.",
+    )
+    return stored.model_copy(update={"methods": stored.methods | wanted.methods})
+
+
+def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[str]:
+    return [
+        f"{prefix}{key} was {json.dumps(before.get(key)):.80} and is now {json.dumps(now.get(key)):.80}"
+        for key in sorted(before.keys() | now.keys())
+        if before.get(key) != now.get(key)
+    ]
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            # The system drops this kind of lock when its job dies. A lock file would stay behind.
+            stack.enter_context(FileLock(folder / _LOCK, timeout=0, fallback_to_soft=False))
+        except Timeout as error:
+            raise UserError(
+                f"Another job is writing to {folder}. Wait for it, or give --out another folder."
+            ) from error
+        except (NotImplementedError, OSError):
+            warn(f"{folder} can't be locked. Make sure that only one job writes to it.")
+        yield
+
+
+def _commit() -> str | None:
+    """The commit of the checkout that diagrade runs from, if it runs from one."""
+    root = Path(__file__).resolve().parents[3]
+    if (root / ".git").exists():
+        with suppress(OSError, subprocess.SubprocessError):
+            command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+            return subprocess.check_output(
+                command, cwd=root, text=True, stderr=subprocess.DEVNULL
+            ).strip()
+    return None

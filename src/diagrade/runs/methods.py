@@ -1,0 +1,141 @@
+"""From `--methods` to methods, each handed what it can't reach by itself."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from diagrade.datasets.folder import Dataset
+from diagrade.datasets.manifest import ViewPlan
+from diagrade.diagram.drawio import read_drawio
+from diagrade.diagram.graph import Diagram
+from diagrade.errors import UserError, require, suggest
+from diagrade.limits import Limits
+from diagrade.methods.amcv.method import Amcv
+from diagrade.methods.few_shot import FewShot
+from diagrade.methods.mcts.method import RdMcts
+from diagrade.methods.protocol import Method
+from diagrade.methods.vanilla import Vanilla
+from diagrade.parsing.model import ModelParser
+from diagrade.parsing.protocol import Parser
+from diagrade.parsing.source import SourceParser
+from diagrade.parsing.vision import VisionParser
+from diagrade.questions.example import Example
+from diagrade.runs.plugins import plugin
+from diagrade.runs.settings import AnswerSettings, Choice
+
+BUILT_IN = ("vanilla", "few_shot", "amcv", "rd_mcts")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    label: str
+    """The method's name in metrics. Each changed setting adds to it."""
+    method: Method
+    identity: dict[str, Any]
+    """All about the method that decides its answers."""
+
+
+def build_methods(
+    choices: Sequence[Choice],
+    settings: AnswerSettings,
+    dataset: Dataset | None = None,
+    examples: Sequence[Example] = (),
+) -> list[Labelled]:
+    require(bool(choices), f"No method is given. Choose from: {', '.join(BUILT_IN)}.")
+    built = [_build(choice, settings, dataset, examples) for choice in choices]
+    labels = [method.label for method in built]
+    for label in labels:
+        require(
+            labels.count(label) == 1,
+            f"The method '{label}' is given twice. Remove one, or give a class its own `label`.",
+        )
+    return built
+
+
+def picture_parser(name: Literal["vision", "model"], limits: Limits) -> Parser:
+    return VisionParser(limits) if name == "vision" else ModelParser(limits)
+
+
+def _build(
+    choice: Choice, settings: AnswerSettings, dataset: Dataset | None, examples: Sequence[Example]
+) -> Labelled:
+    match choice:
+        case "vanilla":
+            return Labelled("vanilla", Vanilla(), {})
+        case "few_shot":
+            return _few_shot(settings, dataset)
+        case "amcv":
+            views = (dataset and dataset.manifest.views) or ViewPlan(seed=settings.seed)
+            amcv = Amcv(settings.amcv, views.seed, views.long_side)
+            return _labelled("amcv", amcv, settings.amcv)
+        case "rd_mcts":
+            search = RdMcts(_parser(settings, dataset, examples), settings.rd_mcts, settings.seed)
+            return _labelled("rd_mcts", search, settings.rd_mcts)
+        case str() if "." not in choice:
+            raise UserError(f"Unknown method '{choice}'. {suggest(choice, BUILT_IN)}")
+        case _:
+            return _own({"class_path": choice} if isinstance(choice, str) else choice)
+
+
+def _labelled(name: str, method: Method, settings: Any, **more: object) -> Labelled:
+    """Label a variant by what differs from the defaults: rd_mcts-source, or amcv-n4-tau0.5."""
+    parts, identity = [name], dict(more)
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        if isinstance(value, Path):  # A folder may move, so `more` stands for its content.
+            parts.append(f"{field.name}_{value.resolve().name}")
+            continue
+        identity[field.name] = value
+        if value != field.default:
+            gap = "_" if isinstance(value, str) else ""
+            parts.append(value if field.name == "parser" else f"{field.name}{gap}{value}")
+    return Labelled("-".join(parts), method, identity)
+
+
+def _few_shot(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
+    wanted = settings.few_shot
+    source = Dataset(wanted.data, settings.limits) if wanted.data else dataset
+    if source is None:
+        raise UserError("few_shot needs examples. Name a dataset with --few_shot.data.")
+    pool = source.need("train", "few_shot", ", or name another dataset with --few_shot.data")
+    method = FewShot(pool, lambda example: source.picture(example.image), wanted, settings.seed)
+    shown = [
+        [[image.digest for image in turn.images], turn.text, turn.reply] for turn in method.history
+    ]
+    return _labelled("few_shot", method, wanted, examples=shown)
+
+
+def _parser(
+    settings: AnswerSettings, dataset: Dataset | None, examples: Sequence[Example]
+) -> Parser:
+    if settings.rd_mcts.parser != "source":
+        return picture_parser(settings.rd_mcts.parser, settings.limits)
+    if dataset is None or not all(example.diagram for example in examples):
+        raise UserError(
+            "--rd_mcts.parser source needs a dataset whose every row names its `diagram` file, "
+            "as RD-Bench's do. Use vision or model."
+        )
+    return SourceParser(_true_graphs(dataset, examples))
+
+
+def _true_graphs(dataset: Dataset, examples: Sequence[Example]) -> Callable[[str], Diagram]:
+    files = {example.image: str(example.diagram) for example in examples}
+    graphs = {
+        dataset.picture(image).origin: read_drawio(dataset.root / diagram, dataset.limits)
+        for image, diagram in files.items()
+    }
+    return lambda origin: graphs.get(origin, Diagram())
+
+
+def _own(choice: Mapping[str, Any]) -> Labelled:
+    method = plugin(choice, "answer", extra=["label"])()
+    snake_case = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", type(method).__name__).lower()
+    label = str(choice.get("label") or snake_case)
+    require(
+        re.fullmatch(r"[\w.+-]+", label) is not None and label not in BUILT_IN,
+        f"'{label}' can't label {choice['class_path']}. Give it a `label` of letters, digits, "
+        "dots and dashes that no built-in method has.",
+    )
+    return Labelled(label, method, dict(choice))

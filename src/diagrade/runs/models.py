@@ -1,0 +1,82 @@
+"""From `--model` to a checked model that loads on first use."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from diagrade.errors import require
+from diagrade.models.adapters import find_adapter
+from diagrade.models.capped import CappedModel
+from diagrade.models.protocol import Model, Reply, Request
+from diagrade.models.settings import HTTP_PREFIX
+from diagrade.runs.plugins import plugin
+from diagrade.runs.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from diagrade.models.local.spec import Spec
+
+
+@dataclass(frozen=True)
+class ModelPlan:
+    identity: dict[str, Any]
+    """All about the model that decides its replies."""
+    load: Callable[[str], Model]
+    """Makes the model, given the name of its device."""
+
+
+class LazyModel:
+    def __init__(self, load: Callable[[], Model]) -> None:
+        self._model = cache(load)
+
+    def generate(self, requests: Sequence[Request]) -> Sequence[Reply]:
+        return self._model().generate(requests) if requests else []
+
+
+def is_local(settings: ModelSettings) -> bool:
+    return isinstance(settings.model, str) and not settings.model.startswith(HTTP_PREFIX)
+
+
+def plan_model(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> ModelPlan:
+    # Each back end is imported only when it is chosen, since torch and openai are slow to load.
+    model = settings.model
+    identity = {"model": model, "max_new_tokens": settings.max_new_tokens}
+    if is_local(settings):
+        from diagrade.models.local.model import LocalModel
+
+        spec = local_spec(settings, adapter, on_gpu)
+        return ModelPlan(identity | spec.identity(), lambda device: LocalModel.load(spec, device))
+    require(
+        adapter is None,
+        "--adapter needs a local --model. For a server, load the adapter there and ask by its name.",
+    )
+    if isinstance(model, str):
+        from diagrade.models.http import HttpModel
+
+        served = HttpModel(model.removeprefix(HTTP_PREFIX), settings.http)
+        return ModelPlan(identity, lambda _: served)
+    make = plugin(model, "generate")
+    return ModelPlan(identity, lambda _: make())
+
+
+def local_spec(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> "Spec":
+    from diagrade.models.local.spec import resolve
+
+    name = str(settings.model)
+    return resolve(name, settings.local, on_gpu, adapter and find_adapter(adapter, name))
+
+
+def model_on_demand(settings: ModelSettings, adapter: Path | None = None) -> Model:
+    """A model for use outside a Trainer. A local one costs nothing until it is first asked."""
+    if not is_local(settings):
+        remote = plan_model(settings, adapter, on_gpu=False).load("cpu")
+        return CappedModel(remote, settings.max_new_tokens)
+
+    def load() -> Model:
+        import torch
+
+        on_gpu = torch.cuda.is_available()
+        return plan_model(settings, adapter, on_gpu).load("cuda" if on_gpu else "cpu")
+
+    return CappedModel(LazyModel(load), settings.max_new_tokens)

@@ -1,0 +1,74 @@
+"""Checking an evaluation's dataset and methods, and settling what it will ask."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from diagrade.datasets.folder import Dataset
+from diagrade.datasets.manifest import Split, ViewPlan
+from diagrade.datasets.sampling import stratified_sample
+from diagrade.errors import require
+from diagrade.methods.protocol import votes_over_views
+from diagrade.runs.evaluation import Evaluation, Protocol
+from diagrade.runs.folder import RunManifest
+from diagrade.runs.methods import build_methods
+from diagrade.runs.settings import AnswerSettings, Choice
+
+
+@dataclass(frozen=True)
+class Plan:
+    evaluation: Evaluation
+    manifest: RunManifest
+    """The run's manifest, without what is known only of the model."""
+
+
+def plan_evaluation(
+    dataset: Dataset,
+    settings: AnswerSettings,
+    *,
+    methods: Sequence[Choice],
+    split: Split,
+    limit: int | None,
+    views: int | None,
+    protocol: Protocol = "paper",
+    batch_size: int = 32,
+) -> Plan:
+    rows = dataset.need(split, "this evaluation")
+    examples = stratified_sample(rows, limit, settings.seed)
+    built = build_methods(methods, settings, dataset, examples)
+
+    own = dataset.manifest.views or ViewPlan(
+        count=max(len(example.views) for example in rows), seed=settings.seed
+    )
+    plan = own if views is None else own.model_copy(update={"count": views})
+    require(
+        protocol == "paper" or plan.count > 0,
+        "--protocol matched needs perturbed views, and there are none. Add --views 10.",
+    )
+    benchmark = dataset.manifest.benchmark
+    if plan.count not in (0, own.count or ViewPlan().count):  # PRS falls as views are added.
+        benchmark += f"-{plan.count}views"
+    if protocol == "matched":
+        benchmark += "-matched"
+
+    manifest = RunManifest(
+        kind="evaluate",
+        benchmark=benchmark,
+        identity={
+            "data": dataset.verify(examples),
+            "split": split,
+            "limit": limit if len(examples) < len(rows) else None,
+            "seed": settings.seed,
+            "protocol": protocol,
+            "views": plan.count,
+            "views.seed": plan.seed,
+            "views.long_side": plan.long_side,
+            "robustness": bool(plan.count or own.count),
+        },
+        methods={
+            m.label: {**m.identity, "votes_over_views": votes_over_views(m.method)} for m in built
+        },
+    )
+    evaluation = Evaluation(
+        dataset, examples, built, plan, protocol, batch_size, settings.max_new_tokens
+    )
+    return Plan(evaluation, manifest)

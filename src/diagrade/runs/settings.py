@@ -1,0 +1,48 @@
+"""The settings that every command which answers questions shares."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from diagrade.errors import require
+from diagrade.limits import Limits
+from diagrade.methods.amcv.settings import AmcvSettings
+from diagrade.methods.few_shot import FewShotSettings
+from diagrade.methods.mcts.settings import MctsSettings
+from diagrade.models.protocol import MAX_NEW_TOKENS
+from diagrade.models.settings import DEFAULT_MODEL, HttpSettings, LocalSettings
+
+Choice = str | dict[str, Any]
+"""A name, or a user's own class as a mapping with `class_path` and `init_args`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings:
+    """The model.
+
+    Args:
+        model: A Hub id, a folder, openai:NAME, or in YAML a class_path with init_args.
+        max_new_tokens: The most tokens in any reply. Short answer forms have lower caps.
+    """
+
+    model: Choice = DEFAULT_MODEL
+    max_new_tokens: int = MAX_NEW_TOKENS
+    local: LocalSettings = field(default_factory=LocalSettings)
+    http: HttpSettings = field(default_factory=HttpSettings)
+    limits: Limits = field(default_factory=Limits)
+
+    def __post_init__(self) -> None:
+        require(self.max_new_tokens >= 1, "--max_new_tokens must be 1 or more.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnswerSettings(ModelSettings):
+    """The model, and the methods' settings.
+
+    Args:
+        seed: Seeds samples, examples, searches and training.
+    """
+
+    seed: int = 0
+    few_shot: FewShotSettings = field(default_factory=FewShotSettings)
+    amcv: AmcvSettings = field(default_factory=AmcvSettings)
+    rd_mcts: MctsSettings = field(default_factory=MctsSettings)
