@@ -23,13 +23,14 @@ def test_a_model_that_cannot_load_names_the_fix(tmp_path):
 
 
 @pytest.mark.real_model
-def test_the_real_model_is_silent_leaves_the_rng_alone_and_knows_paraphrases(capfd):
+def test_the_real_model_is_silent_leaves_torch_as_it_was_and_knows_paraphrases(capfd):
     import torch
 
     embeddings._load.cache_clear()
-    state = torch.get_rng_state()
+    state, threads = torch.get_rng_state(), torch.get_num_threads()
     bill, invoice, dog = MiniLm().embed(["Pay the bill", "Settle the invoice", "Walk the dog"])
     assert torch.equal(state, torch.get_rng_state())
+    assert torch.get_num_threads() == threads
     assert capfd.readouterr() == ("", "")
     assert bill.shape == (384,)
     assert np.linalg.norm(bill) == pytest.approx(1)

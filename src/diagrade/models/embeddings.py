@@ -38,7 +38,7 @@ def _embed(name: str, text: str) -> Vectors:
 
     tokenizer, model = _load(name)
     tokens = tokenizer(text, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt")
-    with torch.inference_mode(), torch.autocast("cpu", enabled=False):
+    with _one_thread(), torch.inference_mode(), torch.autocast("cpu", enabled=False):
         mean = model(**tokens).last_hidden_state[0].mean(dim=0)
         return np.asarray((mean / mean.norm()).numpy(), dtype=np.float32)
 
@@ -60,6 +60,19 @@ def _load(name: str) -> tuple[Any, Any]:
             f"`hf download {name}`, or search without it: --rd_mcts.prior_similarity 0."
         ) from error
     return tokenizer, model.eval()
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On a busy machine, threads that wait for each other turn milliseconds into seconds."""
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 @contextmanager

@@ -45,6 +45,10 @@ SEARCHES = {
     "Can the flow go directly from 'Pack items' to 'Ship by'?": "no",
     "Can 'In stock?' come immediately after 'Restock shelf'?": "yes",
     "If 'In stock?' is Yes, can the next step be 'Restock shelf'?": "no",
+    "Is 'Ship by' -> 'Book flight' -> 'Delivered' a valid sequence?": "yes",
+    "Is 'Ship by' -> 'Load truck' -> 'Delivered' a valid sequence?": "no",
+    "How many steps come before 'Pack items'?": "4",
+    "What is the minimum number of steps to finish?": "5",
     "Can 'Cancelled' be reached from 'Restock shelf'?": "yes",
     "Is there a path from 'Ship by' to 'Cancelled'?": "no",
     "Is 'Delivered' still reachable if 'Book flight' is removed?": "yes",
@@ -75,6 +79,8 @@ SEARCHES = {
     "Remove the arrow from 'Card accepted?' to 'Cancelled'. What is cut off?": "Cancelled",
     "If 'In stock?' is Yes and 'Card accepted?' is No, which end is reached?": "Cancelled",
     "If every decision is answered Yes, where does the process end?": "Delivered",
+    "If In stock? is Yes and Card accepted? is No, which end is reached?": "Cancelled",
+    "If Load truck is removed, can Delivered be reached from Ship by?": "yes",
     "Which ends can be reached from 'Pack items'?": "Cancelled; Delivered",
 }
 TREE = {
@@ -88,6 +94,7 @@ TREE = {
     "Is 'Night Shift' a child of 'Research'?": "no",
     "Is 'Night Shift' a descendant of 'Research'?": "yes",
     "Is 'Board' the parent of 'Sales'?": "yes",
+    "Who reports to 'Research'?": "Optics Lab; Laser Lab",
     "What is the root?": "Board",
     "Which nodes are leaves?": "Sales; Optics Lab; Night Shift",
 }
@@ -109,6 +116,13 @@ FOR_THE_MODEL = [
     "If 'Refund' is removed, which nodes become unreachable?",
     "How many steps mention a truck?",
     "What is the next decision after 'Start'?",
+    "What is the first decision?",
+    "Which nodes are connected to 'Pack items'?",
+    "Which branches must be taken to reach 'Cancelled'?",
+    "Which nodes cannot reach 'Cancelled'?",
+    "Does 'Take order' lead to 'Ship by'?",
+    "Is 'Delivered' the only end?",
+    "Which node is below 'Take order'?",
     "What is this diagram about?",
     "“Start”之后是什么？",
 ]
@@ -173,6 +187,12 @@ def test_words_inside_a_label_are_not_cues():
     diagram = chart("Why not count? > No > Remove the next step\nWhy not count? > Yes > End")
     assert ask(diagram, "What is before Remove the next step?").items == ("Why not count?",)
     assert ask(diagram, "Where does the flow end?").items == ("Remove the next step", "End")
+
+
+def test_a_branch_label_that_is_also_an_english_word_is_not_taken_for_one():
+    diagram = chart("Limit? > Reached > Stop pump\nLimit? > Below > Fill tank")
+    answer = ask(diagram, "Which nodes can be reached from 'Limit?'?")
+    assert answer.items == ("Stop pump", "Fill tank")
 
 
 def test_an_apostrophe_does_not_end_a_quotation():

@@ -52,6 +52,12 @@ def test_the_likelier_of_two_repairs_wins(left, right, taken):
     assert ask(diagram, "Give the path from 'Start' to 'End'.").items[2] == taken
 
 
+def test_a_mended_route_is_still_the_shortest():
+    diagram = chart("Start > A @ 0.4\nA > B\nB > C\nC > End\nA > End")
+    question = "How many arrows are on the shortest path from 'Start' to 'End'?"
+    assert ask(diagram, question, prior_proximity=0, simulations=1).items == ("2",)
+
+
 def test_an_orphan_gets_one_parent():
     tree = chart("Board > Sales\nBoard > Labs\nSales > Shop @ 0.4\nShop > Till", "hierarchy")
     assert ask(tree, "List all descendants of 'Sales'.").items == ("Shop", "Till")

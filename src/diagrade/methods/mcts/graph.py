@@ -60,7 +60,7 @@ class Graph:
 
     @cached_property
     def ends(self) -> Nodes:
-        """Where the flow stops. Where ends are drawn as such, a bare dead end isn't one."""
+        """Where the flow stops. Beside marked ends, a node with a doubtful exit isn't one."""
         sinks = [node for node in self.labels if self.incoming[node] and not self.outgoing[node]]
         if self.diagram.category != "flowchart":
             return frozenset(sinks)

@@ -8,9 +8,9 @@ from rapidfuzz.distance import Indel
 
 from diagrade.questions.canonical import fold
 
-WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|[<>=+*]|!(?==)|(?<!\S)-(?=[\s\d])")
-_ARTICLES = frozenset({"the", "an"})  # "a" is often a name, as in "Plan A"
-_LOOKALIKES = str.maketrans("01i", "oll")
+WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|[<>=+*≤≥≠]|!(?==)|(?<!\S)-(?=[\s\d])")
+ARTICLES = frozenset({"the", "an"})  # "a" is often a name, as in "Plan A"
+_LOOKALIKES = str.maketrans("01iρ", "ollp")  # what OCR confuses
 _LEAST_LIKENESS = 0.75
 _POLARITY = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
@@ -18,7 +18,7 @@ _POLARITY = {"yes": True, "y": True, "true": True, "no": False, "n": False, "fal
 @lru_cache(maxsize=65_536)
 def words(text: str) -> tuple[str, ...]:
     found = WORD.findall(fold(text))
-    return tuple(word for word in found if word not in _ARTICLES) or tuple(found)
+    return tuple(word for word in found if word not in ARTICLES) or tuple(found)
 
 
 def likeness(first: str, second: str) -> float:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from diagrade.methods.mcts.search.space import Action, Space, State, Step, Trajectory
 from diagrade.methods.mcts.settings import MctsSettings
@@ -55,10 +54,7 @@ class Policy:
         """λ_con · mean r_con + λ_prog · r_prog + λ_ver · r_ver."""
         settings, space = self.settings, self.space
         states = (space.start, *(step.state for step in trajectory))
-        consistency = sum(
-            self._step_reward(before, step)
-            for (before, _), step in zip(pairwise(states), trajectory, strict=True)
-        )
+        consistency = sum(map(self._step_reward, states, trajectory))
         checked = bool(self.verified) and space.solved(states[-1])
         return (
             settings.reward_consistency * consistency / max(1, len(trajectory))

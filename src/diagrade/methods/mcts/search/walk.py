@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 
 from diagrade.diagram.graph import Edge
 from diagrade.methods.mcts.goals import Walk
@@ -24,17 +23,29 @@ class WalkSpace:
         self.without_repair = self._legs(self.trusted)
         (self.origin,) = goal.origin
         self.start = self._arrive(State(goal.origin), self.origin)
+        # Distances know nothing of a decision whose branch changes from one visit to the next.
+        self.changes_branch = len(dict(goal.rules.conditions)) < len(goal.rules.conditions)
+        self.longest = (
+            self._fewest_steps() if goal.shortest and not self.changes_branch else math.inf
+        )
 
     def _legs(self, edges: Iterable[Edge]) -> list[dict[str, int]]:
         back = [turned(edge) for edge in edges]
         return [distances(stop, back) for stop in self.stops]
 
+    def _fewest_steps(self) -> float:
+        """The length of the shortest route over the surest edges that give one."""
+        mended = [e for e in self.allowed if e not in self.doubtful or self.graph.fills_gap(e)]
+        surest_first = (self.without_repair, self._legs(mended), self.at_best)
+        lengths = (self._left(self.start, legs) for legs in surest_first)
+        return next((length for length in lengths if length < math.inf), math.inf)
+
     def actions(self, state: State) -> list[Action]:
         (node,) = state.at
-        stated = self.goal.rules.script(node) or self.goal.rules.otherwise
-        exits = self.graph.outgoing[node]
-        if len(exits) > 1 or stated:
-            found = [Action("resolve", (e,), 0.0 if stated else _UNSTATED_BRANCH) for e in exits]
+        rules, exits = self.goal.rules, self.graph.outgoing[node]
+        if len(exits) > 1 or rules.script(node):
+            conflict = 0.0 if rules.script(node) or rules.otherwise else _UNSTATED_BRANCH
+            found = [Action("resolve", (edge,), conflict) for edge in exits]
         else:
             found = [Action("traverse", (edge,)) for edge in exits]
         offered = (edge for edge in self.graph.candidates if edge.source == node)
@@ -56,14 +67,7 @@ class WalkSpace:
             return False  # It would circle for ever.
         # An infinite distance means that it skips a waypoint for good, or cuts off the goal.
         length = after.steps + self.distance(after)
-        if self.goal.shortest and not self._is_scripted():
-            return length < math.inf and length <= self._left(self.start, self.without_repair)
-        return length < math.inf
-
-    def _is_scripted(self) -> bool:
-        """Whether some decision changes between visits, which the distances know nothing of."""
-        conditions = self.goal.rules.conditions
-        return len(dict(conditions)) < len(conditions)
+        return length < math.inf and length <= self.longest
 
     def _may_adopt(self, state: State, edge: Edge) -> bool:
         """A repair needs evidence: a loose end, or a question that can't be met without one."""
@@ -139,10 +143,11 @@ class WalkSpace:
 
     def guessed(self, trajectory: Trajectory) -> bool:
         """Whether the route took one of several branches where the question means just one."""
-        for state, _ in pairwise((self.start, *(step.state for step in trajectory))):
+        any_route_will_do = self.goal.target and not (self.goal.shortest and self.changes_branch)
+        for state in (self.start, *(step.state for step in trajectory))[:-1]:
             (node,) = state.at
             options = [a for a in self.actions(state) if a.kind != "repair"]
-            free = self.goal.target and not self.goal.rules.script(node)
+            free = any_route_will_do and not self.goal.rules.script(node)
             if not free and sum(self.feasible(state, action) for action in options) > 1:
                 return True
         return False

@@ -21,31 +21,13 @@ NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".
 ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 NUMBER = rf"(?:\d{{1,6}}|{'|'.join(NUMBERS)})"
 
-# Questions that the graph can't answer, or that no goal covers.
-OUT_OF_SCOPE = cue(
-    r"why|who|whose|explain|describe (?!the (path|route))\w+|summari[sz]e|purpose|mean(s|ing)|"
-    r"colou?r(s|ed)?|red|green|blue|yellow|dashed|dotted|font|title|(left|right)most|"
-    r"(left|right) of|(on|to) the (left|right)|(swim)?lanes?|cost|minutes|hours|days|"
-    r"longest|most|least|maximum|largest|deepest|loops?|cycles?|words?|letters?|"
-    r"(all|many|different|possible|distinct) (the |possible |different )*(paths|routes|ways)|"
-    r"swapped|reversed|inserted|added|replaced|penultimate|(second|next).to.last|"
-    r"siblings?|common|depth of|levels?|grand\w+|than"
-)
-# Whatever of these is left, once the goal has taken its share, changes the question's sense.
-UNREAD = cue(
-    r"if|when|unless|assum\w+|suppos\w+|provided|no|without|except|exclud\w+|ignor\w+|itself|"
-    r"remov\w+|delet\w+|blocked|skip\w*|avoid\w*|twice|again|second|third|"
-    rf"\d+|{'|'.join(NUMBERS[2:])}"
-)
-NEGATION = cue(r"not|never|cannot|\w+n't|invalid|impossible|absent|missing")
-
-COUNT = cue(r"how many|number of|(^|(?<=[.,?] ))count|length of|how (long|far)|distance")
+COUNT = cue(r"how many|(number|count) of|(^|(?<=[.,?] ))count|length of|how (long|far)|distance")
 COUNTED_ARROWS = cue(rf"(many|number of|count|total) (\w+ ){{0,3}}?({ARROW}|hops|moves|branches)")
 
 START = cue(r"starts?|starting|begins?|beginning|first|initial|entry|root|top(most)?")
 END = cue(
     r"ends?|ending|endings|end ?points?|last|final|finally|finish(es)?|terminates?|stops?|"
-    r"possible outcomes|concludes?|leaf|leaves(?! @)|effect"
+    r"possible outcomes|concludes?|leaf|leaves(?! @)|effect|terminal states?"
 )
 KINDS: dict[Kind, re.Pattern[str]] = {
     "decision": cue(r"decisions?|diamonds?|rhombus(es)?|conditionals?"),
@@ -73,8 +55,8 @@ PATH = cue(r"paths?|routes?|sequence|trace|in order")
 
 PARENT = cue(r"parent|(directly|immediately|right|just) above|@ (reports?|belongs?) (directly )?to")
 CHILDREN = cue(
-    r"child|children|(direct|immediate) (reports?|sub\w+)|reports? directly to|"
+    r"child|children|(direct|immediate) (reports?|sub\w+)|(?<!@ )reports? (directly )?to|"
     r"(directly|immediately|right|just) (below|under|beneath)"
 )
-DESCENDANTS = cue(r"descendants?|subtree|below|under(?! wh)|underneath|beneath")
+DESCENDANTS = cue(r"descendants?|below|under(?! wh)|underneath|beneath")
 ANCESTORS = cue(r"ancestors?|above(?= (the )?@)")

@@ -8,6 +8,8 @@ _LEAVING_OUT = r"(but )?(not( counting| including)?|excluding|other than|apart f
 _BOTH_ENDS = r"(both( ends)?|the (first|start) and (the )?(last|end))"
 _AVOID = r"(avoid|skip|bypass)\w*"
 _PLAIN_WORDS = {
+    r"what's": "what is",
+    r"of the following": "of these",
     # How to answer, and what the goals do anyway.
     r"(please )?((answer|reply|say)( with)? )?(yes|true)\W*(or |/)\W*(no|false)[.:?]?|or not": "",
     rf"{_LEAVING_OUT} (((the|that) (\w+ )?{NODE} )?itself|it|(that|the removed) {NODE})": "",

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from diagrade.methods.mcts.graph import Graph, Nodes
-from diagrade.methods.mcts.labels import WORD, abridged, closest, likeness, polarity, words
+from diagrade.methods.mcts.labels import (
+    ARTICLES,
+    WORD,
+    abridged,
+    closest,
+    likeness,
+    polarity,
+    words,
+)
 from diagrade.methods.mcts.understanding.cues import ARROW, MARK, NODE
 
 _FIRST_MARK = 0xE000
@@ -22,9 +30,7 @@ _ORDINARY = re.compile(
 )
 _YES_OR_NO = re.compile(r"(yes|true)\W*(or |/)\W*(no|false)", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"(^|[.?!]\s)\s*$")
-_BEFORE_A_BRANCH = re.compile(
-    r"(\b(is|was|are|be|answer|answered|take|choose|always|then)|[=:]) ?$"
-)
+_BEFORE_A_BRANCH = re.compile(r"(\b(is|was|are|answer|answered|take|choose|always|then)|[=:]) ?$")
 _AFTER_A_BRANCH = re.compile(
     r"\W*$|[,.;)]| (and|then|at|to|for|on|in|the|what|which|where|how|branch|arrow|edge|path)\b"
 )
@@ -90,11 +96,11 @@ def _quoted(text: str, graph: Graph) -> Mention:
 def _unquoted(question: str, graph: Graph, has_quotes: bool) -> Iterator[tuple[float, Span, str]]:
     """Each run of words that reads as a label, with a merit that favours long, exact ones."""
     question = _YES_OR_NO.sub(lambda match: "_" * len(match[0]), question)
-    found = [word for word in WORD.finditer(question) if word[0].lower() not in ("the", "an")]
+    found = _words_in(question)
     node_labels = dict.fromkeys(graph.labels.values())
     branches = (edge.label for edge in (*graph.edges, *graph.candidates))
     for label in node_labels | dict.fromkeys([*branches, "yes", "no", "true", "false"]):
-        size = len(words(label))
+        size = len(_words_in(label))
         # Whoever quotes one label would have quoted a misspelt one too.
         exact_only = has_quotes or len(label) < 6
         for length in (size,) if exact_only else (size - 1, size, size + 1):
@@ -103,17 +109,31 @@ def _unquoted(question: str, graph: Graph, has_quotes: bool) -> Iterator[tuple[f
                 score = likeness(question[slice(*span)], label)
                 matches = score == 1 if exact_only else score > 0
                 if matches and _is_name(question, span, label in node_labels, has_quotes):
-                    yield len("".join(words(label))) * score**3, span, label
+                    merit = len("".join(words(label))) * score**3
+                    yield merit, _with_punctuation(span, question, label), label
+
+
+def _words_in(text: str) -> list[re.Match[str]]:
+    return [word for word in WORD.finditer(text) if word[0].lower() not in ARTICLES]
+
+
+def _with_punctuation(span: Span, question: str, label: str) -> Span:
+    """The question mark of "Paid?" is the label's, and doesn't end the sentence."""
+    start, end = span
+    closes = label[-1] in "?.!)" and question[end : end + 1] == label[-1]
+    return start, end + closes
 
 
 def _is_name(question: str, span: Span, of_node: bool, has_quotes: bool) -> bool:
     """Whether words such as "end", "no" or "reached" are a label here, and not just English."""
     text, before, after = question[slice(*span)], question[: span[0]], question[span[1] :]
-    if text[0].isupper() and not _SENTENCE_START.search(before):
+    compares = text[0] in "<>≤≥≠" and len(text) > 1
+    if compares or (text[0].isupper() and not _SENTENCE_START.search(before)):
         return True
     if of_node:
         ordinary = all(_ORDINARY.fullmatch(word) for word in words(text))
         return not ordinary and not (has_quotes and len(words(text)) == 1)
     if polarity(text) is not None:
         return bool(_AFTER_A_BRANCH.match(after))
-    return not has_quotes and bool(_BEFORE_A_BRANCH.search(before) or after.startswith(" branch"))
+    stated = bool(_BEFORE_A_BRANCH.search(before) and _AFTER_A_BRANCH.match(after))
+    return not has_quotes and (stated or after.startswith(" branch"))

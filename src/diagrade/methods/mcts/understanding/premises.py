@@ -38,12 +38,15 @@ _AVOID = cue(
 _EXCEPT = cue(rf"(except( for)?|other than|besides|apart from|excluding|not counting) {_LIST}")
 _VIA = cue(rf"(via|by way of|(?<=@ )through|(passing|going|that \w+) through) {_LIST}")
 _UNIT = rf"(?:{ARROW}|steps?|hops?|moves?|levels?)"
+_ORDINAL = rf"\d{{1,6}}(st|nd|rd|th)|{'|'.join(ORDINALS[2:])}"
 _WITHIN = cue(
     rf"(within|at most|up to|no more than|a maximum of) (?P<a>{NUMBER}) {_UNIT}|"
     rf"((one|1) (to|or) )(?P<b>{NUMBER}) {_UNIT}|"
     rf"(?P<c>{NUMBER})( or (fewer|less) {_UNIT}| {_UNIT} or (fewer|less))"
 )
-_EXACTLY = cue(rf"(?P<a>{NUMBER}) (more |further )?{_UNIT}|(?P<b>{'|'.join(ORDINALS[2:])}) {NODE}")
+_EXACTLY = cue(
+    rf"(?P<a>{NUMBER}) (more |further )?{_UNIT}|(?P<b>{_ORDINAL}) {NODE}(?= (after|before|from))"
+)
 _START_BY_NAME = cue(
     rf"(?:(?<=from )|(?<=after )|(?<=follows ))(the )?(start|beginning)( {NODE})?(?! {THE}@)"
 )
@@ -89,7 +92,9 @@ def _take(pattern: re.Pattern[str], masked: Masked) -> tuple[Masked, list[Nodes]
 
 def _number(match: re.Match[str]) -> int:
     word = next(filter(None, match.groupdict().values()))
-    return int(word) if word.isdigit() else (NUMBERS if word in NUMBERS else ORDINALS).index(word)
+    if word[0].isdigit():
+        return int(word.rstrip("stndrh"))
+    return (NUMBERS if word in NUMBERS else ORDINALS).index(word)
 
 
 def _name_start_and_end(masked: Masked, graph: Graph) -> Masked:

@@ -31,13 +31,14 @@ _NEXT = cue(
 _PREVIOUS = cue(
     rf"before|previous|prior|preced\w+|predecessors?|incoming|(to|into|enters?|entering) {THE}@|"
     rf"points? (\w+ )?at {THE}@|@ (\w+ly )?(comes? (\w+ly |right )?(from|after)|follows?)|"
-    rf"from (which|what)|followed by {THE}@"
+    rf"from (which|what|where)|followed by {THE}@"
 )
 _NEXT_ALL_THE_SAME = cue(rf"preceded by {THE}@|@ (\w+ly )?(precedes?|comes? (\w+ )?before)")
 _NOT_NEIGHBOURS = cue(
     r"(what|which|list)( is| are| the)* (labels? (on|of the (arrow|edge))|conditions?|answers?)|"
     r"(next|previous|first|many|which|what) (decision|diamond|input|output)s?(?! @)|"
-    r"between|(before|to) (and|or) (after|from)|(after|from) (and|or) (before|to)"
+    r"connected|adjacent|linked|neighbou?rs?|touch\w*|must|always|between|"
+    r"(before|to) (and|or) (after|from)|(after|from) (and|or) (before|to)"
 )
 _WHOLE = (
     r"(are|is|there|in|total|all|altogether|does|do|this|the|it|have|has|contains?|appear|shown?|"
@@ -51,6 +52,7 @@ _ASKS_FOR_NODES = cue(
     rf"(what|which|list|name|many|number of|count) ([\w/]+ ){{0,5}}({NODE}|labels?|decisions?|"
     r"diamonds?|points?|leaves|root|effect|terminators?|outcomes|start|end|ends|endings)|where"
 )
+_ON_THE_PAGE = cue(r"above|below|under|underneath|beneath")
 _ELSEWHERE = cue(r"before|after|follows?|next|preced\w+|leads?|reach\w*|children|from|branch\w*")
 
 
@@ -85,6 +87,8 @@ def kin(reading: Reading) -> Intent | None:
         return Intent(Neighbours(nodes, backward=upward))
     if reading.has(cues.CHILDREN) and not reading.has(cues.ANY_DISTANCE):
         return Intent(Neighbours(nodes, backward=not upward))
+    if reading.has(_ON_THE_PAGE) and reading.graph.of_kind("decision"):
+        return None  # In a flowchart, "below" is a place and not a relation.
     if reading.has(cues.DESCENDANTS):
         leaves: Kind = "end" if upward else "start"
         kind = leaves if reading.kind == "end" else "any"

@@ -12,18 +12,19 @@ from diagrade.questions.types import Form
 
 _BACKWARD = cue(
     rf"before|back(wards?)?|earlier|upstream|above|(reach|(get|lead|go)s? to) {THE}@|"
-    r"from (which|what)"
+    r"from (which|what|where)"
 )
 _ASKED = r"(which|what|many|number of|list)( is| are| the| all| of| these| possible)*"
 _DECISIONS = cue(rf"{_ASKED} (decisions?|diamonds?)")
 _ENDS = cue(rf"{_ASKED} (ends?|endings?|end ?points?|final|last|terminal|outcomes?)")
 _WHERE_IT_ENDS = cue(
-    r"ends? up|(where|which|what)\b[^.?]* (end|finish|terminate|stop|conclude)s?( at| in| on)?"
+    r"ends? up|(where|which|what|how does)\b[^.?]* (end|finish|terminate|stop|conclude)s?( at| in| on)?"
     r"(?= ?[?,.~]|$| if| when)"
 )
 _THE_PATH = cue(
-    r"(what|which|give|list|show|write|describe|find|name)( is| me| out| the| a| one)*"
-    r"( (?!end|node|step)\w+){0,2} (path|route|sequence)|trace|in order|how do (i|you|we) get|"
+    r"(what|which|give|list|show|write|describe|find|name|^\w+est)( is| me| out| the| a| one)*"
+    r"( (?!end|node|step)\w+){0,2} (path|route|sequence|way(?= from))|trace|in order|"
+    r"how do (i|you|we) get|walk (me |us )?through|"
     rf"{NODE} (\w+ ){{0,3}}(visited|on the (\w+ )?(path|route))"
 )
 _SHORTEST = cue(r"shortest|fewest|quickest|fastest|minimum|minimal|smallest")
@@ -31,7 +32,8 @@ _CAN = cue(r"can|could|may|might|possible|reachable")
 _TRAVELLED = cue(r"takes?|taken|travers\w+|executed|passe[sd]|followed|visited|needed|required")
 _COUNTED_STEPS = cue(rf"(many|number of|count)( the)? (steps|hops|moves|times|{ARROW})")
 _COUNTED_NODES = cue(r"(many|number of|count) (\w+ ){0,2}?(nodes|boxes|blocks|shapes|elements)")
-_IN_BETWEEN = cue(r"intermediate|in between|(nodes|boxes|steps) (\w+ ){0,2}between")
+_IN_BETWEEN = cue(r"intermediate|in between|(nodes|boxes|steps) (\w+ ){0,3}between")
+_ALL_BEFORE_OR_AFTER = cue(rf"(all|every|everything|many|number of) [a-z ]*(before|after) {THE}@")
 _INCLUSIVE = cue(r"inclusive")
 
 
@@ -71,8 +73,7 @@ def prerequisites(reading: Reading) -> Intent | None:
     if len(reading.nodes) == 1 and reading.origin:
         return None
     walk = Walk(origin or reading.graph.starts, "prerequisites", target, rules=reading.rules)
-    without = walk.origin if reading.has(_IN_BETWEEN) else Nodes()
-    return Intent(walk, kind=_kind_asked(reading), without=without) if target else None
+    return _along(walk, reading) if target else None
 
 
 def which_end(reading: Reading) -> Intent | None:
@@ -90,41 +91,52 @@ def which_end(reading: Reading) -> Intent | None:
     return Intent(Walk(origin, "last", rules=reading.rules))
 
 
-def route(reading: Reading) -> Intent | None:
-    if len(reading.nodes) > 2:
+def path(reading: Reading) -> Intent | None:
+    if len(reading.nodes) > 2 or reading.counting or not _wants_path(reading):
         return None
-    origin, target = _ends_of_route(reading)
-    shortest = reading.has(_SHORTEST)
-    if shortest and not target:
-        target = reading.graph.ends
-    origin = origin or reading.graph.starts
-    walk = Walk(origin, "path", target, via=reading.via, rules=reading.rules, shortest=shortest)
-    between = reading.has(_IN_BETWEEN) and not reading.has(_INCLUSIVE)
-    without = origin | target if between else Nodes()
-    if not reading.counting:
-        wanted = _wants_path(reading) and not (reading.has(_CAN) and not target)
-        return Intent(walk, kind=_kind_asked(reading), without=without) if wanted else None
+    walk = _walk(reading)
+    # "Which nodes can be visited" is about every route, and not about one.
+    return None if reading.has(_CAN) and not walk.target else _along(walk, reading)
 
-    travels = any(map(reading.has, (cues.PATH, cues.END, _TRAVELLED)))
-    if len(reading.nodes) < 2 and not (
-        travels and (reading.nodes or walk.rules != Rules() or shortest)
-    ):
+
+def length(reading: Reading) -> Intent | None:
+    """A length is that of the shortest way, and is in arrows unless the question counts nodes."""
+    if len(reading.nodes) > 2 or not reading.counting:
         return None
-    if not target and (reading.has(_CAN) or reading.has(cues.AT_ONCE)):
+    walk = _walk(reading)
+    travels = any(map(reading.has, (cues.PATH, cues.END, _TRAVELLED, _SHORTEST)))
+    is_one_route = bool(reading.nodes or walk.target) or walk.rules != Rules()
+    if len(reading.nodes) < 2 and not (travels and is_one_route):
         return None
-    # A length is that of the shortest way, and is in arrows unless the question counts nodes.
-    walk = replace(walk, shortest=bool(target))
-    if between or any(map(reading.has, (_DECISIONS, _COUNTED_NODES))):
-        return Intent(walk, kind=_kind_asked(reading), without=without)
-    in_nodes = reading.has(_INCLUSIVE) and not reading.has(cues.COUNTED_ARROWS)
-    return Intent(walk if in_nodes else replace(walk, read="edges"))
+    if not walk.target and (reading.has(_CAN) or reading.has(cues.AT_ONCE)):
+        return None
+    walk = replace(walk, shortest=bool(walk.target))
+    inclusive = reading.has(_INCLUSIVE) and not reading.has(cues.COUNTED_ARROWS)
+    if inclusive or any(map(reading.has, (_IN_BETWEEN, _DECISIONS, _COUNTED_NODES))):
+        return _along(walk, reading)
+    return Intent(replace(walk, read="edges"))
 
 
 def reachable(reading: Reading) -> Intent | None:
-    if len(reading.nodes) != 1 or reading.has(cues.AT_ONCE) or not reading.has(cues.ANY_DISTANCE):
+    far = reading.has(cues.ANY_DISTANCE) or reading.has(_ALL_BEFORE_OR_AFTER)
+    if len(reading.nodes) != 1 or reading.has(cues.AT_ONCE) or not far:
         return None
     sweep = Sweep(reading.nodes[0], rules=reading.rules, backward=reading.has(_BACKWARD))
     return Intent(sweep, kind=_kind_asked(reading))
+
+
+def _walk(reading: Reading) -> Walk:
+    origin, target = _ends_of_route(reading)
+    graph, shortest = reading.graph, reading.has(_SHORTEST)
+    target = target or (graph.ends if shortest else Nodes())
+    return Walk(origin or graph.starts, "path", target, None, reading.via, reading.rules, shortest)
+
+
+def _along(walk: Walk, reading: Reading) -> Intent:
+    """The nodes on a walk: all, those of one kind, or those between its ends."""
+    between = reading.has(_IN_BETWEEN) and not reading.has(_INCLUSIVE)
+    without = walk.origin | walk.target if between else Nodes()
+    return Intent(walk, kind=_kind_asked(reading), without=without)
 
 
 def _wants_path(reading: Reading) -> bool:

@@ -1,7 +1,7 @@
 """The goals of questions that want a yes or a no."""
 
 from diagrade.methods.mcts.goals import AllNodes, Intent, Neighbours, Sweep, Walk
-from diagrade.methods.mcts.graph import Nodes
+from diagrade.methods.mcts.graph import Nodes, distances
 from diagrade.methods.mcts.rules import Rules
 from diagrade.methods.mcts.understanding import cues
 from diagrade.methods.mcts.understanding.cues import ARROW, NODE, cue
@@ -20,6 +20,7 @@ _RELATES = cue(
 _IS_OF_KIND = cue(r"is (the \w+ )?@ (an?|the|one of the|drawn as|where)|(begin|start|end)s? \w+ @")
 _DIRECTLY = cue(rf"{ARROW}|points?|adjacent|in a row|consecutive(ly)?")
 _USUALLY_DIRECTLY = cue(r"follow(s|ed)?|precede[sd]?|successor|predecessor|leads?|valid|moves?")
+_NEAR_OR_FAR = cue(r"follows?|precedes?|leads?")
 _FAR = cue(r"paths?|routes?|way|before|after|get (to|from)|ever")
 _SECOND_COMES_FIRST = cue(r"(successor|child|descendant) of|below|under|beneath|reports? to")
 _KINSHIP = cue(r"parent|child|descendant|ancestor|below|under|beneath|above|reports?")
@@ -96,6 +97,10 @@ def _about_two_nodes(reading: Reading, origin: Nodes, target: Nodes) -> Intent |
     direct = reading.has(_DIRECTLY) and not (
         reading.has(cues.ANY_DISTANCE) or reading.has(cues.PATH)
     )
+    if reading.has(_NEAR_OR_FAR) and not (far or direct or reading.has(cues.AT_ONCE)):
+        depths = distances(origin, reading.graph.edges)
+        if min((depths[node] for node in target if node in depths), default=1) > 1:
+            return None  # The two senses have different answers.
     if reading.has(cues.AT_ONCE) or direct or (not far and reading.has(_USUALLY_DIRECTLY)):
         return Intent(Sweep(origin, "last", 1, rules), "whether", sought=target, negated=negated)
     if far or negated:
