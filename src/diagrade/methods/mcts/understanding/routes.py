@@ -18,8 +18,8 @@ _ASKED = r"(which|what|many|number of|list)( is| are| the| all| of| these| possi
 _DECISIONS = cue(rf"{_ASKED} (decisions?|diamonds?)")
 _ENDS = cue(rf"{_ASKED} (ends?|endings?|end ?points?|final|last|terminal|outcomes?)")
 _WHERE_IT_ENDS = cue(
-    r"ends? up|(where|which|what|how does)\b[^.?]* (end|finish|terminate|stop|conclude)s?( at| in| on)?"
-    r"(?= ?[?,.~]|$| if| when)"
+    r"ends? up|(where|which|what|how does)\b[^.?]* (end|finish|terminate|stop|conclude)s?"
+    r"( at| in| on)?(?= ?[?,.~]|$| if| when)"
 )
 _THE_PATH = cue(
     r"(what|which|give|list|show|write|describe|find|name|^\w+est)( is| me| out| the| a| one)*"
