@@ -8,16 +8,16 @@ import networkx as nx
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.parsing.vision.links import Link, is_headless
 from diagrade.parsing.vision.scene import Scene
+from diagrade.parsing.vision.verdict import is_diagram
 
 _UNLINKED_DOUBT = 0.5
-_LEAST_LINKED_SHARE = 0.5
 
 
 def assemble(scene: Scene) -> Diagram:
+    if not is_diagram(scene):
+        return Diagram()
     accepted = [link for link in scene.links if link.accepted]
     linked = {figure for link in accepted for figure in link.ends}
-    if len(linked) < _LEAST_LINKED_SHARE * len(scene.figures):
-        return Diagram()
     diagram = Diagram(
         nodes=tuple(_node(scene, at, at in linked) for at in range(len(scene.figures))),
         edges=tuple(_edge(scene, link) for link in accepted),

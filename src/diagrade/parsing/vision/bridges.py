@@ -83,7 +83,8 @@ def _aimed_at(end: Wire, strokes: Strokes, labels: Sequence[Rect], unit: float) 
     on_ink = strokes.ink[ray[:, 1], ray[:, 0]]
     clear = np.cumsum(~on_ink) > 0  # Past the end's own ink.
     travelled = np.cumsum(clear & ~hidden)
-    hits = (clear & on_ink & (travelled < _SHORT_OF_LINE * unit)) | (
+    reach = np.where(np.cumsum(hidden) > 0, _FACING_LABEL, _SHORT_OF_LINE) * unit
+    hits = (clear & on_ink & (travelled < reach)) | (
         (strokes.owner[ray[:, 1], ray[:, 0]] >= 0) & (travelled < _SHORT_OF_NODE * unit)
     )
     return np.asarray(ray[hits.argmax()]) if hits.any() else None

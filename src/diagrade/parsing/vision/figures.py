@@ -18,9 +18,12 @@ _ATTEMPTS = (
     Walls(FAINT_STEP, spare_ends=True, seal=0.2),  # Broken and dashed outlines.
     Walls(FAINT_STEP // 3, spare_ends=True),  # The palest fills.
 )
-"""Text that one attempt leaves without a node gets the next."""
+"""Text that one attempt leaves without a node, or with a ragged one, gets the next."""
 _TINT = 10
 _CONVEX = 0.985
+_SMOOTH = 0.95
+_SOLIDITY = {"tinted": 0.72, "plain": 0.88}
+_OFF_CENTRE = {"tinted": 0.4, "plain": 0.22}
 _MOST_ROOM = 90
 """A node's area is at most this many times its text's."""
 _BANNER = 10
@@ -35,23 +38,35 @@ def find_figures(
     # The commonest colour is a fill's if nodes are crowded, and the margin's may be a frame's.
     papers = np.array([np.median(page.pixels[::16, ::16], axis=(0, 1)), page.pixels[0, 0]])
     figures: list[Figure] = []
-    plated: list[Text] = []
-    loose = list(lines)
+    plates: list[Figure] = []
     for walls in _ATTEMPTS:
-        for figure in sorted(enclosures(steps, loose, walls, unit), key=lambda f: -f.solidity):
+        unsettled = _outside(lines, [figure for figure in figures if figure.solidity > _SMOOTH])
+        found = enclosures(steps, _outside(unsettled, plates), walls, unit)
+        for figure in sorted(found, key=lambda figure: -figure.solidity):
             if any(figure.holds(line) for line in lines if line not in figure.lines):
                 continue
+            rivals = [other for other in figures if set(other.lines) & set(figure.lines)]
+            others = [other for other in figures if other not in rivals]
             tinted = _is_tinted(page, figure, papers)
             if _is_plate(figure, unit, first_sight=walls is _ATTEMPTS[0]):
-                if not tinted or figure.solidity < 0.9:
-                    continue
-                plated.append(replace(figure.text, rect=figure.rect.grown(2)))
-            elif _is_node(figure, tinted, unit) and (tinted or not _abuts(figure, figures, unit)):
-                figures.append(figure)
-            else:
-                continue
-            loose = [line for line in loose if line not in figure.lines]
-    return sorted(figures, key=lambda figure: (figure.rect.top, figure.rect.left)), loose + plated
+                plates += [figure] if tinted and figure.solidity > _SMOOTH and not rivals else []
+            elif _is_node(figure, tinted, others, unit) and _improves_on(figure, rivals):
+                figures = [*others, figure]
+    plated = [replace(plate.text, rect=plate.rect.grown(2)) for plate in plates]
+    figures.sort(key=lambda figure: (figure.rect.top, figure.rect.left))
+    return figures, _outside(lines, figures + plates) + plated
+
+
+def _outside(lines: Sequence[Text], figures: Sequence[Figure]) -> list[Text]:
+    taken = {line for figure in figures for line in figure.lines}
+    return [line for line in lines if line not in taken]
+
+
+def _improves_on(figure: Figure, rivals: Sequence[Figure]) -> bool:
+    return all(
+        figure.solidity > rival.solidity and set(rival.lines) <= set(figure.lines)
+        for rival in rivals
+    )
 
 
 def _is_tinted(page: Page, figure: Figure, papers: Points) -> bool:
@@ -63,10 +78,12 @@ def _is_plate(figure: Figure, unit: float, first_sight: bool) -> bool:
     """Whether this is only the backing of an edge's label, or the halo that JPEG gives one."""
     text = figure.text.rect
     beside, above = figure.rect.width - text.width, figure.rect.height - text.height
+    if figure.rect.width > 3 * unit and figure.shape in ("terminal", "diamond"):
+        return False
     return beside < (0.6 if first_sight else 0.9) * unit and above < 1.5 * unit
 
 
-def _is_node(figure: Figure, tinted: bool, unit: float) -> bool:
+def _is_node(figure: Figure, tinted: bool, others: Sequence[Figure], unit: float) -> bool:
     """A patch in the paper's own colour may be just a loop of edges, so it is held to more."""
     rect, text = figure.rect, figure.text.rect
     if figure.interior.sum() > _MOST_ROOM * sum(line.rect.area for line in figure.lines):
@@ -74,16 +91,16 @@ def _is_node(figure: Figure, tinted: bool, unit: float) -> bool:
     if rect.width > max(_BANNER * rect.height, 3 * text.width):
         return False
     off_centre = (np.abs(text.centre - rect.centre) / (rect.width, rect.height)).max()
-    if tinted or figure.solidity > _CONVEX:
-        return bool(figure.solidity > 0.72 and off_centre < 0.4)
     scattered = text.height > sum(line.rect.height + unit for line in figure.lines)
-    return bool(figure.solidity > 0.88 and off_centre < 0.22 and not scattered)
+    if figure.solidity > _CONVEX and (tinted or not scattered):
+        return bool(off_centre < _OFF_CENTRE["tinted"])
+    kind = "tinted" if tinted else "plain"
+    compact = figure.solidity > _SOLIDITY[kind] and off_centre < _OFF_CENTRE[kind]
+    return compact and not scattered and not _abuts(figure, others, unit)
 
 
 def _abuts(figure: Figure, others: Sequence[Figure], unit: float) -> bool:
     """Whether other nodes' outlines make up much of this one's, as they do around a loop."""
-    if figure.solidity > _CONVEX:
-        return False
     view = figure.rect.grown(unit)
     inside = figure.placed_in(view)
     ring = dilated(inside, 0.5 * unit) & ~dilated(inside, 0.4 * unit - 1)

@@ -32,7 +32,7 @@ class Link:
 
 def is_headless(routes: Sequence[Route]) -> bool:
     """Whether the diagram is drawn with plain lines, as a hierarchy is."""
-    ports = {route.source for route in routes}
+    ports = {port for route in routes for port in (route.source, route.target)}
     return sum(port.is_head for port in ports) <= len(ports) / 6
 
 

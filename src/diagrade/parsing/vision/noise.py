@@ -3,9 +3,12 @@
 import cv2
 import numpy as np
 
-from diagrade.parsing.vision.raster import Image, strongest_channel
+from diagrade.parsing.vision.blur import unblurred
+from diagrade.parsing.vision.raster import Image, as_bytes, strongest_channel
 
 _SPECK_CONTRAST = 100
+_THIN_LINE_CONTRAST = 25
+_LONGEST_CLUMP = 8
 _SPECKLED_SHARE = 0.002
 _VISIBLE_GRAIN = 2.0
 _MAD_TO_SIGMA = 1.48
@@ -15,7 +18,7 @@ def denoised(pixels: Image) -> tuple[Image, float]:
     """The repaired pixels, and the grain that is left in them."""
     grain = _grain(pixels)
     if grain < _VISIBLE_GRAIN:
-        return _despeckled(pixels), grain
+        return unblurred(_despeckled(pixels)), grain
     smooth = cv2.bilateralFilter(cv2.GaussianBlur(pixels, (0, 0), 0.8), 7, 3 * grain, 3)
     return smooth, _grain(smooth)
 
@@ -29,14 +32,21 @@ def _grain(pixels: Image) -> float:
 def _despeckled(pixels: Image) -> Image:
     """Replace only pure black and white outliers: a plain median would erase thin lines."""
     median = cv2.medianBlur(pixels, 3)
-    odd = strongest_channel(cv2.absdiff(pixels, median)) > _SPECK_CONTRAST
-    neighbours = cv2.boxFilter(odd.view(np.uint8), -1, (3, 3), normalize=False)
+    change = strongest_channel(cv2.absdiff(pixels, median))
+    odd = change > _SPECK_CONTRAST
+    neighbours = cv2.boxFilter(as_bytes(odd), -1, (3, 3), normalize=False)
     if np.mean(odd & (neighbours == 1)) < _SPECKLED_SHARE:
         return pixels
-    extreme = (cv2.inRange(pixels, (0, 0, 0), (0, 0, 0)) > 0) | (  # type: ignore[call-overload]
-        cv2.inRange(pixels, (255, 255, 255), (255, 255, 255)) > 0  # type: ignore[call-overload]
-    )
+    extreme = (strongest_channel(pixels) == 0) | (strongest_channel(~pixels) == 0)
     # A black pixel in a long run of outliers is part of a black line.
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(odd.view(np.uint8))
-    in_line = (stats[:, 2:4].max(axis=1) > 8)[labels] & odd
-    return np.where((extreme & ~in_line)[..., None], median, pixels)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(odd))
+    in_line = (stats[:, 2:4].max(axis=1) > _LONGEST_CLUMP)[labels] & odd
+    speck = extreme & ~in_line
+    repaired = np.where(speck[..., None], median, pixels)
+    # The median leaves a hole where a speck fell on a thin line, so continue the line there.
+    thin = (change > _THIN_LINE_CONTRAST) & ~speck
+    for step in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        before, after = (np.roll(thin, way * np.array(step), (0, 1)) for way in (1, -1))
+        ys, xs = np.nonzero((speck & before & after)[1:-1, 1:-1])
+        repaired[ys + 1, xs + 1] = pixels[ys + 1 - step[0], xs + 1 - step[1]]
+    return repaired

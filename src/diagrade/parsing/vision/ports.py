@@ -64,8 +64,7 @@ def _flares(depth: Image, network: Network, ends: list[Wire], unit: float) -> Im
     depths = [depth[wire.points[:, 1], wire.points[:, 0]] for wire in wires]
     every = np.concatenate(depths)
     usual = np.median(every[every > 0]) if every.any() else 1.0
-    # A short wire may be all head, so its own width says nothing.
-    widths = [max(np.median(own), 1) if len(own) > 3 * unit else usual for own in depths]
+    widths = [_half_width(own, usual, unit) for own in depths]
     half_width = np.repeat(widths, [len(wire) for wire in wires])
     spine = np.vstack([wire.points for wire in wires])
     spots = np.argwhere(depth)[:, ::-1]
@@ -81,3 +80,10 @@ def _flares(depth: Image, network: Network, ends: list[Wire], unit: float) -> Im
     gap, found = tree.query(targets, distance_upper_bound=0.4 * _HEAD_LENGTH * unit)
     areas = np.bincount(neck_of[found[np.isfinite(gap)]], minlength=len(ends))
     return np.asarray(areas / (_SURE_HEAD * unit**2))
+
+
+def _half_width(depths: Image, usual: float, unit: float) -> float:
+    """The shorter a wire is, the more of it may be head, and the less its own width says."""
+    if len(depths) > 3 * unit:
+        return max(float(np.median(depths)), 1)
+    return max(float(np.percentile(depths, 30)), usual) if len(depths) > 1.5 * unit else usual

@@ -25,6 +25,8 @@ class Scene:
     """What the stages saw, in the page's coordinates."""
 
     page: Page
+    unit: float
+    """The height of a line of text. The stages measure in it, and so don't depend on scale."""
     figures: list[Figure]
     captions: list[Text]
     """All text outside nodes."""
@@ -42,7 +44,6 @@ def see(pixels: Image, limits: Limits) -> Scene | None:
     steps = colour_steps(page)
     if not may_hold_diagram(page, steps) or len(lines := find_text(page)) < 2:
         return None
-    # The stages measure in heights of a line of text, which makes them independent of scale.
     unit = max(float(np.median([line.rect.height for line in lines])), page.glyph)
     figures, loose = find_figures(page, steps, lines, unit)
     if len(figures) < 2:
@@ -58,4 +59,4 @@ def see(pixels: Image, limits: Limits) -> Scene | None:
     ports = find_ports(strokes, network, unit)
     links = choose_links(find_routes(network, ports, unit), figures, unit)
     labels = label_links(links, captions, page.pixels, unit)
-    return Scene(page, figures, captions, strokes, ports, links, labels)
+    return Scene(page, unit, figures, captions, strokes, ports, links, labels)

@@ -46,7 +46,12 @@ def diamond_corners(interior: Mask, border: float = 0) -> Points:
     """The diamond with this interior's centre and spread, pushed out by `border` on each side."""
     moments = cv2.moments(as_bytes(interior), binaryImage=True)
     centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
-    across, down = (np.sqrt(6 * moments[key] / moments["m00"]) + 0.5 for key in ("mu20", "mu02"))
+    across, down = (np.sqrt(6 * moments[key] / moments["m00"]) for key in ("mu20", "mu02"))
+    # Sharp tips are worn off, which shortens the long axis but hardly changes the area.
+    if across > down:
+        across = max(across, moments["m00"] / (2 * down))
+    else:
+        down = max(down, moments["m00"] / (2 * across))
     stretch = 1 + border * np.hypot(across, down) / (across * down)
     corners = np.array([(-across, 0), (0, -down), (across, 0), (0, down)])
     return np.asarray(centre + stretch * corners)

@@ -73,7 +73,7 @@ def _body(crop: Image, figure: Figure, view: Rect, unit: float, floor: float) ->
         body |= side & (rings <= shadow + 1)
     if figure.shape == "diamond":  # Its tips reach further than an even border does.
         tips = polygon(diamond_corners(interior, border), interior)
-        body |= tips & (away < border + 0.3 * unit)
+        body |= tips & (away < 2 * unit)
     return body, paper
 
 
