@@ -11,9 +11,14 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
+from diagrade.diagram.drawio import read_drawio
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.errors import UserError, require
 from diagrade.images.load import load_picture
+from diagrade.images.perturb import KINDS, perturb
+from diagrade.images.picture import Picture
 from diagrade.parsing.vision import parse_picture
 
 HALVES = {"all": slice(None), "development": slice(0, None, 2), "held-out": slice(1, None, 2)}
@@ -34,8 +39,6 @@ def triple_f1(parsed: Diagram, truth: Diagram) -> float:
 
 
 def dataset_cases(folder: Path, split: str) -> list[Case]:
-    from diagrade.diagram.drawio import read_drawio
-
     lines = (folder / f"{split}.jsonl").read_text(encoding="utf-8").splitlines()
     graphs = {row["image"]: row["diagram"] for row in map(json.loads, lines) if "diagram" in row}
     return [(folder / image, read_drawio(folder / graphs[image])) for image in sorted(graphs)]
@@ -55,10 +58,13 @@ def read_json(path: Path) -> Diagram:
     )
 
 
-def measure(cases: list[Case], each: bool) -> None:
+def measure(cases: list[Case], damage: str | None, each: bool) -> None:
     scores, seconds = [], []
-    for path, truth in cases:
+    for seed, (path, truth) in enumerate(cases):
         picture = load_picture(path)
+        if damage:
+            rng = np.random.default_rng(seed)
+            picture = Picture.of(perturb(picture.pixels, damage, "medium", rng))
         started = time.perf_counter()
         parsed = parse_picture(picture)
         seconds.append(time.perf_counter() - started)
@@ -76,13 +82,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a dataset, or pictures beside JSON graphs")
     parser.add_argument("--split", default="test", choices=["train", "val", "test"])
     parser.add_argument("--half", default="all", choices=HALVES, help="every second file by name")
+    parser.add_argument("--damage", choices=KINDS, help="perturb first, at medium intensity")
     parser.add_argument("--each", action="store_true", help="print a line for each picture")
     args = parser.parse_args()
     is_dataset = (args.folder / f"{args.split}.jsonl").is_file()
     cases = dataset_cases(args.folder, args.split) if is_dataset else folder_cases(args.folder)
     cases = cases[HALVES[args.half]]
     require(bool(cases), f"{args.folder} holds no pictures with graphs. Check the path and split.")
-    measure(cases, args.each)
+    measure(cases, args.damage, args.each)
 
 
 if __name__ == "__main__":

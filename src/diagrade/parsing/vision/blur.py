@@ -30,7 +30,7 @@ def unblurred(pixels: Image) -> Image:
         streak = min(nearby, key=lambda near: _smear(_deconvolved(sample, near)))
     channels = [_deconvolved(channel, streak) for channel in cv2.split(pixels)]
     sharp = np.clip(np.rint(np.dstack(channels)), 0, 255).astype(np.uint8)
-    return cv2.bilateralFilter(sharp, 7, 6 * _RIPPLE, 3)
+    return np.asarray(cv2.bilateralFilter(sharp, 7, 6 * _RIPPLE, 3))
 
 
 def _busiest_part(grey: Image) -> Image:

@@ -25,8 +25,10 @@ class Walls:
 
     step: int
     """The least change of colour, in grey levels."""
-    spare_ends: bool = False
-    """Whether the ends of a line of text still count, since erasing them may breach an outline."""
+    spared: float = 0
+    """Text is erased, but for this many heights at each end: erasing may breach an outline."""
+    margin: int = 2
+    """How many pixels above and below the text are erased with it."""
     seal: float = 0
     """The radius of the gaps to close, in text heights."""
 
@@ -69,13 +71,13 @@ def enclosures(steps: Image, lines: Sequence[Text], walls: Walls, unit: float) -
     seal = walls.seal * unit
     blocked = dilated(steps > walls.step, seal) if seal else steps > walls.step
     for line in lines:
-        ends = min(0.6 * line.rect.height, 0.35 * line.rect.width) if walls.spare_ends else -1
-        blocked[line.rect.grown(-ends, 2 + seal).window] = False
+        ends = min(walls.spared * line.rect.height, 0.35 * line.rect.width) or -1
+        blocked[line.rect.grown(-ends, walls.margin + seal).window] = False
     labels, patches = blobs(~blocked, min_area=unit, connectivity=4)
     lines_in = defaultdict(list)
     for line in lines:
         x, y = line.rect.centre.astype(int)
-        lines_in[labels[y, x]].append(line)
+        lines_in[int(labels[y, x])].append(line)
     for patch in patches:
         if patch.label in lines_in and patch.rect.area < steps.size / 2:
             rect = patch.rect.grown(seal + 1).clipped(steps)

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from diagrade.parsing.vision.enclosures import Figure, Walls, enclosures
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Points, dilated
+from diagrade.parsing.vision.raster import Image, Points, dilated, disc
 from diagrade.parsing.vision.regions import FAINT_STEP
 from diagrade.parsing.vision.text import Text
 
 _ATTEMPTS = (
     Walls(FAINT_STEP),
-    Walls(FAINT_STEP, spare_ends=True),  # Text that touches the outline.
-    Walls(3 * FAINT_STEP, spare_ends=True),  # JPEG ringing.
-    Walls(FAINT_STEP, spare_ends=True, seal=0.2),  # Broken and dashed outlines.
-    Walls(FAINT_STEP // 3, spare_ends=True),  # The palest fills.
+    Walls(FAINT_STEP, spared=0.6),  # Text that touches the outline.
+    Walls(3 * FAINT_STEP, spared=0.6),  # JPEG ringing.
+    Walls(FAINT_STEP, spared=0.6, seal=0.2),  # Broken and dashed outlines.
+    Walls(FAINT_STEP, spared=3, margin=-2),  # Text that took in a piece of the outline.
+    Walls(FAINT_STEP // 3, spared=0.6),  # The palest fills.
 )
 """Text that one attempt leaves without a node, or with a ragged one, gets the next."""
 _TINT = 10
@@ -43,23 +45,33 @@ def find_figures(
         unsettled = _outside(lines, [figure for figure in figures if figure.solidity > _SMOOTH])
         found = enclosures(steps, _outside(unsettled, plates), walls, unit)
         for figure in sorted(found, key=lambda figure: -figure.solidity):
-            if any(figure.holds(line) for line in lines if line not in figure.lines):
+            strangers = (line for line in lines if line not in figure.lines)
+            if figure.rect.area < figure.text.rect.area or any(map(figure.holds, strangers)):
                 continue
             rivals = [other for other in figures if set(other.lines) & set(figure.lines)]
             others = [other for other in figures if other not in rivals]
             tinted = _is_tinted(page, figure, papers)
+            if not tinted and not _is_outlined(figure, steps):
+                continue
             if _is_plate(figure, unit, first_sight=walls is _ATTEMPTS[0]):
                 plates += [figure] if tinted and figure.solidity > _SMOOTH and not rivals else []
             elif _is_node(figure, tinted, others, unit) and _improves_on(figure, rivals):
                 figures = [*others, figure]
     plated = [replace(plate.text, rect=plate.rect.grown(2)) for plate in plates]
     figures.sort(key=lambda figure: (figure.rect.top, figure.rect.left))
-    return figures, _outside(lines, figures + plates) + plated
+    loose = _outside(lines, figures + plates) + plated
+    return figures, [line for line in loose if not _is_arrowhead(line, figures, unit)]
 
 
 def _outside(lines: Sequence[Text], figures: Sequence[Figure]) -> list[Text]:
     taken = {line for figure in figures for line in figure.lines}
     return [line for line in lines if line not in taken]
+
+
+def _is_arrowhead(line: Text, figures: Sequence[Figure], unit: float) -> bool:
+    near = line.rect.grown(unit)
+    touched = (figure for figure in figures if figure.rect.overlap(near))
+    return line.may_be_arrowhead and any(figure.placed_in(near).any() for figure in touched)
 
 
 def _improves_on(figure: Figure, rivals: Sequence[Figure]) -> bool:
@@ -72,6 +84,14 @@ def _improves_on(figure: Figure, rivals: Sequence[Figure]) -> bool:
 def _is_tinted(page: Page, figure: Figure, papers: Points) -> bool:
     fill = np.median(page.pixels[figure.rect.window][figure.interior][::5], axis=0)
     return bool(np.abs(fill - papers).max(axis=1).min() > _TINT)
+
+
+def _is_outlined(figure: Figure, steps: Image) -> bool:
+    """Whether a real line bounds it, and not the faint ruling of squared paper."""
+    view = figure.rect.grown(4).clipped(steps)
+    inside = figure.placed_in(view)
+    boldest = cv2.dilate(steps[view.window], disc(2))
+    return bool(np.percentile(boldest[dilated(inside, 1) & ~inside], 40) > 3 * FAINT_STEP)
 
 
 def _is_plate(figure: Figure, unit: float, first_sight: bool) -> bool:

@@ -12,7 +12,7 @@ from diagrade.parsing.vision.text import Text, joined, pieces
 
 _FARTHEST = 4.0
 _NOT_A_BRANCH = 1.0
-"""In text heights. Labels mostly belong to the edges that leave a fork, so others count as further."""
+"""In text heights. Most labels are on edges that leave a fork, so others count as further."""
 _SIDE_BY_SIDE = 2.0
 _LINE_SPACING = 0.6
 

@@ -40,7 +40,10 @@ def fitted(pixels: Image, core: Rect, glyph: float) -> tuple[list[Rect], bool]:
     letters = [rect for rect in shaped if _lies_on(rect, core, reach)]
     if not letters:
         return [core.grown(0.2 * reach)], False
-    whole = _with_missed_letters(Rect.around(letters), shaped)
+    if len(rows := _rows(letters, glyph)) > 1:
+        return rows, True
+    solid = [mark.rect for mark in marks if mark.rect in shaped and mark.area > mark.rect.area / 4]
+    whole = _with_missed_letters(Rect.around(letters), solid)
     stands_free = whole.overlap(core) > core.area / 2
     rest = core.grown(-0.1 * reach, -0.15 * core.height)  # For letters that touch a line.
     if stands_free:
@@ -64,6 +67,17 @@ def _lies_on(letter: Rect, core: Rect, reach: float) -> bool:
     if max(letter.width, letter.height) < reach:
         return letter.overlap(core.grown(0.3 * reach, 0.1 * reach)) > 0
     return letter.overlap(core.grown(0.3 * reach)) > letter.area / 2
+
+
+def _rows(letters: Sequence[Rect], glyph: float) -> list[Rect]:
+    """The rows of text among these letters, since the detector sometimes takes two as one."""
+    rows: list[Rect] = []
+    for letter in sorted(letters, key=lambda letter: letter.top):
+        if rows and letter.top < rows[-1].bottom - 1:
+            rows[-1] = Rect.around([rows[-1], letter])
+        else:
+            rows.append(letter)
+    return [row for row in rows if row.height > 0.7 * glyph and row.width > 1.2 * row.height]
 
 
 def _with_missed_letters(line: Rect, marks: Sequence[Rect]) -> Rect:

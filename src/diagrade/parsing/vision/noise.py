@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from diagrade.parsing.vision.blur import unblurred
-from diagrade.parsing.vision.raster import Image, as_bytes, strongest_channel
+from diagrade.parsing.vision.raster import Image, Mask, as_bytes, strongest_channel
 
 _SPECK_CONTRAST = 100
 _THIN_LINE_CONTRAST = 25
@@ -34,19 +34,27 @@ def _despeckled(pixels: Image) -> Image:
     median = cv2.medianBlur(pixels, 3)
     change = strongest_channel(cv2.absdiff(pixels, median))
     odd = change > _SPECK_CONTRAST
-    neighbours = cv2.boxFilter(as_bytes(odd), -1, (3, 3), normalize=False)
-    if np.mean(odd & (neighbours == 1)) < _SPECKLED_SHARE:
+    if np.mean(odd & (_count_around(odd) == 1)) < _SPECKLED_SHARE:
         return pixels
-    extreme = (strongest_channel(pixels) == 0) | (strongest_channel(~pixels) == 0)
+    black, white = strongest_channel(pixels) == 0, strongest_channel(~pixels) == 0
     # A black pixel in a long run of outliers is part of a black line.
     _, labels, stats, _ = cv2.connectedComponentsWithStats(as_bytes(odd))
-    in_line = (stats[:, 2:4].max(axis=1) > _LONGEST_CLUMP)[labels] & odd
-    speck = extreme & ~in_line
-    repaired = np.where(speck[..., None], median, pixels)
-    # The median leaves a hole where a speck fell on a thin line, so continue the line there.
-    thin = (change > _THIN_LINE_CONTRAST) & ~speck
-    for step in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        before, after = (np.roll(thin, way * np.array(step), (0, 1)) for way in (1, -1))
-        ys, xs = np.nonzero((speck & before & after)[1:-1, 1:-1])
-        repaired[ys + 1, xs + 1] = pixels[ys + 1 - step[0], xs + 1 - step[1]]
+    pepper = black & ~((stats[:, 2:4].max(axis=1) > _LONGEST_CLUMP)[labels] & odd)
+    # White among soft edges and other white is more likely the inside of a letter.
+    thin = (change > _THIN_LINE_CONTRAST) & ~pepper & ~white
+    salt = white & ((_count_around(thin) < 2) | (_count_around(white) < 2))
+    repaired = np.where((salt | pepper)[..., None], median, pixels)
+    _continue_lines(repaired, thin, holes=white | pepper)
     return repaired
+
+
+def _continue_lines(pixels: Image, line: Mask, holes: Mask) -> None:
+    """The median leaves a hole where a speck fell on a thin line, so carry the line across it."""
+    for step in np.array([(0, 1), (1, 0), (1, 1), (1, -1)]):
+        along = [np.roll(line, far * step, (0, 1)) for far in (-2, -1, 1, 2)]
+        ys, xs = np.nonzero(np.logical_and.reduce([holes, *along]))
+        pixels[ys, xs] = pixels[ys - step[0], (xs - step[1]) % pixels.shape[1]]
+
+
+def _count_around(mask: Mask) -> Image:
+    return cv2.boxFilter(as_bytes(mask), -1, (3, 3), normalize=False)

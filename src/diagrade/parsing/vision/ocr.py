@@ -29,7 +29,7 @@ def text_likelihood(image: Image, scale: float) -> Image:
     height, width = image.shape[:2]
     size = [max(round(side * scale / _STRIDE), 1) * _STRIDE for side in (width, height)]
     chances = _run("det", cv2.resize(image, size, interpolation=cv2.INTER_AREA))[0]
-    return cv2.resize(chances, (width, height))
+    return np.asarray(cv2.resize(chances, (width, height)))
 
 
 def read_line(crop: Image) -> tuple[str, float]:

@@ -11,7 +11,9 @@ from diagrade.parsing.vision.wires import Network, Wire, all_wires, loose_ends
 
 _REACH = 0.35
 """In text heights: how near a node a wire must end."""
-_HEAD_LENGTH = 1.6
+_NECK = 1.2
+_PAST_NECK = 0.45
+"""How far along a wire, and how far beyond that, an arrowhead is looked for."""
 _SURE_HEAD = 0.016
 """The ink beside a wire's end, in square text heights, that makes an arrowhead."""
 
@@ -71,13 +73,13 @@ def _flares(depth: Image, network: Network, ends: list[Wire], unit: float) -> Im
     away, nearest = KDTree(spine).query(spots, distance_upper_bound=0.7 * unit)
     near = np.isfinite(away)
     spare = nearest[near][away[near] > half_width[nearest[near]] + 0.5]
-    necks = [end.points[: round(0.6 * _HEAD_LENGTH * unit)] for end in ends]
+    necks = [end.points[: round(_NECK * unit)] for end in ends]
     neck_of = np.repeat(np.arange(len(ends)), [len(neck) for neck in necks])
     along = np.concatenate([np.arange(len(neck)) for neck in necks])
     # The third coordinate makes the nearer end win where two necks share a short wire.
     tree = KDTree(np.column_stack([np.vstack(necks), 0.3 * along]))
     targets = np.column_stack([spine[spare], np.zeros(len(spare))])
-    gap, found = tree.query(targets, distance_upper_bound=0.4 * _HEAD_LENGTH * unit)
+    gap, found = tree.query(targets, distance_upper_bound=_PAST_NECK * unit)
     areas = np.bincount(neck_of[found[np.isfinite(gap)]], minlength=len(ends))
     return np.asarray(areas / (_SURE_HEAD * unit**2))
 

@@ -48,7 +48,7 @@ class Rect:
 
     @property
     def centre(self) -> Points:
-        return np.array([self.left + self.right, self.top + self.bottom]) / 2
+        return np.array([(self.left + self.right) / 2, (self.top + self.bottom) / 2])
 
     @property
     def window(self) -> tuple[slice, slice]:

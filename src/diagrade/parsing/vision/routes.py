@@ -96,7 +96,7 @@ def _straight_across(arms: Sequence[_Arm]) -> dict[_Arm, _Arm]:
 
 
 def _junctions(network: Network, unit: float) -> dict[Pixel, list[_Arm]]:
-    """The arms at each fork. Thinning splits a crossing in two forks, which share their arms here."""
+    """The arms at each fork. Thinning makes two forks of a crossing, so those share arms."""
     junctions = {
         joint: [_Arm(w, joint, w.leaving(joint).heading(1.2 * unit, 0.3 * unit)) for w in wires]
         for joint, wires in network.items()

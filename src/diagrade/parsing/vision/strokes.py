@@ -22,6 +22,8 @@ from diagrade.parsing.vision.shapes import diamond_corners
 from diagrade.parsing.vision.text import Text
 
 _FAINT_INK = 24
+_RULING = 0.16
+"""Ink fainter than this share of the boldest lines is the ruling of the paper."""
 _GRAIN_STEPS = 4
 _BORDER_SHARE = 0.3
 _SHADOW_SHARE = 0.6
@@ -48,9 +50,12 @@ def find_strokes(
         body, paper = _body(page.pixels[view.window], figure, view, unit, floor)
         bare[view.window][body] = paper
         owner[view.window][body] = index
-    ink = above_half_peak(contrast(bare, reach=1.5 * unit), floor) & (owner < 0)
+    strength = contrast(bare, reach=1.5 * unit)
+    ink = above_half_peak(strength, floor) & (owner < 0)
     for label in labels:
         ink[label.rect.grown(1).window] = False
+    if ink.any():
+        ink &= strength > _RULING * np.percentile(strength[ink], 98)
     _fill_holes(ink, _HOLLOW_HEAD * unit**2)
     return Strokes(ink, owner)
 

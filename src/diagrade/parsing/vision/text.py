@@ -15,8 +15,8 @@ _DETECTION_GLYPH = 8.0
 _MOST_DETECTION_PIXELS = 2.5e6
 _CORE_CHANCE = 0.25
 _LEAST_CONFIDENCE = 0.5
-_SURE = 0.97
-"""Arrowheads get read as single characters, so one that touches a line must be this clear."""
+_SURE = 0.99
+"""Arrowheads get read as single characters, though seldom as clearly as this."""
 _LIKE_HEADS = frozenset("ADV4Δ")
 _LIKE_LINES = frozenset("个一丨十丁卜")
 _CHINESE = r"[\u3000-\u9fff\uff00-\uffef]"
@@ -28,6 +28,11 @@ class Text:
     words: str
     rect: Rect
     confidence: float
+
+    @property
+    def may_be_arrowhead(self) -> bool:
+        letters = "".join(filter(str.isalnum, self.words))
+        return len(letters) == 1 and (self.confidence < _SURE or letters in _LIKE_HEADS)
 
 
 def find_text(page: Page) -> list[Text]:
@@ -74,9 +79,7 @@ def _is_legible(line: Text, stands_free: bool) -> bool:
     letters = "".join(filter(str.isalnum, line.words))
     if not letters or letters in _LIKE_LINES:
         return False
-    if len(letters) == 1 and not stands_free:
-        return line.confidence >= _SURE and letters not in _LIKE_HEADS
-    return line.confidence >= _LEAST_CONFIDENCE
+    return line.confidence >= _LEAST_CONFIDENCE and (stands_free or not line.may_be_arrowhead)
 
 
 def _without_repeats(lines: Sequence[Text]) -> list[Text]:

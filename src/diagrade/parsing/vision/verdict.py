@@ -1,4 +1,4 @@
-"""Whether what was seen is a diagram. Maps, tables and charts have text in boxes, and lines, too."""
+"""Whether what was seen is a diagram: maps, tables and charts have boxed text and lines too."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from diagrade.parsing.vision.scene import Scene
 _LEAST_LINKED_SHARE = 0.5
 _MOST_TOUCHING_SHARE = 0.5
 _LEAST_EXPLAINED_SHARE = 0.4
+_LEAST_USED_SHARE = 0.6
 _BEYOND_CHANCE = 6
 """This many arrowheads at nodes don't come about by accident, whatever else is on the page."""
 
@@ -18,11 +19,13 @@ def is_diagram(scene: Scene) -> bool:
     if len(linked) < _LEAST_LINKED_SHARE * len(scene.figures):
         return False
     routes = [link.route for link in accepted]
-    if (
-        len({r.target for r in routes if r.target.is_head and not r.source.is_head})
-        >= _BEYOND_CHANCE
-    ):
+    heads = {route.target for route in routes if route.target.is_head and not route.source.is_head}
+    if len(heads) >= _BEYOND_CHANCE:
         return True
+    # Grid lines meet a chart's bars at many more places than there are pairs of bars.
+    used = {port for route in routes for port in (route.source, route.target)}
+    if not heads and len(used) < _LEAST_USED_SHARE * len(scene.ports):
+        return False
     return (
         len(_touching(scene.strokes.owner)) <= _MOST_TOUCHING_SHARE * len(scene.figures)
         and _explained_share(scene, np.vstack([r.points for r in routes])) > _LEAST_EXPLAINED_SHARE

@@ -1,0 +1,29 @@
+import pytest
+
+from benchmarks.parsing import HALVES, folder_cases, triple_f1
+from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.images.load import load_picture
+from diagrade.parsing.vision import parse_picture
+
+
+def test_triple_f1_ignores_ids_case_and_punctuation_but_not_direction():
+    truth = Diagram(
+        (Node("a", "Is it OK?"), Node("b", "Ship"), Node("c", "Fix")),
+        (Edge("a", "b", "Yes"), Edge("a", "c", "No"), Edge("c", "a")),
+    )
+    parsed = Diagram(
+        (Node("1", "is it ok"), Node("2", "SHIP"), Node("3", "Fix")),
+        (Edge("1", "2", "yes"), Edge("1", "3")),
+    )
+    # Precision 1/2 and recall 1/3.
+    assert triple_f1(parsed, truth) == pytest.approx(0.4)
+    assert triple_f1(Diagram(), truth) == 0
+
+
+@pytest.mark.parametrize("name", ["flowchart_13", "hierarchy_03"])
+def test_chinese_and_dark_pictures_by_mermaid(samples, name):
+    cases = folder_cases(samples / "mermaid")[HALVES["development"]]
+    ((path, truth),) = [case for case in cases if case[0].stem == name]
+    parsed = parse_picture(load_picture(path))
+    assert triple_f1(parsed, truth) == 1
+    assert name.startswith(parsed.category)

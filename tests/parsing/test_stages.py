@@ -1,0 +1,50 @@
+import cv2
+import numpy as np
+import pytest
+
+from diagrade.parsing.vision.noise import denoised
+from diagrade.parsing.vision.page import prepare_page
+from diagrade.parsing.vision.raster import Rect
+from diagrade.parsing.vision.text import Text, joined
+from diagrade.parsing.vision.thinning import thinned, traced
+from diagrade.parsing.vision.wires import find_wires
+from tests.parsing.sketch import loop
+
+
+def test_a_clean_picture_is_not_repaired():
+    pixels = loop().pixels
+    repaired, grain = denoised(pixels)
+    assert np.array_equal(repaired, pixels)
+    assert grain == 0
+
+
+def test_a_tilted_page_is_turned_back():
+    turn = cv2.getRotationMatrix2D((240, 200), 6, 1)
+    page = prepare_page(cv2.warpAffine(loop().pixels, turn, (480, 400), borderValue=(255,) * 3))
+    cos, sin = page.to_picture[0, :2]
+    assert np.degrees(np.arctan2(sin, cos)) == pytest.approx(6, abs=0.3)
+
+
+def test_a_thick_bar_thins_to_its_middle_line():
+    ink = np.zeros((20, 60), bool)
+    ink[8:13, 5:55] = True
+    (run,) = traced(thinned(ink))
+    assert set(run[:, 1]) == {10}
+    assert len(run) >= 45
+
+
+def test_a_fork_keeps_its_arms_and_loses_its_spur():
+    ink = np.zeros((100, 100), bool)
+    ink[19:22, 5:95] = ink[20:95, 49:52] = ink[14:20, 25:27] = True
+    network = find_wires(ink, node_distance=np.full(ink.shape, 99), unit=15)
+    assert sorted(len(wires) for wires in network.values()) == [1, 1, 1, 3]
+
+
+def test_lines_join_in_reading_order_with_no_space_inside_chinese():
+    def line(words, left, top):
+        return Text(words, Rect.sized(left, top, 40, 16), 1.0)
+
+    assert joined([line("form", 0, 20), line("the", 50, 0), line("Read", 0, 1)]).words == (
+        "Read the form"
+    )
+    assert joined([line("审核", 0, 0), line("订单", 0, 20)]).words == "审核订单"
