@@ -131,3 +131,12 @@ def test_a_headless_tree_may_run_from_the_left():
     diagram = parse_picture(sketch.picture())
     assert triples(diagram) == {("Board", "", "Sales"), ("Board", "", "Legal")}
     assert diagram.category == "hierarchy"
+
+
+def test_conditions_of_one_digit_are_not_taken_for_arrowheads():
+    sketch = four_corners()
+    sketch.line((90, 57), (90, 203))
+    sketch.text("> 4", 114, 76)
+    sketch.line((350, 57), (350, 203))
+    labels = [edge.label.replace(" ", "") for edge in parse_picture(sketch.picture()).edges]
+    assert labels == [">4", ""]

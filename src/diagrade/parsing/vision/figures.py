@@ -24,6 +24,7 @@ _ATTEMPTS = (
 _TINT = 10
 _CONVEX = 0.985
 _SMOOTH = 0.95
+"""Solidities: above the first a patch is convex, and above the second it isn't ragged."""
 _SOLIDITY = {"tinted": 0.72, "plain": 0.88}
 _OFF_CENTRE = {"tinted": 0.4, "plain": 0.22}
 _MOST_ROOM = 90

@@ -31,7 +31,7 @@ class Text:
 
     @property
     def may_be_arrowhead(self) -> bool:
-        letters = "".join(filter(str.isalnum, self.words))
+        letters = self.words.strip(" .,-—_|'")
         return len(letters) == 1 and (self.confidence < _SURE or letters in _LIKE_HEADS)
 
 
