@@ -10,7 +10,12 @@ TEMPLATE = (
     "{{ '<image>' if part['type'] == 'image' else part['text'] }}{% endfor %}"
     "<end_of_utterance>\n{% endfor %}{{ 'assistant:' if add_generation_prompt }}"
 )
-SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4}
+SIZES = {
+    "hidden_size": 32,
+    "intermediate_size": 64,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+}
 VISION = {**SIZES, "image_size": 32, "patch_size": 8, "initializer_range": 0.3}
 
 

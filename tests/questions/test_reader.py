@@ -204,7 +204,24 @@ def test_a_training_target_reads_back(form, items):
     assert read_reply(reply_for(query, items), form, query.choices) == items
 
 
-PIECES = ["Answer:", "A", "b", " ", "\n", ".", ";", '"', "**", "1", "-", "\\boxed{", "}", "是", "[", "]"]
+PIECES = [
+    "Answer:",
+    "A",
+    "b",
+    " ",
+    "\n",
+    ".",
+    ";",
+    '"',
+    "**",
+    "1",
+    "-",
+    "\\boxed{",
+    "}",
+    "是",
+    "[",
+    "]",
+]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -21,7 +21,7 @@ def parse_options(
     arguments: Sequence[str],
     positional: Mapping[str, str] | None = None,
 ) -> Options:
-    """Defaults, then each `--config` in turn, then flags. `positional` maps a field to its nargs."""
+    """Defaults, then each `--config` in turn, then flags. `positional` gives fields' nargs."""
     parser = _parser(schema, command, positional or {})
     files, rest = _config_files(arguments)
     given = Namespace()
@@ -76,6 +76,9 @@ def _config_files(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
 def _apply(setting: Setting, given: Namespace, schema: type) -> None:
     group, _, key = setting.key.partition(".")
     if group == "trainer":
+        from diagrade.experiment.trainer import require_known
+
+        require_known(key, setting.place)
         given["trainer"] = {**given.get("trainer", {}), key: setting.value}
         return
     single = ArgumentParser(exit_on_error=False)

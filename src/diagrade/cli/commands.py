@@ -31,9 +31,8 @@ def build(arguments: list[str]) -> None:
     else:
         raise UserError(f"Unknown benchmark '{name}'. {suggest(name, _BENCHMARKS)}")
     for split, count in manifest.counts.items():
-        print(
-            f"{manifest.benchmark} {split}: {count['questions']:,} questions on {count['images']:,} images"
-        )
+        questions, images = count["questions"], count["images"]
+        print(f"{manifest.benchmark} {split}: {questions:,} questions on {images:,} images")
 
 
 def train(arguments: list[str]) -> None:

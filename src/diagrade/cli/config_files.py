@@ -31,7 +31,7 @@ class Setting:
 
 
 def read_settings(paths: Sequence[Path], schema: type) -> Iterator[Setting]:
-    """Each file's settings in turn, under dotted keys, so that a later file changes only its own."""
+    """Each file's settings in turn, under dotted keys, so that files merge key by key."""
     for path in paths:
         try:
             loader = _Loader(read_text(path))
@@ -70,7 +70,7 @@ def _settings(
     loader.flatten_mapping(node)
     for name, value in node.value:
         key, place = f"{prefix}{name.value}", f"{path}:{name.start_mark.line + 1}"
-        # The Trainer's keys are Lightning's, and are checked against it once it is imported.
+        # The Trainer's keys are Lightning's, which is imported only if one is given.
         is_lightnings = key.startswith("trainer.") and "trainer" in known
         require(
             key in known or is_lightnings, f"{place}: unknown key '{key}'. {suggest(key, known)}"

@@ -24,7 +24,7 @@ class Dataset:
     def __init__(self, root: Path, limits: Limits = DEFAULT_LIMITS) -> None:
         require(
             root.is_dir(),
-            f"{root} isn't a folder. Give a folder made by `diagrade build`, or one with {_LAYOUT}.",
+            f"{root} isn't a folder. Give one made by `diagrade build`, or one with {_LAYOUT}.",
         )
         self.root, self.limits = root, limits
         self.manifest = _read_manifest(root / "manifest.json")

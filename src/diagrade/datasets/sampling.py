@@ -8,7 +8,7 @@ from diagrade.seeds import seeded
 
 
 def stratified_sample(examples: Sequence[Example], limit: int | None, seed: int) -> list[Example]:
-    """At most `limit` rows in their own order, in proportion by level, category, language and domain.
+    """At most `limit` rows, in proportion by level, category, language and domain.
 
     A smaller sample is always part of a larger one.
     """

@@ -21,7 +21,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Edge:
-    """Flowchart edges follow the arrow, a hierarchy's go to the child, a fishbone's to the effect."""
+    """Along a flowchart's arrow, to a hierarchy's child, or toward a fishbone's effect."""
 
     source: str
     target: str

@@ -79,7 +79,7 @@ class EvaluationCallback(Callback):
 
 
 class PeriodicEvaluation(Callback):
-    """Runs an EvaluationCallback every N optimiser steps, each time into a run folder of its own."""
+    """Runs an EvaluationCallback every N optimiser steps, each into a run folder of its own."""
 
     def __init__(
         self, evaluation: Evaluation, manifest: RunManifest, folder: Path, every_n_steps: int
@@ -125,9 +125,8 @@ class TrainingProgress(Callback):
 
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         if trainer.is_global_zero and not trainer.sanity_checking:
-            note(
-                f"Validation loss at step {trainer.global_step}: {self._keep(trainer, 'val/loss'):.4f}"
-            )
+            loss = self._keep(trainer, "val/loss")
+            note(f"Validation loss at step {trainer.global_step}: {loss:.4f}")
 
     def state_dict(self) -> dict[str, Any]:
         return self.losses

@@ -54,14 +54,6 @@ class DiagramDataModule(LightningDataModule):
     def steps(self) -> Steps:
         return Steps(self.dataset.need("train", "training"), self._size, self._seed)
 
-    def lessons(self, examples: Sequence[Example]) -> list[Lesson]:
-        """The same prompts as evaluation's, each with its gold reply."""
-        lessons = []
-        for group in by_image(examples):
-            picture = self.dataset.picture(group[0].image)
-            lessons += [Lesson(request_for(e.query(picture)), _reply(e)) for e in group]
-        return lessons
-
     def train_dataloader(self) -> DataLoader[Any]:
         trainer, steps = self._trainer(), self.steps()
         ranks, accumulated = trainer.world_size, trainer.accumulate_grad_batches
@@ -88,15 +80,11 @@ class DiagramDataModule(LightningDataModule):
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._restored_step = state_dict["step"]
 
-    def __getitem__(self, key: tuple[list[Example], list[Example]]) -> Batch:
-        part, step = key
-        return Batch(self.lessons(part), [_reply(example) for example in step])
-
     def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
         return batch  # It holds pictures and text, and the model makes its own tensors.
 
     def _loader(self, order: "_Order") -> DataLoader[Any]:
-        source: Any = self
+        source: Any = _Batches(self.dataset)
         return DataLoader(source, batch_size=None, sampler=order, num_workers=self._workers)
 
     def _trainer(self) -> Trainer:
@@ -126,6 +114,26 @@ def own_share(batches: Sequence[list[Example]], trainer: Trainer) -> list[list[E
     """This rank's batches. Empty ones even the ranks out, so that no question is counted twice."""
     own = list(batches[trainer.global_rank :: trainer.world_size])
     return own + [[]] * (math.ceil(len(batches) / trainer.world_size) - len(own))
+
+
+def lessons_for(dataset: Dataset, examples: Sequence[Example]) -> list[Lesson]:
+    """The same prompts as evaluation's, each with its gold reply."""
+    lessons = []
+    for group in by_image(examples):
+        picture = dataset.picture(group[0].image)
+        lessons += [Lesson(request_for(row.query(picture)), _reply(row)) for row in group]
+    return lessons
+
+
+@dataclass(frozen=True)
+class _Batches:
+    """Loads the micro-batch that `_Order` names, perhaps in a worker process."""
+
+    dataset: Dataset
+
+    def __getitem__(self, key: tuple[list[Example], list[Example]]) -> Batch:
+        part, step = key
+        return Batch(lessons_for(self.dataset, part), [_reply(example) for example in step])
 
 
 class _Order(Sampler[Any]):

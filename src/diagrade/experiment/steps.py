@@ -19,7 +19,7 @@ class Steps:
         self._epoch, self._order = -1, list[Example]()
 
     def __getitem__(self, step: int) -> list[Example]:
-        """Images are shuffled, and an image's questions stay together so that they can be packed."""
+        """Images are shuffled, and an image's questions stay together for packing."""
         epoch, at = divmod(step, self.per_epoch)
         if epoch != self._epoch:
             chance = seeded(self._seed, "epoch", epoch)

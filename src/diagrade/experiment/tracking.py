@@ -20,6 +20,7 @@ from diagrade.runs.folder import RunManifest, open_run
 from diagrade.runs.samples import Sample
 from diagrade.scoring.metrics import Metrics
 
+_STEP = "trainer/global_step"
 _COLUMNS = ["id", "image", "question", "gold", "method", "answer", "right", "reply"]
 
 
@@ -32,10 +33,10 @@ def tracked_run(trainer: Trainer, config: RunConfig, wanted: RunManifest) -> Ite
         yield
         return
     with open_run(config.out, wanted, config.as_dict()) as manifest:
-        trainer.logger = logger = _start(config, manifest)
+        run, exit_code = _start(config, manifest), 1
+        trainer.logger = logger = WandbLogger(save_dir=config.out, experiment=run)
         resolved = {"benchmark": manifest.benchmark, "resolved": manifest.identity}
         logger.log_hyperparams({**config.as_dict(), **resolved, "versions": manifest.versions})
-        run, exit_code = logger.experiment, 1
         offline = run.offline and not run.disabled
         try:
             yield
@@ -82,28 +83,30 @@ def choose_mode(wanted: str) -> str | None:
     return "offline"
 
 
-def _start(config: RunConfig, manifest: RunManifest) -> WandbLogger:
-    def start(mode: str | None) -> WandbLogger:
-        logger = WandbLogger(
+def _start(config: RunConfig, manifest: RunManifest) -> wandb.Run:
+    def start(mode: Any) -> wandb.Run:
+        return wandb.init(
             name=config.wandb.name or config.out.resolve().name,
             project=config.wandb.project or os.environ.get("WANDB_PROJECT") or "diagrade",
             entity=config.wandb.entity,
-            save_dir=config.out,
+            dir=config.out,
             id=manifest.wandb_id,
             job_type=manifest.kind,
             mode=mode,
             resume=None if mode == "offline" else "allow",
             settings=wandb.Settings(console="off", silent=mode in ("offline", "disabled")),
         )
-        _ = logger.experiment  # This starts the run.
-        return logger
 
     try:
-        return start(choose_mode(config.wandb.mode))
+        run = start(choose_mode(config.wandb.mode))
     except wandb.Error as error:
         warn(f"W&B can't be reached, so it will run offline ({error}).")
         wandb.teardown()
-        return start("offline")
+        run = start("offline")
+    # W&B's own step starts again from 0 in each offline segment of a resumed run.
+    run.define_metric(_STEP)
+    run.define_metric("*", step_metric=_STEP)
+    return run
 
 
 def _has_login() -> bool:

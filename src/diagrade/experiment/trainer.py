@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from jsonargparse import ArgumentParser
 from lightning import Trainer
+from lightning.fabric.plugins.environments import SLURMEnvironment
 from lightning.fabric.utilities.exceptions import MisconfigurationException
-from lightning.pytorch.plugins.environments import SLURMEnvironment
 
 from diagrade.errors import UserError, require, suggest
 from diagrade.experiment.checkpoints import AtomicCheckpointIO
@@ -20,6 +20,7 @@ from diagrade.models.settings import Dtype
 
 Config = TypeVar("Config", bound=RunConfig)
 
+_KEYS = inspect.signature(Trainer.__init__).parameters.keys() - {"self"}
 _DEFAULTS = {"devices": 1, "log_every_n_steps": 1, "num_sanity_val_steps": 0}
 # diagrade shards the data, saves checkpoints, shows progress and starts W&B by itself.
 _FIXED = {
@@ -36,7 +37,7 @@ _ADVICE = (
     ".*module\\(s\\) in eval mode at the start of training.*",
     ".*It is recommended to use `self.log.*sync_dist=True.*",
     ".*You're resuming from a checkpoint that ended before the epoch ended.*",
-    ".*but have no logger configured.*",
+    ".*isinstance\\(treespec, LeafSpec\\).*",
 )
 
 
@@ -48,7 +49,7 @@ def with_precision(config: Config) -> Config:
     bits, _, style = precision.partition("-")
     require(
         bits in _DTYPES and style in ("", "true", "mixed"),
-        f"--trainer.precision can't be {precision}. Use 32-true, bf16-mixed, bf16-true or 16-mixed.",
+        f"--trainer.precision can't be {precision}. Use 32-true, bf16-mixed or 16-mixed.",
     )
     require(
         config.local.dtype in ("auto", _DTYPES[bits]) or style == "mixed",
@@ -63,7 +64,7 @@ def make_trainer(config: RunConfig, defaults: Mapping[str, Any]) -> Trainer:
     logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
     for advice in _ADVICE:
         warnings.filterwarnings("ignore", message=advice)
-    arguments = {**_DEFAULTS, **defaults, **_checked(config.trainer), **_FIXED}
+    arguments = {**_DEFAULTS, **defaults, **checked_arguments(config.trainer), **_FIXED}
     if str(arguments.get("precision")).endswith("-true"):
         del arguments["precision"]  # It would round the adapter's small updates away.
     given = arguments.pop("plugins", None) or []
@@ -90,11 +91,16 @@ def on_gpu(trainer: Trainer) -> bool:
     return trainer.strategy.root_device.type == "cuda"
 
 
-def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
+def require_known(key: str, place: str) -> None:
+    """Refuse a key that the Trainer doesn't take. `place` names the config file's line, if any."""
+    hint = suggest(key, _KEYS).replace("mean '", "mean 'trainer.")
+    require(key in _KEYS, f"{place or '--trainer'}: unknown key 'trainer.{key}'. {hint}")
+
+
+def checked_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments with their types checked, and each class_path made into its object."""
-    known = inspect.signature(Trainer.__init__).parameters.keys() - {"self"}
     for key, value in given.items():
-        require(key in known, f"Unknown key 'trainer.{key}'. {suggest(key, known)}")
+        require_known(key, "")
         require(
             not (key in ("logger", "use_distributed_sampler") and value),
             f"--trainer.{key} is set by diagrade. Remove it; W&B is set up through --wandb.",
@@ -103,7 +109,7 @@ def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
         return {}
     parser = ArgumentParser(exit_on_error=False)
     parser.add_class_arguments(
-        Trainer, "trainer", skip=set(known - given.keys()), instantiate=False
+        Trainer, "trainer", skip=set(_KEYS - given.keys()), instantiate=False
     )
     try:
         made = parser.instantiate(parser.parse_object({"trainer": dict(given)}))

@@ -11,7 +11,7 @@ from diagrade.datasets.folder import Dataset
 from diagrade.experiment.callbacks import PeriodicEvaluation, TrainingProgress
 from diagrade.experiment.checkpoints import Checkpointer
 from diagrade.experiment.config import TrainConfig
-from diagrade.experiment.data import DiagramDataModule, data_module_for
+from diagrade.experiment.data import data_module_for, lessons_for
 from diagrade.experiment.lora_module import LoraModule
 from diagrade.experiment.tracking import tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
@@ -65,7 +65,7 @@ def run_training(
     manifest = RunManifest(kind="train", benchmark=dataset.manifest.benchmark, identity=identity)
     with tracked_run(trainer, config, manifest):
         module = LoraModule(spec, config.lora, config.optim, config.seed)
-        _check_longest(module, data)
+        _check_longest(module, dataset)
         if checkpoint.exists() and trainer.is_global_zero:
             note(f"Resuming from {checkpoint}.")
         resume = checkpoint if checkpoint.exists() else None
@@ -100,11 +100,11 @@ def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, An
     }
 
 
-def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
+def _check_longest(module: LoraModule, dataset: Dataset) -> None:
     """Refuse an overlong row now, and not hours into the job."""
-    rows = data.dataset.split("train") + data.dataset.split("val")
+    rows = dataset.split("train") + dataset.split("val")
     rows.sort(key=lambda row: len(question_text(row).encode()) + len("".join(row.answer).encode()))
-    for lesson in data.lessons(rows[-_LONGEST:]):
+    for lesson in lessons_for(dataset, rows[-_LONGEST:]):
         check_length(module.backbone, lesson)
 
 

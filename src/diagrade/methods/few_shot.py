@@ -64,7 +64,7 @@ class FewShot:
         return self._choose(asked.origin) if asked.origin in shown else self.history
 
     def _choose(self, asked: str | None) -> tuple[Turn, ...]:
-        """Take, one image at a time, the questions that show the most answer forms not yet shown."""
+        """Take, one image at a time, the questions that show the most new answer forms."""
         left, images = list(range(len(self._candidates))), 0
         covered: set[Form] = set()
         turns: list[Turn] = []

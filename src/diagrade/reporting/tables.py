@@ -39,7 +39,7 @@ class Table:
 
 def summary_tables(runs: Sequence[Path]) -> list[Table]:
     """A table of losses, and one for each set of questions. Only like figures share a table."""
-    losses, titles = [], {}
+    losses, titles = [], dict[tuple[object, ...], str]()
     groups: dict[tuple[object, ...], list[tuple[tuple[str, str], dict[str, float]]]] = defaultdict(
         list
     )

@@ -117,7 +117,8 @@ def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunMan
 
 def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[str]:
     return [
-        f"{prefix}{key} was {json.dumps(before.get(key)):.80} and is now {json.dumps(now.get(key)):.80}"
+        f"{prefix}{key} was {json.dumps(before.get(key)):.80} "
+        f"and is now {json.dumps(now.get(key)):.80}"
         for key in sorted(before.keys() | now.keys())
         if before.get(key) != now.get(key)
     ]

@@ -49,7 +49,7 @@ def plan_model(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> M
         return ModelPlan(identity | spec.identity(), lambda device: LocalModel.load(spec, device))
     require(
         adapter is None,
-        "--adapter needs a local --model. For a server, load the adapter there and ask by its name.",
+        "--adapter needs a local --model. For a server, load the adapter there instead.",
     )
     if isinstance(model, str):
         from diagrade.models.http import HttpModel

@@ -27,7 +27,7 @@ class Sample:
 
 
 def write_samples(folder: Path, dataset: Dataset, examples: Sequence[Example]) -> None:
-    index = {}
+    index: dict[str, str] = {}
     for number, group in enumerate(by_image(stratified_sample(examples, _QUESTIONS, seed=0))):
         with atomic(folder / "samples" / f"{number}.png") as draft:
             draft.write_bytes(png_bytes(dataset.picture(group[0].image).capped(_LONG_SIDE)))

@@ -28,9 +28,17 @@ REQUESTS = [
 ]
 LESSONS = [
     Lesson(replace(request, brief=True), reply)
-    for request, reply in zip(REQUESTS, ["red", "blue; green", "B", "red", "rose", "方块"], strict=False)
+    for request, reply in zip(
+        REQUESTS, ["red", "blue; green", "B", "red", "rose", "方块"], strict=False
+    )
 ]
-VARIANTS = [{}, {"attention": "eager"}, {"pack_tokens": 30}, {"resolution": 64}, {"reply_start": ""}]
+VARIANTS = [
+    {},
+    {"attention": "eager"},
+    {"pack_tokens": 30},
+    {"resolution": 64},
+    {"reply_start": ""},
+]
 
 
 def load(name, **settings):

@@ -87,7 +87,7 @@ class Backbone:
 def _load(spec: Spec) -> Any:
     note(f"Loading {spec.name} in {spec.dtype}.")
     try:
-        network, report = AutoModelForImageTextToText.from_pretrained(
+        loaded: Any = AutoModelForImageTextToText.from_pretrained(
             spec.name,
             revision=spec.settings.revision,
             dtype=getattr(torch, spec.dtype),
@@ -100,6 +100,7 @@ def _load(spec: Spec) -> Any:
         raise UserError(
             f"The weights of '{spec.name}' can't be loaded: {reason} Check --model and --local."
         ) from error
+    network, report = loaded
     missing = sorted(report["missing_keys"])
     require(
         not missing,

@@ -48,7 +48,7 @@ def save_adapter(adapted: PeftModel, folder: Path) -> None:
 
 
 def load_adapter(backbone: Backbone, folder: Path) -> None:
-    """Put a saved adapter into the model, in place. PEFT alone would skip weights that don't fit."""
+    """Put a saved adapter into the model, in place. PEFT alone would skip odd weights."""
     misfit = f"{folder}: this adapter doesn't fit {backbone.spec.name}"
     fix = f"Give --model the base model that {ADAPTER_CONFIG} names, or restore the adapter."
     try:

@@ -93,7 +93,8 @@ class Prompter:
         require(
             length < context,
             f"A prompt takes {length:,} tokens, and {self._spec.name} holds {context:,}. Shorten "
-            f"it, or lower --local.resolution or --few_shot.images. It begins: {request.text[:80]!r}",
+            f"it, or lower --local.resolution or --few_shot.images. "
+            f"It begins: {request.text[:80]!r}",
         )
         return min(request.max_new_tokens, context - length)
 

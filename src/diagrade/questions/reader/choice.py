@@ -24,8 +24,10 @@ _SEVERAL = re.compile(
     r"(?!\s(?:is|was|would|does))"
 )
 _MENTIONED = re.compile(
-    rf"""{_NAMED}\(?([A-Z]){_END}\)? | \(([A-Z])\) | \b([A-Z])(?=\s(?:is|seems)\s(?:the\s)?(?:correct|right|best|answer))
-    | (?:\b(?:is|be|it['’]s|It['’]s|so|So,?|[Tt]herefore,?|[Tt]hus,?|[Hh]ence,?|[Aa]ctually,?|with|choose|pick|or|not)\s|[是选为])
+    rf"""{_NAMED}\(?([A-Z]){_END}\)? | \(([A-Z])\)
+    | \b([A-Z])(?=\s(?:is|seems)\s(?:the\s)?(?:correct|right|best|answer))
+    | (?:\b(?:is|be|it['’]s|It['’]s|so|So,?|[Tt]herefore,?|[Tt]hus,?|[Hh]ence,?
+      |[Aa]ctually,?|with|choose|pick|or|not)\s|[是选为])
       ([A-Z])(?=\s*(?:$|[.,;:!。)\n]|or\b|because\b))""",
     re.VERBOSE,
 )

@@ -30,7 +30,8 @@ _EXPLICIT = re.compile(
 )
 _DECLINES = re.compile(
     r"""
-      \b(?:I|we)(?:\ am|['’]m)?\ (?:\w+ly\ )?(?:can(?:not|['’]t|\ not)|could(?:\ not|n['’]t)|unable|not\ (?:sure|able|certain)
+      \b(?:I|we)(?:\ am|['’]m)?\ (?:\w+ly\ )?
+      (?:can(?:not|['’]t|\ not)|could(?:\ not|n['’]t)|unable|not\ (?:sure|able|certain)
         |do(?:\ not|n['’]t)\ (?:know|see|have))\b
     | \b(?:cannot|can['’]t)\ be\ (?:determined|answered|read|told)\b
     | \b(?:not\ possible|impossible|unable|hard)\ to\ (?:tell|say|determine|answer)\b

@@ -1,0 +1,2 @@
+# Every method gets each of the eleven images alone.
+protocol: matched

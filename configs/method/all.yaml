@@ -1,0 +1,1 @@
+methods: [vanilla, few_shot, amcv, rd_mcts]

@@ -1,0 +1,4 @@
+# AMCV without self-correction.
+methods: [amcv]
+amcv:
+  rounds: 0

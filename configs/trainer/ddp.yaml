@@ -1,0 +1,4 @@
+# Every GPU of one node.
+trainer:
+  devices: auto
+  strategy: ddp

@@ -1,0 +1,196 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from lightning import Callback
+from safetensors.torch import load_file
+
+from diagrade.datasets.folder import Dataset
+from diagrade.errors import UserError
+from diagrade.experiment.config import OptimSettings
+from diagrade.experiment.data import RDBenchDataModule, lessons_for
+from diagrade.experiment.lora_module import lr_factor
+from diagrade.experiment.steps import Steps, share
+from diagrade.models.local.backbone import Backbone
+from diagrade.models.local.lora import load_adapter
+from diagrade.models.local.loss import summed_loss
+from diagrade.models.local.spec import resolve
+from diagrade.models.settings import LocalSettings
+from tests.folders import make_dataset, metrics, read_rows, read_wandb, refusal, run, write_rows
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Killed(BaseException):
+    pass
+
+
+class KillAt(Callback):
+    """Stops a job in the middle of an optimiser step, as a scheduler might."""
+
+    step = None
+
+    def on_train_batch_end(self, trainer, module, outputs, batch, batch_idx):
+        assert module.backbone.decoder.layers[0].self_attn.q_proj.lora_dropout.default.training
+        if trainer.global_step == KillAt.step and batch_idx % trainer.accumulate_grad_batches == 0:
+            raise Killed
+
+
+@pytest.fixture(scope="module")
+def command(tmp_path_factory, tiny_model):
+    """12 questions in steps of 5, 5 and 2, for two epochs."""
+    data = make_dataset(tmp_path_factory.mktemp("training") / "data")
+    return [
+        *("train", "--data", data, "--model", tiny_model, "--trainer.max_epochs", 2),
+        *("--optim.questions_per_step", 5, "--optim.lr", 1e-3),
+    ]
+
+
+@pytest.fixture(scope="module")
+def reference(command, tmp_path_factory):
+    out = tmp_path_factory.mktemp("reference")
+    evaluations = ["--eval.every_n_steps", 3, "--eval.methods", "[vanilla, few_shot]"]
+    run(*command, "--out", out, *evaluations, "--max_new_tokens", 4, "--wandb.mode", "offline")
+    return out
+
+
+def weights(out):
+    stored = load_file(out / "adapter" / "adapter_model.safetensors")
+    return torch.cat([stored[name].flatten() for name in sorted(stored) if "lora_B" in name])
+
+
+def assert_same_training(out, reference):
+    assert weights(reference).norm() > 0
+    assert (weights(out) - weights(reference)).norm() / weights(reference).norm() < 1e-3
+    for name in ("train/loss", "val/loss", "train/steps"):
+        assert metrics(out)[name] == pytest.approx(metrics(reference)[name], rel=1e-4)
+
+
+def mean_loss(model, data, examples, adapter=None):
+    backbone = Backbone(resolve(model, LocalSettings(fast_path=False), on_gpu=False))
+    if adapter:
+        load_adapter(backbone, adapter)
+    lessons = lessons_for(Dataset(data), examples)
+    # One token for each byte of the reply, one for the space before it and one for its end.
+    return summed_loss(backbone, lessons).item() / sum(len(each.reply) + 2 for each in lessons)
+
+
+def test_wandb_holds_the_config_the_losses_and_each_evaluation(reference, command, tiny_model):
+    (segment,) = read_wandb(reference)
+    assert segment["config"]["lora"] == {"r": 16, "alpha": 32, "dropout": 0}
+
+    def logged(name):
+        return {row["trainer/global_step"]: row[name] for row in segment["history"] if name in row}
+
+    assert logged("train/questions") == {1: 5, 2: 5, 3: 2, 4: 5, 5: 5, 6: 2}
+    assert list(logged("custom/few_shot/accuracy")) == list(logged("val/loss")) == [3, 6]
+    assert logged("val/loss")[6] < logged("val/loss")[3]
+    assert logged("train/lr")[1] == pytest.approx(1e-3)
+    data = command[2]
+    first_step = Steps(Dataset(data).split("train"), 5, seed=0)[0]
+    assert logged("train/loss")[1] == pytest.approx(mean_loss(tiny_model, data, first_step), 1e-5)
+    final = mean_loss(tiny_model, data, Dataset(data).split("val"), reference / "adapter")
+    assert metrics(reference)["val/loss"] == pytest.approx(final, 1e-5)
+
+
+def test_evaluation_in_training_equals_evaluating_the_adapter(reference, command, tmp_path):
+    asked = [*command[1:5], "--split", "val", "--methods", "[vanilla, few_shot]"]
+    run("evaluate", *asked, "--max_new_tokens", 4, "--adapter", reference, "--out", tmp_path)
+    third, sixth, after = (
+        [row["replies"] for row in read_rows(folder / "predictions.jsonl")]
+        for folder in (*sorted((reference / "evaluations").iterdir()), tmp_path)
+    )
+    assert third != sixth == after
+
+
+def test_a_checkpoint_holds_the_adapter_and_optimiser_alone(reference):
+    stored = torch.load(reference / "checkpoints" / "last.ckpt", weights_only=True)
+    assert len(stored["state_dict"]) == len(stored["optimizer_states"][0]["state"]) == 28
+    assert all("lora_" in name for name in stored["state_dict"])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [["--local.fast_path", "false"], ["--trainer.accumulate_grad_batches", 1], ["--workers", 1]],
+    ids=str,
+)
+def test_how_a_step_is_computed_does_not_change_the_recipe(command, reference, tmp_path, change):
+    run(*command, "--out", tmp_path, *change)
+    assert_same_training(tmp_path, reference)
+
+
+def test_two_ranks_train_and_evaluate_as_one_does(command, reference, tmp_path):
+    ranks = ["--trainer.devices", 2, "--trainer.accelerator", "cpu", "--eval.every_n_steps", 6]
+    arguments = [*command[1:], "--out", tmp_path, *ranks, "--max_new_tokens", 4]
+    subprocess.run(
+        [sys.executable, ROOT / "train.py", *map(str, arguments)], check=True, timeout=300
+    )
+    assert_same_training(tmp_path, reference)
+    assert metrics(tmp_path)["custom/vanilla/questions"] == 6
+
+
+def test_a_killed_run_resumes_to_the_same_weights(command, tmp_path, monkeypatch):
+    killer = json.dumps([{"class_path": f"{__name__}.KillAt"}])
+    command = [*command, "--lora.dropout", 0.3, "--checkpoint_every_n_steps", 1]
+    command += ["--trainer.callbacks", killer]
+    run(*command, "--out", tmp_path / "whole")
+    for step in (1, 3, 5):  # In the first epoch, between the two, and in the second.
+        monkeypatch.setattr(KillAt, "step", step)
+        with pytest.raises(Killed):
+            run(*command, "--out", tmp_path / "broken")
+    monkeypatch.setattr(KillAt, "step", None)
+    for _ in range(2):  # The second finds it finished.
+        run(*command, "--out", tmp_path / "broken")
+        assert torch.equal(weights(tmp_path / "broken"), weights(tmp_path / "whole"))
+        assert metrics(tmp_path / "broken") == metrics(tmp_path / "whole")
+
+
+def test_another_recipe_is_refused_by_name(command, reference, capsys):
+    error = refusal(capsys, *command, "--out", reference, "--optim.lr", 0.5)
+    assert "optim.lr was 0.001 and is now 0.5" in error
+
+
+def test_an_overlong_row_is_refused_before_the_first_step(data, tiny_model, tmp_path, capsys):
+    rows = read_rows(data / "val.jsonl")
+    write_rows(data / "val.jsonl", [*rows, rows[0] | {"question": "x" * 5000}])
+    error = refusal(
+        capsys, "train", "--data", data, "--model", tiny_model, "--out", tmp_path / "run"
+    )
+    assert "holds 4,096" in error
+    assert "Steps" not in error
+
+
+def test_another_family_trains_without_a_val_split(tiny_llava, tmp_path, capsys):
+    data = make_dataset(tmp_path / "data", val=0)
+    run("train", "--data", data, "--model", tiny_llava, "--out", tmp_path / "run")
+    assert "no val rows" in capsys.readouterr().err
+    assert metrics(tmp_path / "run")["train/steps"] == 3
+    assert weights(tmp_path / "run").norm() > 0
+
+
+def test_each_epoch_has_every_question_once_on_any_number_of_ranks(data):
+    rows = Dataset(data).split("train")
+    steps = Steps(rows, 5, seed=0)
+    epochs = [[row.id for at in range(first, first + 3) for row in steps[at]] for first in (0, 3)]
+    assert epochs[0] != epochs[1]
+    assert sorted(epochs[0]) == sorted(epochs[1]) == sorted(row.id for row in rows)
+    assert [len(part) for part in share(steps[0], ranks=1, parts=3, packed=True)] == [3, 2, 0]
+    assert sorted(map(len, share(steps[0], ranks=4, parts=4, packed=True))) == [1, 1, 1, 2]
+
+
+def test_the_rate_warms_up_and_then_falls():
+    def factors(schedule):
+        return [
+            lr_factor(step, 6, OptimSettings(warmup=1 / 3, schedule=schedule)) for step in range(6)
+        ]
+
+    assert factors("linear") == [0.5, 1, 1, 0.75, 0.5, 0.25]
+    assert factors("cosine") == pytest.approx([0.5, 1, 1, 0.8536, 0.5, 0.1464], abs=1e-4)
+
+
+def test_a_benchmarks_data_module_refuses_other_data(data):
+    with pytest.raises(UserError, match="holds custom"):
+        RDBenchDataModule(data)

@@ -1,0 +1,36 @@
+import time
+
+from diagrade.models.cache import CachedModel
+from diagrade.models.meter import Meter
+from diagrade.models.protocol import Reply, Request
+from tests.fakes import ScriptedModel, picture
+
+
+def test_only_identical_requests_share_a_reply():
+    model = ScriptedModel(lambda request: request.text)
+    same = Request((picture(1),), "a")
+    others = [
+        Request((picture(2),), "a"),
+        Request((picture(1),), "b"),
+        Request((picture(1),), "a", 5),
+    ]
+    cached = CachedModel(model)
+    cached.generate([same, same])
+    assert [r.text for r in cached.generate([*others, Request((picture(1),), "a")])] == [*"abaa"]
+    assert model.requests == [same, *others]
+
+
+def test_a_method_is_charged_for_work_that_another_did_first(monkeypatch):
+    class Slow:
+        def generate(self, requests):
+            clock[0] += 100  # Loading the model isn't inference.
+            return [Reply("a", seconds=2, image_seconds=(10,)) for _ in requests]
+
+    clock = [0]
+    monkeypatch.setattr(time, "perf_counter", lambda: clock[0])
+    shared = CachedModel(Slow())
+    for _ in range(2):
+        meter = Meter(shared, set())
+        meter.generate([Request((picture(),), "a"), Request((picture(),), "b")])
+        clock[0] += 1  # The method's own work.
+        assert meter.seconds == 2 + 2 + 10 + 1
