@@ -42,4 +42,4 @@ def data(tmp_path):
 @pytest.fixture(autouse=True, scope="session")
 def _keep_wandb_out_of_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wandb")
-    os.environ.update({f"WANDB_{name}_DIR": str(folder) for name in ("CACHE", "CONFIG", "DATA")})
+    os.environ.update({f"WANDB_{name}_DIR": str(folder) for name in ("CACHE", "CONFIG")})

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from pathlib import Path
 
 from diagrade.cli import main
 from tests.fakes import picture
@@ -61,7 +62,7 @@ def metrics(folder):
 
 
 def read_wandb(folder):
-    """The run id, config and history of each offline segment, from W&B's own binary log."""
+    """The run id, config, history and artifact files of each offline segment, from W&B's log."""
     from wandb.proto.wandb_internal_pb2 import Record
 
     def values(items):
@@ -71,11 +72,13 @@ def read_wandb(folder):
 
     segments = []
     for path in sorted(folder.glob("wandb/offline-run-*/*.wandb")):
-        segment = {"config": {}, "history": [], "files": path.parent / "files"}
+        segment = {"config": {}, "history": [], "artifact": {}}
         for record in map(Record.FromString, _leveldb_records(path.read_bytes())):
             if record.HasField("run"):
                 segment["id"] = record.run.run_id
             segment["config"] |= values(record.config.update)
+            for entry in record.artifact.manifest.contents:
+                segment["artifact"][entry.path] = Path(entry.local_path)
             if record.HasField("history"):
                 segment["history"].append(values(record.history.item))
         segments.append(segment)

@@ -81,6 +81,12 @@ def test_a_csv_row_with_an_unquoted_comma_is_refused(tmp_path):
         Dataset(tmp_path).split("test")
 
 
+def test_a_decimal_comma_is_refused_and_not_misread(tmp_path):
+    (tmp_path / "Test.CSV").write_text("image;question;answer\na.png;Mass?;1,200\n")
+    with pytest.raises(UserError, match=r"CSV:2: the comma in 1,200"):
+        Dataset(tmp_path).split("test")
+
+
 def test_the_hash_follows_the_pixels(data):
     dataset = Dataset(data)
     before = dataset.verify(dataset.split("test"))

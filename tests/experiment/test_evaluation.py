@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from diagrade.datasets.folder import Dataset
+from diagrade.images.load import load_picture
 from diagrade.methods.asking import request_for
 from diagrade.questions.prompts import reply_for
 from diagrade.questions.types import Answer
@@ -109,11 +110,13 @@ def test_an_offline_wandb_run_holds_every_metric_and_the_samples(
     assert {name: logged[name] for name in metrics(out)} == pytest.approx(metrics(out))
     assert logged["custom/vanilla/accuracy"] == pytest.approx(1 / 3)
     assert segment["config"]["methods"] == ["vanilla"]
-    (path,) = segment["files"].rglob("samples*.table.json")
+    (path,) = (file for name, file in segment["artifact"].items() if name.endswith(".table.json"))
+    assert path.is_relative_to(out)
     table = json.loads(path.read_text())
     first = dict(zip(table["columns"], table["data"][0], strict=True))
     assert (len(table["data"]), first["answer"], first["right"]) == (9, "green", True)
-    assert first["image"]["_type"] == "image-file"
+    shown = load_picture(segment["artifact"][first["image"]["path"]])
+    assert shown == load_picture(command[2] / "images" / "7.png")
 
     run(*command, "--methods", "[few_shot]")
     assert {each["id"] for each in read_wandb(out)} == {segment["id"]}

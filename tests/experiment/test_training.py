@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 import torch
@@ -32,6 +33,10 @@ class KillAt(Callback):
     """Stops a job in the middle of an optimiser step, as a scheduler might."""
 
     step = None
+    validated: ClassVar = []
+
+    def on_validation_end(self, trainer, module):
+        KillAt.validated.append(trainer.global_step)
 
     def on_train_batch_end(self, trainer, module, outputs, batch, batch_idx):
         assert module.backbone.decoder.layers[0].self_attn.q_proj.lora_dropout.default.training
@@ -53,7 +58,7 @@ def command(tmp_path_factory, tiny_model):
 def reference(command, tmp_path_factory):
     out = tmp_path_factory.mktemp("reference")
     evaluations = ["--eval.every_n_steps", 3, "--eval.methods", "[vanilla, few_shot]"]
-    run(*command, "--out", out, *evaluations, "--max_new_tokens", 4, "--wandb.mode", "offline")
+    run(*command, "--out", out, *evaluations, "--max_new_tokens", 32, "--wandb.mode", "offline")
     return out
 
 
@@ -98,7 +103,7 @@ def test_wandb_holds_the_config_the_losses_and_each_evaluation(reference, comman
 
 def test_evaluation_in_training_equals_evaluating_the_adapter(reference, command, tmp_path):
     asked = [*command[1:5], "--split", "val", "--methods", "[vanilla, few_shot]"]
-    run("evaluate", *asked, "--max_new_tokens", 4, "--adapter", reference, "--out", tmp_path)
+    run("evaluate", *asked, "--max_new_tokens", 32, "--adapter", reference, "--out", tmp_path)
     third, sixth, after = (
         [row["replies"] for row in read_rows(folder / "predictions.jsonl")]
         for folder in (*sorted((reference / "evaluations").iterdir()), tmp_path)
@@ -137,7 +142,7 @@ def test_a_killed_run_resumes_to_the_same_weights(command, tmp_path, monkeypatch
     command = [*command, "--lora.dropout", 0.3, "--checkpoint_every_n_steps", 1]
     command += ["--trainer.callbacks", killer]
     run(*command, "--out", tmp_path / "whole")
-    for step in (1, 3, 5):  # In the first epoch, between the two, and in the second.
+    for step in (1, 3, 4, 5):  # In the first epoch, between the two, and twice in the second.
         monkeypatch.setattr(KillAt, "step", step)
         with pytest.raises(Killed):
             run(*command, "--out", tmp_path / "broken")
@@ -146,6 +151,16 @@ def test_a_killed_run_resumes_to_the_same_weights(command, tmp_path, monkeypatch
         run(*command, "--out", tmp_path / "broken")
         assert torch.equal(weights(tmp_path / "broken"), weights(tmp_path / "whole"))
         assert metrics(tmp_path / "broken") == metrics(tmp_path / "whole")
+    assert KillAt.validated == [3, 6] * 2
+
+
+def test_a_run_that_ends_within_an_epoch_is_validated_and_stays_finished(command, tmp_path):
+    results = []
+    for _ in range(2):
+        run(*command, "--out", tmp_path, "--trainer.max_steps", 4)
+        results.append((metrics(tmp_path), weights(tmp_path).tolist()))
+    assert results[0] == results[1]
+    assert results[0][0]["train/steps"] == results[0][0]["val/step"] == 4
 
 
 def test_another_recipe_is_refused_by_name(command, reference, capsys):

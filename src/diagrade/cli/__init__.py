@@ -1,5 +1,6 @@
 """The command line: arguments in, calls out."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ _USAGE = "\n".join(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A job's locale may be plain ASCII.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         _dispatch(list(sys.argv[1:] if arguments is None else arguments))
     except UserError as error:

@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
+import yaml
 from jsonargparse import ArgumentParser, Namespace
 
 from diagrade.cli.config_files import Setting, known_keys, read_settings
 from diagrade.errors import UserError, suggest
+from diagrade.runs.settings import Choice
 
 Options = TypeVar("Options")
 
@@ -23,17 +25,25 @@ def parse_options(
 ) -> Options:
     """Defaults, then each `--config` in turn, then flags. `positional` gives fields' nargs."""
     parser = _parser(schema, command, positional or {})
-    files, rest = _config_files(arguments)
+    files, classes, rest = _split(arguments, schema)
     given = Namespace()
-    for setting in read_settings(files, schema):
+    for setting in [*read_settings(files, schema), *classes]:
         _apply(setting, given, schema)
     try:
-        parsed = parser.parse_args(rest, namespace=given)
+        return _build(schema, parser.parse_args(rest, namespace=given))
     except argparse.ArgumentError as error:
         raise UserError(_explain(error, schema, command)) from error
-    values = vars(parser.instantiate(parsed))
-    values.pop("config", None)
-    return schema(**values)
+
+
+def _build(schema: type[Options], values: Namespace) -> Options:
+    """jsonargparse's own `instantiate` would also make every class_path, before it is checked."""
+    return schema(
+        **{
+            name: _build(kind, values[name]) if dataclasses.is_dataclass(kind) else values[name]
+            for name, kind in known_keys(schema).items()
+            if "." not in name
+        }
+    )
 
 
 def _parser(schema: type, command: str, positional: Mapping[str, str]) -> ArgumentParser:
@@ -63,14 +73,26 @@ def _help(schema: type, name: str) -> str:
     return found[1] if found else ""
 
 
-def _config_files(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
+def _split(arguments: Sequence[str], schema: type) -> tuple[list[Path], list[Setting], list[str]]:
+    """Take out --config, and any flag that may name a class: jsonargparse would try to merge two."""
+    names = [name for name, kind in known_keys(schema).items() if kind == Choice]
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--config", action="append", type=Path, default=[])
+    for name in names:
+        parser.add_argument(f"--{name}", type=_name_or_mapping)
     try:
         found, rest = parser.parse_known_args(arguments)
     except argparse.ArgumentError as error:
-        raise UserError("--config needs the path of a YAML file.") from error
-    return found.config, rest
+        raise UserError(f"{error.argument_name} needs a value: {error.message}.") from error
+    classes = [Setting(n, value, f"--{n}") for n in names if (value := vars(found)[n]) is not None]
+    return found.config, classes, rest
+
+
+def _name_or_mapping(text: str) -> Any:
+    try:
+        return yaml.safe_load(text) if text.startswith("{") else text
+    except yaml.YAMLError as error:
+        raise argparse.ArgumentTypeError("this mapping isn't valid YAML") from error
 
 
 def _apply(setting: Setting, given: Namespace, schema: type) -> None:

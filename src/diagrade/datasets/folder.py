@@ -71,9 +71,8 @@ class Dataset:
         return UserError(f"{self._places.get(file, self.root)}: {error}")
 
     def _read_split(self, name: Split) -> list[Example]:
-        files = [
-            path for kind in ("jsonl", "csv") if (path := self.root / f"{name}.{kind}").exists()
-        ]
+        names = (f"{name}.jsonl", f"{name}.csv")
+        files = [path for path in self.root.iterdir() if path.name.lower() in names]
         require(len(files) < 2, f"{self.root} has both {name}.jsonl and {name}.csv. Remove one.")
         records = read_records(files[0], ("image", "question", "answer")) if files else ()
         examples, seen = [], dict[str, str]()

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -68,6 +69,8 @@ def _csv(
                 f"{path}:{line}: this row has more cells than the header. "
                 f"Put double quotes around any cell that holds {delimiter!r}.",
             )
+            if delimiter != ",":
+                _refuse_decimal_commas(cells, f"{path}:{line}")
             if any(cell.strip() for cell in cells) and cells != header:
                 yield line, list(zip(header, cells, strict=False))
             line = skipped + rows.line_num + 1
@@ -75,6 +78,16 @@ def _csv(
         raise UserError(
             f"{path}:{line}: this row is malformed ({error}). Check its quotes."
         ) from error
+
+
+def _refuse_decimal_commas(cells: list[str], place: str) -> None:
+    """Spreadsheets that don't separate by commas often write 1.2 as "1,200"."""
+    for cell in cells:
+        require(
+            not re.fullmatch(r"[-+]?[\d.]+,\d+ ?%?", cell.strip()),
+            f"{place}: the comma in {cell} could mark decimals or thousands. Write the number "
+            "with a decimal point and no other separator.",
+        )
 
 
 def _find_header(path: Path, lines: list[str], required: Collection[str]) -> tuple[int, str]:

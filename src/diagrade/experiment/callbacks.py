@@ -124,8 +124,10 @@ class TrainingProgress(Callback):
                 self._progress.advance(detail=f"loss {loss:.4f}")
 
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        if trainer.is_global_zero and not trainer.sanity_checking:
-            loss = self._keep(trainer, "val/loss")
+        if trainer.sanity_checking:
+            return
+        loss, self.losses["val/step"] = self._keep(trainer, "val/loss"), trainer.global_step
+        if trainer.is_global_zero:
             note(f"Validation loss at step {trainer.global_step}: {loss:.4f}")
 
     def state_dict(self) -> dict[str, Any]:

@@ -22,16 +22,23 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 
 
 class Checkpointer(Checkpoint):
-    """Keeps one checkpoint, saved only between optimiser steps."""
+    """Keeps one checkpoint, saved every N optimiser steps and after each epoch."""
 
     def __init__(self, path: Path, every_n_steps: int) -> None:
         self._path, self._every = path, every_n_steps
 
     def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
-        if step_just_ended(trainer) and trainer.global_step % self._every == 0:
-            trainer.save_checkpoint(self._path, weights_only=False)
+        # Resuming from an epoch's last batch would skip its validation, so that save waits.
+        stopping = trainer.should_stop or trainer.global_step == trainer.max_steps
+        if (stopping or trainer.global_step % self._every == 0) and not trainer.is_last_batch:
+            self._save(trainer)
 
-    def on_train_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+    def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        # Lightning also calls this for an epoch that was stopped early, which isn't over.
+        if trainer.is_last_batch:
+            self._save(trainer)
+
+    def _save(self, trainer: Trainer) -> None:
         if step_just_ended(trainer):
             trainer.save_checkpoint(self._path, weights_only=False)
 

@@ -68,11 +68,11 @@ class DiagramDataModule(LightningDataModule):
 
         return self._loader(_Order(micro_batches, steps.per_epoch * accumulated))
 
-    def val_dataloader(self) -> DataLoader[Any] | list[DataLoader[Any]]:
+    def val_dataloader(self) -> DataLoader[Any]:
         trainer = self._trainer()
         images = own_share(by_image(self.dataset.split("val")), trainer)
         parts = [(rows, rows) for rows in images]
-        return self._loader(_Order(parts.__iter__, len(parts))) if parts else []
+        return self._loader(_Order(parts.__iter__, len(parts)))
 
     def state_dict(self) -> dict[str, Any]:
         return {"step": self._trainer().global_step}

@@ -32,7 +32,7 @@ def tracked_run(trainer: Trainer, config: RunConfig, wanted: RunManifest) -> Ite
         trainer.logger = WandbLogger(save_dir=config.out)
         yield
         return
-    with open_run(config.out, wanted, config.as_dict()) as manifest:
+    with open_run(config.out, wanted, config.as_dict()) as manifest, _staged_in(config.out):
         run, exit_code = _start(config, manifest), 1
         trainer.logger = logger = WandbLogger(save_dir=config.out, experiment=run)
         resolved = {"benchmark": manifest.benchmark, "resolved": manifest.identity}
@@ -107,6 +107,19 @@ def _start(config: RunConfig, manifest: RunManifest) -> wandb.Run:
     run.define_metric(_STEP)
     run.define_metric("*", step_metric=_STEP)
     return run
+
+
+@contextmanager
+def _staged_in(run: Path) -> Iterator[None]:
+    """Keep tables and pictures with the run until they are synced, and not in the home folder."""
+    if "WANDB_DATA_DIR" in os.environ:
+        yield
+        return
+    os.environ["WANDB_DATA_DIR"] = str((run / "wandb").resolve())
+    try:
+        yield
+    finally:
+        del os.environ["WANDB_DATA_DIR"]
 
 
 def _has_login() -> bool:

@@ -49,6 +49,8 @@ def run_training(
     epochs = -1 if config.trainer.get("max_steps", -1) != -1 else 3
     trainer = make_trainer(config, {"max_epochs": epochs, "gradient_clip_val": 1.0})
     spec = local_spec(config, None, on_gpu(trainer))
+    if not dataset.split("val"):
+        trainer.limit_val_batches = 0
     data = data_module_for(dataset, config)
     data.packed = spec.packs
     if "accumulate_grad_batches" not in config.trainer:
@@ -70,9 +72,13 @@ def run_training(
             note(f"Resuming from {checkpoint}.")
         resume = checkpoint if checkpoint.exists() else None
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
+        if trainer.is_global_zero:
+            save_adapter(module.adapted, config.out / "adapter")
+        # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
+        if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:
+            trainer.validate(module, datamodule=data, verbose=False)
         if not trainer.is_global_zero:
             return {}
-        save_adapter(module.adapted, config.out / "adapter")
         metrics = {**progress.losses, "train/steps": trainer.global_step, **_latest(config.out)}
         write_metrics(config.out, metrics)
         write_page([config.out, *_evaluated(config.out)[-1:]], config.out / "report.html")

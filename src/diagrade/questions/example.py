@@ -46,7 +46,7 @@ class Example(Question):
     constraints: Constraints | None = None
     views: tuple[str, ...] = ()
     diagram: str | None = None
-    tolerance: float = Field(default=0.0, ge=0)
+    tolerance: float = Field(default=0.0, ge=0, le=1)
     """How far a number may be from the gold one, as a share of the gold one."""
     level: int | None = Field(default=None, ge=1, le=4)
     category: str | None = None

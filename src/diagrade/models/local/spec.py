@@ -1,12 +1,14 @@
 """Settling exactly which model will run, and how, without loading its weights."""
 
 import hashlib
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING, AutoConfig, AutoProcessor
+from transformers.utils import logging
 from transformers.utils.hub import cached_file
 
 from diagrade.errors import UserError, require
@@ -53,6 +55,8 @@ class Spec:
 
 
 def resolve(name: str, settings: LocalSettings, on_gpu: bool, adapter: Path | None = None) -> Spec:
+    if not sys.stderr.isatty():  # Its bars would fill a job's log with carriage returns.
+        logging.disable_progress_bar()
     try:
         config = AutoConfig.from_pretrained(
             name, revision=settings.revision, trust_remote_code=False

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+DEMO := runs/demo
+
+.PHONY: install demo test lint
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "diagrade needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/diagrade build rdbench --out $(DEMO)/data/rdbench --images 14
+	$(BIN)/diagrade build scidiagram --out $(DEMO)/data/scidiagram --questions 3
+	$(BIN)/python train.py --config configs/experiment/demo_train.yaml
+	$(BIN)/python evaluate.py --config configs/experiment/demo_rdbench.yaml
+	$(BIN)/python evaluate.py --config configs/experiment/demo_scidiagram.yaml
+	$(BIN)/diagrade report $(DEMO)/train $(DEMO)/rdbench $(DEMO)/scidiagram --out $(DEMO)/report
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
