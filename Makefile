@@ -14,8 +14,8 @@ $(INSTALLED): pyproject.toml constraints.txt
 	touch $@
 
 demo: $(INSTALLED)
-	$(BIN)/diagrade build rdbench --out $(DEMO)/data/rdbench --images 14
-	$(BIN)/diagrade build scidiagram --out $(DEMO)/data/scidiagram --questions 3
+	$(BIN)/diagrade build rdbench --out $(DEMO)/data/rdbench --images 10
+	$(BIN)/diagrade build scidiagram --out $(DEMO)/data/scidiagram --questions 2
 	$(BIN)/python train.py --config configs/experiment/demo_train.yaml
 	$(BIN)/python evaluate.py --config configs/experiment/demo_rdbench.yaml
 	$(BIN)/python evaluate.py --config configs/experiment/demo_scidiagram.yaml

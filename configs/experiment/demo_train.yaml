@@ -8,6 +8,6 @@ optim:
   questions_per_step: 23
   warmup: 0.1
 eval:
-  every_n_steps: 6
+  every_n_steps: 5
   limit: 8
 max_new_tokens: 48

@@ -74,7 +74,7 @@ def _help(schema: type, name: str) -> str:
 
 
 def _split(arguments: Sequence[str], schema: type) -> tuple[list[Path], list[Setting], list[str]]:
-    """Take out --config, and any flag that may name a class: jsonargparse would try to merge two."""
+    """Take out --config, and flags that may name a class, since jsonargparse would merge two."""
     names = [name for name, kind in known_keys(schema).items() if kind == Choice]
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--config", action="append", type=Path, default=[])
