@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,12 @@ class Oracle(ScriptedModel):
 class FirstChoice:
     def answer(self, model, queries):
         return [Answer(query.choices[:1]) for query in queries]
+
+
+class Preempted:
+    def answer(self, model, queries):
+        signal.raise_signal(signal.SIGTERM)
+        return [Answer(()) for _ in queries]
 
 
 def oracle(data):
@@ -150,6 +157,13 @@ def test_a_change_that_would_alter_results_is_refused_by_name(command, data, tmp
     write_rows(data / "test.jsonl", read_rows(data / "test.jsonl")[1:])
     assert "data was" in refusal(capsys, *command)
     assert (tmp_path / "run" / "predictions.jsonl").read_bytes() == before
+
+
+def test_sigterm_ends_a_job_with_its_work_saved_and_a_failing_status(command, tmp_path):
+    with pytest.raises(SystemExit) as stopped:
+        run(*command, "--batch_size", 3, "--methods", f"[{__name__}.Preempted]")
+    assert stopped.value.code == 143
+    assert len(read_rows(tmp_path / "run" / "predictions.jsonl")) == 3
 
 
 def test_two_jobs_cannot_write_one_folder(command, tmp_path, capsys):

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -161,6 +162,31 @@ def test_a_run_that_ends_within_an_epoch_is_validated_and_stays_finished(command
         results.append((metrics(tmp_path), weights(tmp_path).tolist()))
     assert results[0] == results[1]
     assert results[0][0]["train/steps"] == results[0][0]["val/step"] == 4
+
+
+def test_a_limit_on_batches_counts_whole_steps(command, tmp_path):
+    run(*command, "--out", tmp_path, "--trainer.limit_train_batches", 1)
+    assert metrics(tmp_path)["train/steps"] == 2
+
+
+def test_a_run_that_starts_over_drops_the_old_evaluations(command, reference, tmp_path):
+    shutil.copytree(reference / "evaluations", tmp_path / "evaluations")
+    shutil.copy(reference / "manifest.json", tmp_path)
+    run(*command, "--out", tmp_path, "--trainer.max_steps", 1)
+    assert metrics(reference)["eval/step"] == 6
+    assert "eval/step" not in metrics(tmp_path)
+
+
+def test_a_damaged_checkpoint_is_named(command, reference, tmp_path, capsys):
+    shutil.copytree(reference, tmp_path / "run", ignore=shutil.ignore_patterns("wandb"))
+    (tmp_path / "run" / "checkpoints" / "last.ckpt").write_bytes(b"PK\x03\x04")
+    assert "checkpoint is damaged" in refusal(capsys, *command, "--out", tmp_path / "run")
+
+
+def test_an_adapter_used_at_another_resolution_gets_a_warning(command, reference, tmp_path, capsys):
+    asked = [*command[1:5], "--limit", 1, "--max_new_tokens", 1, "--local.resolution", 64]
+    run("evaluate", *asked, "--adapter", reference, "--out", tmp_path)
+    assert "trained with --local.resolution 32, but it is now 64" in capsys.readouterr().err
 
 
 def test_another_recipe_is_refused_by_name(command, reference, capsys):

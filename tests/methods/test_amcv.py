@@ -57,6 +57,22 @@ def test_rounds_go_on_until_an_answer_is_repeated():
     assert (answer.items, answer.calls) == (("z",), 14)
 
 
+@pytest.mark.parametrize(
+    ("correction", "item"),
+    [
+        ("Looking again, I can see an arrow that leaves the filter.", "Tank"),
+        ("Let me look again.\n\nIt goes left.", "Tank"),
+        ("It goes left.\nAnswer: Drain", "Drain"),
+        ("Drain.", "Drain"),
+    ],
+)
+def test_an_explanation_is_not_taken_for_a_free_text_answer(correction, item):
+    replies = iter(["Tank", "Tank", "Pump", correction])
+    model = ScriptedModel(lambda _: next(replies))
+    (answer,) = Amcv(AmcvSettings(n=2, tau=1)).answer(model, [Query(IMAGES[0], "What is next?")])
+    assert answer.items == (item,)
+
+
 def test_votes_compare_canonical_answers():
     replies = iter(["42", "42.0", "7", "42%"])
     model = ScriptedModel(lambda _: next(replies))

@@ -80,6 +80,21 @@ def test_empty_and_cut_off_replies(server):
     assert [(reply.text, reply.cut_off) for reply in ask()] == [("", True)]
 
 
+@pytest.mark.parametrize("content", [[{"type": "text", "text": "B?"}], "B\ud83d"])
+def test_odd_content_becomes_text(server, content):
+    server.respond = lambda _: completion(content)
+    assert ask()[0].text == "B?"
+
+
+def test_short_caps_can_be_lifted_for_a_model_that_thinks(server, data, tmp_path):
+    command = ["evaluate", "--data", data, "--model", "openai:m", "--max_new_tokens", 4096]
+    run(*command, "--out", tmp_path / "short")
+    assert {body["max_tokens"] for body in server.bodies} == {32, 64, 256}
+    server.bodies.clear()
+    run(*command, "--out", tmp_path / "long", "--short_reply_tokens", 2000)
+    assert {body["max_tokens"] for body in server.bodies} == {2000}
+
+
 def test_a_busy_server_is_tried_again(server):
     server.respond = lambda _: (429, {}) if len(server.bodies) < 3 else completion("ok")
     assert ask()[0].text == "ok"

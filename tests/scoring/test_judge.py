@@ -66,6 +66,12 @@ def test_a_label_with_a_comma_stays_one_item(given, verdict):
     assert judge(example("Pay, then ship", "Close", form="list"), given) == verdict
 
 
+def test_with_every_label_known_commas_count_as_semicolons_do():
+    row = example("Pay", form="list", labels=("Pay", "Ship", "Bill", "Pay and ship"))
+    assert judge(row, ("Ship, Bill, Other",)) == Verdict(False, 0, 3, 1)
+    assert judge(row, ("Pay and ship",)) == Verdict(False, 0, 1, 1)
+
+
 def test_a_gold_item_that_holds_a_separator_can_be_matched():
     assert judge(example("ice -> water"), ("ice", "water")).right
     assert not judge(example("ice -> water"), ("water", "ice")).right

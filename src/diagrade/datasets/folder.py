@@ -65,6 +65,9 @@ class Dataset:
             except UserError as error:
                 raise self._at_row(file, error) from error
             content.update(file_digest(self.root / file).encode())
+        for diagram in dict.fromkeys(e.diagram for e in examples):
+            if diagram and (self.root / diagram).is_file():
+                content.update(file_digest(self.root / diagram).encode())
         return content.hexdigest()[:32]
 
     def _at_row(self, file: str, error: UserError) -> UserError:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from diagrade.datasets.records import Record
 from diagrade.errors import UserError, require
 from diagrade.limits import Limits
+from diagrade.questions.canonical import as_number
 from diagrade.questions.example import Example, Question
 from diagrade.questions.types import Form
 
@@ -37,16 +38,20 @@ def to_example(record: Record, place: str, default_id: str, limits: Limits) -> E
         require(
             said in (("yes",), ("no",)), f"{place}: a yes_no row's 'answer' is yes or no. {_FIX}"
         )
+    if example.form is Form.NUMBER:
+        is_number = len(example.answer) == 1 and as_number(example.answer[0]) is not None
+        require(is_number, f"{place}: a number row's 'answer' is one number. {_FIX}")
     return example
 
 
 def _tidied(record: Record) -> Record:
     row = record | {name: _text(record[name]) for name in _TEXT_FIELDS if name in record}
-    row |= {name: _items(row[name]) for name in ("choices", "views") if name in row}
+    row |= {name: _items(row[name]) for name in ("choices", "labels", "views") if name in row}
     return row | {name: _path(row[name]) for name in ("image", "diagram", "views") if name in row}
 
 
 def _checked(kind: type[Row], row: Record, place: str, limits: Limits) -> Row:
+    require("options" not in row or "choices" in row, f"{place}: rename 'options' to 'choices'.")
     try:
         made = kind.model_validate(row)
     except ValidationError as error:

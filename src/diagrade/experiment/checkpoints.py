@@ -1,6 +1,7 @@
 """Saving checkpoints from which training can always go on."""
 
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
@@ -8,6 +9,7 @@ from lightning import LightningModule, Trainer
 from lightning.pytorch.callbacks import Checkpoint
 from lightning.pytorch.plugins.io import TorchCheckpointIO
 
+from diagrade.errors import UserError
 from diagrade.files import atomic
 
 
@@ -19,6 +21,14 @@ class AtomicCheckpointIO(TorchCheckpointIO):
     ) -> None:
         with atomic(Path(path)) as draft, draft.open("wb") as file:
             torch.save(checkpoint, file)
+
+    def load_checkpoint(self, path: str | Path, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        try:
+            return super().load_checkpoint(path, *args, **kwargs)
+        except (RuntimeError, EOFError, UnpicklingError, IndexError, KeyError) as error:
+            raise UserError(
+                f"{path}: this checkpoint is damaged. Restore it, or delete it to train again."
+            ) from error
 
 
 class Checkpointer(Checkpoint):

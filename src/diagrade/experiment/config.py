@@ -28,6 +28,12 @@ class WandbSettings:
     entity: str | None = None
     name: str | None = None
 
+    def __post_init__(self) -> None:
+        require(
+            not set(self.project or "") & set("/\\#?%:"),
+            "--wandb.project can't hold any of / \\ # ? % or :. Give a team as --wandb.entity.",
+        )
+
 
 @dataclass(frozen=True)
 class OptimSettings:

@@ -8,11 +8,13 @@ from torch.utils.data import DataLoader
 from diagrade.experiment.callbacks import EvaluationCallback
 from diagrade.experiment.config import EvaluateConfig
 from diagrade.experiment.data import own_share
+from diagrade.experiment.failures import explained_failures
 from diagrade.experiment.tracking import tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
+from diagrade.models.lazy import LazyModel
 from diagrade.reporting.page import write_page
 from diagrade.runs.evaluation import Evaluation
-from diagrade.runs.models import LazyModel, ModelPlan, plan_model
+from diagrade.runs.models import ModelPlan, plan_model
 from diagrade.runs.planning import Plan
 from diagrade.scoring.metrics import Metrics
 
@@ -39,11 +41,11 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
     trainer = make_trainer(config, {})
     model = plan_model(config, config.adapter, on_gpu(trainer))
     manifest = plan.manifest.model_copy(
-        update={"identity": model.identity | plan.manifest.identity}
+        update={"identity": model.identity | plan.manifest.identity, "server": model.server}
     )
     callback = EvaluationCallback(plan.evaluation, config.out)
     trainer.callbacks.append(callback)  # type: ignore[attr-defined]
-    with tracked_run(trainer, config, manifest):
+    with explained_failures(), tracked_run(trainer, config, manifest):
         trainer.test(_Examinee(model, plan.evaluation), verbose=False)
         if trainer.is_global_zero:
             write_page([config.out], config.out / "report.html")

@@ -1,6 +1,7 @@
 """The `train` job."""
 
 import math
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 from lightning import Callback, Trainer
 
 from diagrade.datasets.folder import Dataset
+from diagrade.errors import require
 from diagrade.experiment.callbacks import PeriodicEvaluation, TrainingProgress
 from diagrade.experiment.checkpoints import Checkpointer
 from diagrade.experiment.config import TrainConfig
-from diagrade.experiment.data import data_module_for, lessons_for
+from diagrade.experiment.data import DiagramDataModule, data_module_for, lessons_for
+from diagrade.experiment.failures import explained_failures
 from diagrade.experiment.lora_module import LoraModule
 from diagrade.experiment.tracking import tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
@@ -53,9 +56,11 @@ def run_training(
         trainer.limit_val_batches = 0
     data = data_module_for(dataset, config)
     data.packed = spec.packs
-    if "accumulate_grad_batches" not in config.trainer:
-        pieces = data.steps().pieces(spec.packs)
-        trainer.accumulate_grad_batches = math.ceil(pieces / trainer.world_size)
+    _fit_to_steps(trainer, data, automatic="accumulate_grad_batches" not in config.trainer)
+    require(
+        spec.dtype != "float16" or trainer.precision == "16-mixed",
+        "Gradients underflow in float16 unless they are scaled. Add --trainer.precision 16-mixed.",
+    )
 
     checkpoint, progress = config.out / "checkpoints" / "last.ckpt", TrainingProgress()
     callbacks: list[Callback] = [progress, *_evaluations(config, spec, periodic)]
@@ -65,12 +70,14 @@ def run_training(
 
     identity = _identity(config, spec, trainer) | {"data": data_hash}
     manifest = RunManifest(kind="train", benchmark=dataset.manifest.benchmark, identity=identity)
-    with tracked_run(trainer, config, manifest):
+    with explained_failures(), tracked_run(trainer, config, manifest):
         module = LoraModule(spec, config.lora, config.optim, config.seed)
         _check_longest(module, dataset)
-        if checkpoint.exists() and trainer.is_global_zero:
-            note(f"Resuming from {checkpoint}.")
         resume = checkpoint if checkpoint.exists() else None
+        if trainer.is_global_zero and resume:
+            note(f"Resuming from {resume}.")
+        elif trainer.is_global_zero:  # Any that are here are of weights that were never saved.
+            shutil.rmtree(config.out / "evaluations", ignore_errors=True)
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         if trainer.is_global_zero:
             save_adapter(module.adapted, config.out / "adapter")
@@ -86,10 +93,32 @@ def run_training(
     return metrics
 
 
+def _fit_to_steps(trainer: Trainer, data: DiagramDataModule, automatic: bool) -> None:
+    """Choose the accumulation, and keep Lightning's counts of batches to whole optimiser steps."""
+    require(
+        trainer.max_epochs != -1 or trainer.max_steps != -1,
+        "The schedule needs an end. Give --trainer.max_epochs or --trainer.max_steps.",
+    )
+    steps = data.steps()
+    if automatic:
+        trainer.accumulate_grad_batches = math.ceil(steps.pieces(data.packed) / trainer.world_size)
+    accumulated = trainer.accumulate_grad_batches
+    require(accumulated >= 1, "--trainer.accumulate_grad_batches must be 1 or more.")
+    for name in ("limit_train_batches", "val_check_interval"):
+        count = getattr(trainer, name)
+        if isinstance(count, float) and 0 < count < 1:
+            count = max(1, int(count * steps.per_epoch))
+        elif not isinstance(count, int):
+            continue
+        elif not automatic:  # Otherwise the user knows of no batch but the optimiser's.
+            count = math.ceil(count / accumulated)
+        setattr(trainer, name, min(count, steps.per_epoch) * accumulated)
+
+
 def _evaluations(config: TrainConfig, spec: Spec, plan: Plan | None) -> list[Callback]:
     if plan is None:
         return []
-    identity = {"model": config.model, **spec.identity(), **plan.manifest.identity}
+    identity = {**spec.identity(), **plan.manifest.identity}
     manifest = plan.manifest.model_copy(update={"identity": identity})
     folder = config.out / "evaluations"
     return [PeriodicEvaluation(plan.evaluation, manifest, folder, config.eval.every_n_steps)]
@@ -97,7 +126,6 @@ def _evaluations(config: TrainConfig, spec: Spec, plan: Plan | None) -> list[Cal
 
 def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, Any]:
     return {
-        "model": config.model,
         **spec.identity(),
         "seed": config.seed,
         **{f"lora.{name}": value for name, value in asdict(config.lora).items()},
@@ -119,4 +147,8 @@ def _evaluated(run: Path) -> list[Path]:
 
 
 def _latest(run: Path) -> Metrics:
-    return read_metrics(folders[-1]) if (folders := _evaluated(run)) else {}
+    """The last periodic evaluation, and its step, which may be before the adapter's."""
+    folders = _evaluated(run)
+    if not folders:
+        return {}
+    return {"eval/step": int(folders[-1].name.removeprefix("step-")), **read_metrics(folders[-1])}

@@ -13,9 +13,14 @@ def request_for(query: Query, history: tuple[Turn, ...] = ()) -> Request:
     return Request((query.image,), prompt_for(query), token_cap(query), True, history)
 
 
-def read(query: Query, reply: Reply) -> Items:
+def read(query: Query, reply: Reply, explained: bool = False) -> Items:
     return read_reply(
-        reply.text, query.form, query.choices, question=query.question, cut_off=reply.cut_off
+        reply.text,
+        query.form,
+        query.choices,
+        question=query.question,
+        cut_off=reply.cut_off,
+        explained=explained,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
+from diagrade.errors import require
 from diagrade.models.protocol import Model
 from diagrade.questions.types import Answer, Query
 
@@ -11,6 +12,16 @@ from diagrade.questions.types import Answer, Query
 class Method(Protocol):
     def answer(self, model: Model, queries: Sequence[Query]) -> Sequence[Answer]:
         """One answer for each query, in order."""
+
+
+def answers_of(method: Method, model: Model, queries: Sequence[Query]) -> Sequence[Answer]:
+    answers = method.answer(model, queries)
+    require(
+        len(answers) == len(queries),
+        f"{type(method).__name__} gave {len(answers)} answers to {len(queries)} queries. "
+        "It must give one for each, in order.",
+    )
+    return answers
 
 
 def votes_over_views(method: Method) -> bool:

@@ -2,11 +2,10 @@
 
 import base64
 import os
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
 import openai
 
@@ -27,6 +26,7 @@ class HttpModel:
             bool(url or self._key),
             f"openai:{name} needs a server. Set OPENAI_BASE_URL, OPENAI_API_KEY or both.",
         )
+        self.address = _address(url or "https://api.openai.com")
         self._name, self._settings = name, settings
         self._client = openai.OpenAI(
             base_url=url or None,
@@ -37,18 +37,15 @@ class HttpModel:
         self._cap_name = "max_tokens"
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
-        started = time.perf_counter()
         pictures = {picture for request in requests for picture in request.pictures}
         urls = {picture: _data_url(picture) for picture in pictures}
         pool = ThreadPoolExecutor(self._settings.concurrency)
         try:
-            replies = list(pool.map(lambda request: self._ask(request, urls), requests))
+            return list(pool.map(lambda request: self._ask(request, urls), requests))
         except openai.OpenAIError as error:
             raise UserError(self._explain(error)) from None
         finally:
             pool.shutdown(cancel_futures=True)
-        share = (time.perf_counter() - started) / max(len(replies), 1)
-        return [replace(reply, seconds=share) for reply in replies]
 
     def _ask(self, request: Request, urls: dict[Picture, str]) -> Reply:
         messages: list[Any] = []
@@ -61,7 +58,7 @@ class HttpModel:
             raise openai.OpenAIError("its response holds no chat completion")
         choice, usage = completion.choices[0], completion.usage
         return Reply(
-            (choice.message and choice.message.content) or "",
+            _text(choice.message and choice.message.content),
             prompt_tokens=(usage and usage.prompt_tokens) or 0,
             completion_tokens=(usage and usage.completion_tokens) or 0,
             cut_off=choice.finish_reason == "length",
@@ -92,7 +89,26 @@ class HttpModel:
         else:
             fix = "Check the server and OPENAI_BASE_URL, then run the same command again."
         said = str(error).replace(self._key, "***") if self._key else str(error)
-        return f"openai:{self._name} at {self._client.base_url.host} failed: {said[:400]} {fix}"
+        return f"openai:{self._name} at {self.address} failed: {said[:400]} {fix}"
+
+
+def _address(url: str) -> str:
+    """The host and port, without any password in the URL."""
+    fix = "OPENAI_BASE_URL isn't a URL such as http://localhost:8000/v1. Correct it."
+    try:
+        parts = urlsplit(url)
+        port = f":{parts.port}" if parts.port else ""
+    except ValueError as error:
+        raise UserError(fix) from error
+    require(parts.scheme in ("http", "https") and bool(parts.hostname), fix)
+    return f"{parts.hostname}{port}"
+
+
+def _text(content: Any) -> str:
+    """Some servers send a list of parts, or cut a character in half at the token cap."""
+    if isinstance(content, list):
+        content = "".join(part.get("text") or "" for part in content if isinstance(part, dict))
+    return str(content or "").encode(errors="replace").decode()
 
 
 def _user(text: str, urls: list[str]) -> dict[str, Any]:

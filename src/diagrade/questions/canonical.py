@@ -10,6 +10,8 @@ from diagrade.questions.types import Form, Items
 _SAME_SIGN = str.maketrans(
     {"−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!=", "⩾": ">=", "⩽": "<=", "⁄": "/"}
 )
+_RAISED = re.compile(r"(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])")
+_FRACTION = re.compile(r"(?<=[0-9])(?=[¼-¾⅐-⅞])")
 DIGITS = r"(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)"
 _NUMBER = re.compile(rf"([-+]?)\s?[$€£¥]?\s?([-+]?)({DIGITS}(?:e[-+]?\d{{1,3}})?)\s?%?[.。]?")
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d]|,\d)")
@@ -21,6 +23,8 @@ _BESIDE_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) | (?=[\u4e00-\u9fff])")
 
 def fold(text: str) -> str:
     """NFKC, lower case, and one spelling of each sign."""
+    # NFKC alone would turn 10² into 102, and 1½ into 11/2.
+    text = _RAISED.sub("^", _FRACTION.sub(" ", text))
     return unicodedata.normalize("NFKC", text).translate(_SAME_SIGN).lower().strip()
 
 

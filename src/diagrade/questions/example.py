@@ -44,6 +44,8 @@ class Example(Question):
     id: str = Field(min_length=1)
     answer: Items = Field(min_length=1)
     constraints: Constraints | None = None
+    labels: Items = ()
+    """Every node's label, by which scoring tells a comma in a label from one between labels."""
     views: tuple[str, ...] = ()
     diagram: str | None = None
     tolerance: float = Field(default=0.0, ge=0, le=1)

@@ -48,7 +48,7 @@ def summary_tables(runs: Sequence[Path]) -> list[Table]:
         if manifest.kind == "train":
             losses.append((name, *(_cell(metrics.get(key), ".4f") for key in _LOSSES)))
             continue
-        key = (manifest.benchmark, manifest.identity["data"], manifest.identity["views"])
+        key = (manifest.benchmark, *map(manifest.identity.get, ("data", "views", "views.seed")))
         titles[key] = _title(manifest)
         for label, method in manifest.methods.items():
             prefix = f"{manifest.benchmark}/{label}/"

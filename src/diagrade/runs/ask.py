@@ -10,7 +10,7 @@ from diagrade.datasets.rows import to_question
 from diagrade.errors import UserError, require
 from diagrade.images.load import check_image, load_picture
 from diagrade.limits import Limits
-from diagrade.methods.protocol import Method
+from diagrade.methods.protocol import Method, answers_of
 from diagrade.models.protocol import Model
 from diagrade.questions.example import Question
 from diagrade.questions.types import Answer
@@ -44,4 +44,4 @@ def answer_all(
     """The answers in order. Neighbouring questions on one image are asked together."""
     for image, rows in groupby(questions.rows, key=lambda row: row.image):
         picture = load_picture(questions.folder / image, limits)
-        yield from method.answer(model, [row.query(picture) for row in rows])
+        yield from answers_of(method, model, [row.query(picture) for row in rows])

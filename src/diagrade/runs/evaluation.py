@@ -7,12 +7,11 @@ from typing import Literal
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import ViewPlan
-from diagrade.errors import require
 from diagrade.images.picture import Picture
 from diagrade.images.views import make_view, view_cell
-from diagrade.methods.protocol import votes_over_views
+from diagrade.methods.protocol import answers_of, votes_over_views
 from diagrade.models.cache import CachedModel
-from diagrade.models.capped import CappedModel
+from diagrade.models.capped import CappedModel, Caps
 from diagrade.models.meter import Meter
 from diagrade.models.protocol import Model
 from diagrade.questions.example import Example, by_image
@@ -40,7 +39,7 @@ class Evaluation:
     views: ViewPlan
     protocol: Protocol
     batch_size: int
-    max_new_tokens: int
+    caps: Caps
     _encoded: dict[str, set[str]] = field(default_factory=dict)
 
     @cached_property
@@ -72,7 +71,7 @@ class Evaluation:
         self, model: Model, batch: Sequence[Example], done: Collection[Key] = ()
     ) -> Iterator[list[Prediction]]:
         """Each method's predictions for one batch, as soon as it has them."""
-        shared, views = CachedModel(CappedModel(model, self.max_new_tokens)), cache(self._views)
+        shared, views = CachedModel(CappedModel(model, self.caps)), cache(self._views)
         for method in self.methods:
             asks = self.pending(batch, method, done)
             if not asks:
@@ -86,13 +85,8 @@ class Evaluation:
                 shown.append(available[index])
                 queries.append(example.query(available[index].picture, beside))
             meter = Meter(shared, self._encoded.setdefault(method.label, set()))
-            answers = method.method.answer(meter, queries)
+            answers = answers_of(method.method, meter, queries)
             seconds = meter.seconds / len(queries)
-            require(
-                len(answers) == len(queries),
-                f"The method '{method.label}' gave {len(answers)} answers to {len(queries)} "
-                "queries. It must give one for each, in order.",
-            )
             yield [
                 _prediction(ask, method.label, view, answer, seconds)
                 for ask, view, answer in zip(asks, shown, answers, strict=True)

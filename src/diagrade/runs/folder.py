@@ -36,6 +36,7 @@ class RunManifest(BaseModel):
     """The settings that decide the results, by their flags' names. `data` is the dataset's hash."""
     methods: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """Each method's label, and the settings that decide its answers."""
+    server: str | None = None
     wandb_id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
     versions: dict[str, str] = Field(default_factory=dict)
     commit: str | None = None
@@ -112,7 +113,10 @@ def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunMan
         f"{folder} holds a run with other settings: {'; '.join(changes)}. Its results can't be "
         "mixed with these. Restore the settings, or give --out a new folder.",
     )
-    return stored.model_copy(update={"methods": stored.methods | wanted.methods})
+    if stored.server != wanted.server:  # A job's server may move, so this isn't refused.
+        warn(f"{folder} was answered at {stored.server}. Is {wanted.server} the same model?")
+    methods = stored.methods | wanted.methods
+    return stored.model_copy(update={"methods": methods, "server": wanted.server})
 
 
 def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[str]:

@@ -1,16 +1,18 @@
 """From `--model` to a checked model that loads on first use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from diagrade.errors import require
+from diagrade.errors import UserError, require
 from diagrade.models.adapters import find_adapter
 from diagrade.models.capped import CappedModel
-from diagrade.models.protocol import Model, Reply, Request
+from diagrade.models.lazy import LazyModel
+from diagrade.models.protocol import Model
 from diagrade.models.settings import HTTP_PREFIX
+from diagrade.progress import warn
+from diagrade.runs.folder import read_manifest
 from diagrade.runs.plugins import plugin
 from diagrade.runs.settings import ModelSettings
 
@@ -24,14 +26,7 @@ class ModelPlan:
     """All about the model that decides its replies."""
     load: Callable[[str], Model]
     """Makes the model, given the name of its device."""
-
-
-class LazyModel:
-    def __init__(self, load: Callable[[], Model]) -> None:
-        self._model = cache(load)
-
-    def generate(self, requests: Sequence[Request]) -> Sequence[Reply]:
-        return self._model().generate(requests) if requests else []
+    server: str | None = None
 
 
 def is_local(settings: ModelSettings) -> bool:
@@ -41,7 +36,11 @@ def is_local(settings: ModelSettings) -> bool:
 def plan_model(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> ModelPlan:
     # Each back end is imported only when it is chosen, since torch and openai are slow to load.
     model = settings.model
-    identity = {"model": model, "max_new_tokens": settings.max_new_tokens}
+    identity = {
+        "model": model,
+        "max_new_tokens": settings.max_new_tokens,
+        "short_reply_tokens": settings.short_reply_tokens,
+    }
     if is_local(settings):
         from diagrade.models.local.model import LocalModel
 
@@ -55,7 +54,7 @@ def plan_model(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> M
         from diagrade.models.http import HttpModel
 
         served = HttpModel(model.removeprefix(HTTP_PREFIX), settings.http)
-        return ModelPlan(identity, lambda _: served)
+        return ModelPlan(identity, lambda _: served, served.address)
     make = plugin(model, "generate")
     return ModelPlan(identity, lambda _: make())
 
@@ -64,14 +63,30 @@ def local_spec(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> "
     from diagrade.models.local.spec import resolve
 
     name = str(settings.model)
-    return resolve(name, settings.local, on_gpu, adapter and find_adapter(adapter, name))
+    spec = resolve(name, settings.local, on_gpu, adapter and find_adapter(adapter, name))
+    if spec.adapter:
+        _warn_if_trained_otherwise(spec, spec.adapter.parent)
+    return spec
+
+
+def _warn_if_trained_otherwise(spec: "Spec", run: Path) -> None:
+    try:
+        trained = read_manifest(run).identity
+    except UserError:  # The adapter isn't in a run of ours.
+        return
+    for key, now in (
+        ("local.resolution", spec.resolution),
+        ("local.reply_start", spec.reply_start),
+    ):
+        if trained.get(key, now) != now:
+            warn(f"The adapter was trained with --{key} {trained[key]!r}, but it is now {now!r}.")
 
 
 def model_on_demand(settings: ModelSettings, adapter: Path | None = None) -> Model:
     """A model for use outside a Trainer. A local one costs nothing until it is first asked."""
     if not is_local(settings):
         remote = plan_model(settings, adapter, on_gpu=False).load("cpu")
-        return CappedModel(remote, settings.max_new_tokens)
+        return CappedModel(remote, settings.caps)
 
     def load() -> Model:
         import torch
@@ -79,4 +94,4 @@ def model_on_demand(settings: ModelSettings, adapter: Path | None = None) -> Mod
         on_gpu = torch.cuda.is_available()
         return plan_model(settings, adapter, on_gpu).load("cuda" if on_gpu else "cpu")
 
-    return CappedModel(LazyModel(load), settings.max_new_tokens)
+    return CappedModel(LazyModel(load), settings.caps)

@@ -60,7 +60,7 @@ def plan_evaluation(
             "seed": settings.seed,
             "protocol": protocol,
             "views": plan.count,
-            "views.seed": plan.seed,
+            "views.seed": plan.seed if plan.count else None,
             "views.long_side": plan.long_side,
             "robustness": bool(plan.count or own.count),
         },
@@ -68,7 +68,5 @@ def plan_evaluation(
             m.label: {**m.identity, "votes_over_views": votes_over_views(m.method)} for m in built
         },
     )
-    evaluation = Evaluation(
-        dataset, examples, built, plan, protocol, batch_size, settings.max_new_tokens
-    )
+    evaluation = Evaluation(dataset, examples, built, plan, protocol, batch_size, settings.caps)
     return Plan(evaluation, manifest)

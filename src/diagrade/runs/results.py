@@ -17,6 +17,8 @@ from diagrade.scoring.outcome import Outcome
 from diagrade.scoring.prediction import Prediction
 from diagrade.scoring.slices import score
 
+_MOSTLY = 0.5
+
 
 def write_questions(folder: Path, examples: Sequence[Example]) -> None:
     write_jsonl(folder / "questions.jsonl", (example.row() for example in examples))
@@ -43,6 +45,11 @@ def score_run(folder: Path) -> Metrics:
             continue
         outcomes = [Outcome.of(*question) for question in asked]
         scores = score(outcomes, robustness=manifest.identity["robustness"], perturbed=views > 0)
+        if scores["unanswered"] > _MOSTLY:
+            warn(
+                f"No answer could be read for {scores['unanswered']:.0%} of {label}'s questions. "
+                "Look at its replies. If they are cut off, raise --short_reply_tokens."
+            )
         metrics |= {f"{manifest.benchmark}/{label}/{name}": v for name, v in scores.items()}
     write_metrics(folder, metrics)
     return metrics

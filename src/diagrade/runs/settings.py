@@ -8,6 +8,7 @@ from diagrade.limits import Limits
 from diagrade.methods.amcv.settings import AmcvSettings
 from diagrade.methods.few_shot import FewShotSettings
 from diagrade.methods.mcts.settings import MctsSettings
+from diagrade.models.capped import Caps
 from diagrade.models.protocol import MAX_NEW_TOKENS
 from diagrade.models.settings import DEFAULT_MODEL, HttpSettings, LocalSettings
 
@@ -22,16 +23,26 @@ class ModelSettings:
     Args:
         model: A Hub id, a folder, openai:NAME, or in YAML a class_path with init_args.
         max_new_tokens: The most tokens in any reply. Short answer forms have lower caps.
+        short_reply_tokens: One cap in place of those lower ones, for a model that thinks first.
     """
 
     model: Choice = DEFAULT_MODEL
     max_new_tokens: int = MAX_NEW_TOKENS
+    short_reply_tokens: int | None = None
     local: LocalSettings = field(default_factory=LocalSettings)
     http: HttpSettings = field(default_factory=HttpSettings)
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
         require(self.max_new_tokens >= 1, "--max_new_tokens must be 1 or more.")
+        require(
+            self.short_reply_tokens is None or 1 <= self.short_reply_tokens <= self.max_new_tokens,
+            "--short_reply_tokens must be from 1 to --max_new_tokens. Raise that too.",
+        )
+
+    @property
+    def caps(self) -> Caps:
+        return Caps(self.max_new_tokens, self.short_reply_tokens)
 
 
 @dataclass(frozen=True, kw_only=True)

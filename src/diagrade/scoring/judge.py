@@ -32,7 +32,7 @@ class Verdict:
 
 def judge(example: Example, answer: Items, *, years_exact: bool = False) -> Verdict:
     if example.form is not Form.CHOICE:
-        answer = _regrouped(answer, _known_labels(example))
+        answer = _regrouped(answer, _known_labels(example), all_known=bool(example.labels))
     given, gold = comparable(answer, example.form), comparable(example.answer, example.form)
     hits = _hits(set(given), set(gold), Decimal(str(example.tolerance)), years_exact)
     if example.constraints is not None and example.form is not Form.CHOICE:
@@ -97,13 +97,13 @@ def _hits(given: set[str], gold: set[str], tolerance: Decimal, years_exact: bool
 
 
 def _known_labels(example: Example) -> set[str]:
-    labels = list(example.answer)
+    labels = [*example.answer, *example.labels]
     if isinstance(example.constraints, PathConstraints):
         labels += [label for edge in example.constraints.edges for label in edge[:2]]
     return set(map(canonical, labels))
 
 
-def _regrouped(answer: Items, known: Collection[str]) -> Items:
+def _regrouped(answer: Items, known: Collection[str], all_known: bool) -> Items:
     """Settle what the reader couldn't without labels: which marks separate, and which are text."""
     if len(answer) > 1:
         whole = [text for mark in ("; ", " -> ") if canonical(text := mark.join(answer)) in known]
@@ -116,5 +116,6 @@ def _regrouped(answer: Items, known: Collection[str]) -> Items:
         end = next((e for e in ends if canonical("".join(parts[start:e])) in known), start + 1)
         items.append("".join(parts[start:end]))
         start = end + 1
-    # With no known label in it, the text may be one wrong label that holds a comma.
-    return tuple(filter(None, items)) if any(canonical(i) in known for i in items) else answer
+    # Unless all labels are known, a text with none in it may be one that holds a comma.
+    split = all_known or any(canonical(item) in known for item in items)
+    return tuple(filter(None, items)) if split else answer

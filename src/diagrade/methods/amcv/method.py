@@ -49,7 +49,7 @@ class Amcv:
             requests = [_correction_request(poll) for poll in doubtful]
             for poll, reply in zip(doubtful, model.generate(requests), strict=True):
                 poll.replies.append(reply)
-                poll.corrections.append(read(poll.query, reply))
+                poll.corrections.append(read(poll.query, reply, explained=True))
         return [_conclude(poll) for poll in polls]
 
     def _view(self, image: Picture, index: int) -> Picture:

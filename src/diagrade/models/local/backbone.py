@@ -85,7 +85,7 @@ class Backbone:
 
 
 def _load(spec: Spec) -> Any:
-    note(f"Loading {spec.name} in {spec.dtype}.")
+    note(f"Loading {spec.name} in {spec.dtype}, for the {'GPU' if spec.on_gpu else 'CPU'}.")
     try:
         loaded: Any = AutoModelForImageTextToText.from_pretrained(
             spec.name,

@@ -16,6 +16,7 @@ from diagrade.files import file_digest
 from diagrade.models.settings import LocalSettings
 
 _SMOLVLM_TYPES = ("idefics3", "smolvlm")
+_MODEL_FILES = (".json", ".safetensors", ".bin", ".jinja", ".model", ".txt")
 _WHAT_IS_A_MODEL = "Give --model a Hub id, a folder, or openai:NAME."
 
 
@@ -32,6 +33,7 @@ class Spec:
     dtype: str
     resolution: int | None
     reply_start: str
+    on_gpu: bool
     adapter: Path | None = None
 
     @property
@@ -46,6 +48,8 @@ class Spec:
     def identity(self) -> dict[str, Any]:
         """All about the model that decides its replies."""
         return {
+            # A folder may move, or be spelt another way. Its revision is its content.
+            "model": Path(self.name).resolve().name if Path(self.name).is_dir() else self.name,
             "local.revision": self.revision,
             "local.dtype": self.dtype,
             "local.resolution": self.resolution,
@@ -87,7 +91,16 @@ def resolve(name: str, settings: LocalSettings, on_gpu: bool, adapter: Path | No
         native = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
         dtype = "bfloat16" if native else "float32"
     return Spec(
-        name, settings, config, processor, revision, dtype, resolution, reply_start or "", adapter
+        name,
+        settings,
+        config,
+        processor,
+        revision,
+        dtype,
+        resolution,
+        reply_start or "",
+        on_gpu,
+        adapter,
     )
 
 
@@ -98,5 +111,5 @@ def _revision(name: str, wanted: str | None) -> str:
 
 
 def _folder_digest(folder: Path, pattern: str) -> str:
-    files = sorted(p for p in folder.glob(pattern) if p.suffix in (".json", ".safetensors", ".bin"))
+    files = sorted(p for p in folder.glob(pattern) if p.suffix in _MODEL_FILES)
     return hashlib.sha256(" ".join(map(file_digest, files)).encode()).hexdigest()[:16]

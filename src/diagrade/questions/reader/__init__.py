@@ -1,7 +1,7 @@
 """The one reader of model replies. It never sees a gold answer, and it never guesses."""
 
 from diagrade.questions.reader.choice import read_choice
-from diagrade.questions.reader.free_text import read_free_text
+from diagrade.questions.reader.free_text import is_bare, read_free_text
 from diagrade.questions.reader.scalars import read_number, read_yes_no
 from diagrade.questions.reader.statements import Statement, statements
 from diagrade.questions.types import Form, Items
@@ -14,12 +14,17 @@ def read_reply(
     *,
     question: str = "",
     cut_off: bool = False,
+    explained: bool = False,
 ) -> Items:
     """The items that a reply gives as its answer, or none if it is unreadable.
 
-    The last explicit answer counts. Without one, the reply is read as a whole.
+    The last explicit answer counts. Without one, the reply is read as a whole. If it was
+    asked to explain itself, prose is never taken for a free-text answer.
     """
-    for statement in statements(text, cut_off):
+    closed = bool(choices) or form in (Form.YES_NO, Form.NUMBER)
+    for statement in statements(text, cut_off, second_thoughts=closed):
+        if explained and not (closed or statement.explicit or is_bare(statement)):
+            return ()
         items = _read(statement, form, choices, question)
         if items is not None:
             return items
@@ -33,5 +38,5 @@ def _read(statement: Statement, form: Form, choices: Items, question: str) -> It
     if form is Form.YES_NO:
         return read_yes_no(statement)
     if form is Form.NUMBER:
-        return read_number(statement)
+        return read_number(statement, question)
     return read_free_text(statement, form, question)

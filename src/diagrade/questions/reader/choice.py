@@ -5,9 +5,11 @@ import unicodedata
 from string import ascii_uppercase
 
 from diagrade.questions.canonical import canonical
+from diagrade.questions.reader.scalars import read_yes_no
 from diagrade.questions.reader.statements import Statement, declines, unformatted
 from diagrade.questions.types import Items
 
+_TWO_WAY = ({"yes", "no"}, {"true", "false"})
 _NAMED = r"(?i:(?:the\s)?(?:option|choice|letter)\s*:?\s*|选项\s*)"
 _END = r"(?![A-Za-z0-9]|['’-][a-z])"
 _ALONE = re.compile(rf"{_NAMED}?[\s\"'“‘(\[【]*([A-Za-z])[\s\"'”’)\]】.。:!]*")
@@ -17,7 +19,13 @@ _LEADING = re.compile(
     (?:[.:)](?![A-Za-z]\.)|\s*[,;。、(]|\s+[-–—]|\s+(?=because|since|as\ )|(?=[\u4e00-\u9fff])))""",
     re.VERBOSE,
 )
-_STATED = re.compile(rf"{_NAMED}?([B-HJ-Z]){_END}")
+_STATED = re.compile(
+    rf"{_NAMED}?([B-HJ-Z]|A(?=\s(?:(?:and|given|which|here|for|in|based|according)\b|选项))"
+    rf"|[a-h](?=\s(?:because|since)\b)){_END}"
+)
+_OTHER_LETTER = rf"{_NAMED}?(?:\([A-Za-z]\)|[A-HJ-Z]{_END}(?!\s[a-z]))"
+_OR_ANOTHER = re.compile(rf"[\s.,;()]*or\s(?:maybe\s|perhaps\s|possibly\s)?{_OTHER_LETTER}")
+_PERHAPS_ANOTHER = re.compile(rf"\b(?:could|might|may)\salso\sbe\s{_OTHER_LETTER}")
 _JOINER = r"\s*(?:,?\s*\b(?:or|and)\b(?:\s(?:maybe|perhaps|possibly))?|[,;/&、或和]者?)\s*"
 _SEVERAL = re.compile(
     rf"(?i:either\s|both\s)?{_NAMED}?\(?[A-Z]\)?{_JOINER}{_NAMED}?\(?(?:[B-HJ-Z]{_END}|A(?!\s?\w))"
@@ -27,13 +35,16 @@ _MENTIONED = re.compile(
     rf"""{_NAMED}\(?([A-Z]){_END}\)? | \(([A-Z])\)
     | \b([A-Z])(?=\s(?:is|seems)\s(?:the\s)?(?:correct|right|best|answer))
     | (?:\b(?:is|be|it['’]s|It['’]s|so|So,?|[Tt]herefore,?|[Tt]hus,?|[Hh]ence,?
-      |[Aa]ctually,?|with|choose|pick|or|not)\s|[是选为])
-      ([A-Z])(?=\s*(?:$|[.,;:!。)\n]|or\b|because\b))""",
+      |[Aa]ctually,?|with|choose|pick|say|or|[Nn]ot|[Mm]aybe|[Pp]robably|[Cc]learly|[Dd]efinitely
+      |likely)\s|[是选为])
+      ([A-Z])(?=\s*(?:$|[.,;:!。)\n]|or\b|because\b))
+    | [,:.，]\s*([A-Z])(?<![A-Z]\.[A-Z])[.!。]?$""",
     re.VERBOSE,
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:\bnot|n['’]t|\bcannot|\bnever|\bneither|\bnor|rather than|instead of|rules? out|不是|不选)"
-    r"(?:\s(?:be|to|the|an?|option|choice))*[\s\"'“(]*$",
+    r"(?:\bnot|n['’]t|\bcannot|\bnever|\bneither|\bnor|rather than|instead of|rules? out"
+    r"|不是|不选|不应该?|不要)"
+    r"(?:\s(?:be|to|the|an?|option|choice)|(?:\s\w+){1,4}\sn?or)*[\s\"'“(]*$",
     re.IGNORECASE,
 )
 _DENIED_AFTER = re.compile(
@@ -50,6 +61,8 @@ def read_choice(statement: Statement, choices: Items) -> Items | None:
     picks = _opening(lines, choices, statement.explicit)
     if not picks and not statement.cut_off:
         picks = _alone(lines[-1], choices) or _leading(lines[-1], choices, len(lines) == 2)
+    if not picks and {canonical(choice) for choice in choices} in _TWO_WAY:
+        return _yes_or_no(statement, choices)
     if not picks and (statement.explicit or not statement.cut_off):
         text = lines[0] if statement.explicit else "\n".join(lines)
         if declines(text):
@@ -61,11 +74,19 @@ def read_choice(statement: Statement, choices: Items) -> Items | None:
     return tuple(text for text in texts if text is not None) if len(texts) == 1 else ()
 
 
+def _yes_or_no(statement: Statement, choices: Items) -> Items | None:
+    """These words stand in too many sentences to be looked for as other choices' texts are."""
+    said = read_yes_no(statement)
+    if not said:
+        return said
+    return tuple(c for c in choices if (canonical(c) in ("yes", "true")) == (said == ("yes",)))[:1]
+
+
 def _opening(lines: list[str], choices: Items, explicit: bool) -> set[int]:
     """The choices that a statement opens with. Several mean that it hedges, or lists them all."""
     first = lines[0]
     picks = _alone(first, choices)
-    if not picks and _SEVERAL.match(first):
+    if not picks and _hedges(first, choices):
         return {0, len(choices)}
     picks = picks or _leading(first, choices, True)
     if not picks and explicit and (stated := _STATED.match(first)):
@@ -73,6 +94,19 @@ def _opening(lines: list[str], choices: Items, explicit: bool) -> set[int]:
     if picks and len(lines) > 1 and not explicit:
         picks |= _alone(lines[1], choices) or _leading(lines[1], choices, True)
     return picks
+
+
+def _hedges(line: str, choices: Items) -> bool:
+    """Whether a line opens with one letter, and goes on to offer another."""
+    if _SEVERAL.match(line):
+        return True
+    letter = _LEADING.match(line)
+    if letter is None:
+        return False
+    rest = line[letter.end() :].strip()
+    own = [end for start, end, _ in _by_text(rest, choices) if start == 0]
+    rest = rest[max(own, default=0) :]
+    return bool(_OR_ANOTHER.match(rest) or _PERHAPS_ANOTHER.search(rest))
 
 
 def _alone(line: str, choices: Items) -> set[int]:

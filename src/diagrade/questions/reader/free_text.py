@@ -8,12 +8,12 @@ from diagrade.questions.reader.statements import Statement, declines, unformatte
 from diagrade.questions.types import Form, Items
 
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)、])\s+")
-_ARROW = r"--[^->\n]{1,30}-->|-+>|[→⟶➔]|\\(?:rightarrow|to)\b"
+_ARROW = r"--[^->\n]{1,30}-->|-+>|\s=>\s|[→⟶➔]|\\(?:rightarrow|to)\b"
 _SEPARATOR = re.compile(rf"[;；、]|{_ARROW}")
 _QUOTED = re.compile(r"\"[^\"]+\"|“[^”]+”|(?<!\w)'.+?'(?!\w)|「[^」]+」")
 _COPULA = re.compile(r"\s(?:is|are|was|were|would be):?\s")
 _SUBJECT = re.compile(
-    r"(?:(?:based on|according to|in|from) the \w+, )?(the|it|they|there|this)\b", re.I
+    r"(?:(?:based on|according to|in|from|after) [^,]{1,40}, )?(the|it|they|there|this)\b", re.I
 )
 _REASON = re.compile(
     r"[.。]\s+(?=(?:It|This|That|These|The|There|Because|As|Since)\s)|,? because\s"
@@ -21,6 +21,15 @@ _REASON = re.compile(
 _YES_NO_AND_WHY = re.compile(r"(yes|no)[,.] (?:it|the|they|there|this|that)\s", re.IGNORECASE)
 _COUNTING = re.compile(r"\bhow many\b|多少|几个", re.IGNORECASE)
 _SMALL_WORDS = frozenset({"the", "a", "an", "of", "in", "on", "to", "that", "with", "for"})
+_HEADING = re.compile(
+    r"^(?:(?:the )?(?:path|route|sequence|steps|nodes|items|labels): "
+    r"|(?:路径|下一步|步骤|节点)(?:[是为][:：]?|[:：])|1\. (?=.*(?:->|→)))",
+    re.IGNORECASE,
+)
+_QUALIFIED = re.compile(
+    r"(?:about |approximately |around |roughly |[~≈] ?)?(\S+?)(?: per ?cent)?(?: \(.*\))?\.?",
+    re.IGNORECASE,
+)
 _LONGEST_PHRASE = 8  # words
 
 
@@ -34,18 +43,27 @@ def read_free_text(statement: Statement, form: Form, question: str) -> Items | N
         if match := _YES_NO_AND_WHY.match(lines[0]):
             return (match[1],)
         counted = _COUNTING.search(question) and not _SEPARATOR.search(lines[0])
-        if counted and (number := read_number(statement)):
+        if counted and (number := read_number(statement, question)):
             return number
     ran_out = statement.cut_off and unformatted(statement.lines[-1]).endswith(lines[-1])
     answer, *reason = _REASON.split(lines[0], maxsplit=1)
     if reason or form is Form.TEXT:
         lines, ran_out = [answer], ran_out and not reason and len(lines) == 1
-    lines[0] = _without_lead_in(lines[0], question)
+    lines[0] = _without_lead_in(_HEADING.sub("", lines[0]), question)
+    if (qualified := _QUALIFIED.fullmatch(lines[0])) and as_number(qualified[1]) is not None:
+        lines[0] = qualified[1]
     parts = lines if form is Form.TEXT else [part for line in lines for part in _split(line)]
     items = [_trimmed(part) for part in (parts[:-1] if ran_out else parts)]
     if form is Form.PATH:  # A condition between two nodes isn't a step.
         items = [item for item in items if not re.fullmatch(r"\(.*\)", item)]
     return tuple(item for item in items if item)
+
+
+def is_bare(statement: Statement) -> bool:
+    """Whether a statement is no more than a few words or a list, with no sentence about it."""
+    text = statement.text.strip()
+    short = len(text.split()) <= _LONGEST_PHRASE // 2 or _SEPARATOR.search(text) is not None
+    return short and not statement.cut_off and not re.search(r"\n|[.!?:] [A-Z]|:$", text)
 
 
 def _answer_lines(statement: Statement) -> list[str]:

@@ -7,12 +7,12 @@ from diagrade.questions.reader.statements import Statement, declines, unformatte
 from diagrade.questions.types import Items
 
 _YES_OR_NO = re.compile(
-    r"\W*(?:(?P<yes>yes\b|true\b|correct\b|是的|(?:是|对|有|可以|能|存在)(?!\w))"
+    r"\W*(?:(?P<yes>yes\b|(?:true|correct)(?=\s*(?:$|[^\w\s]))|是的|(?:是|对|有|可以|能|存在)(?!\w))"
     r"|(?:no|false|incorrect)(?=\s*(?:$|[^\w\s])|\s(?:it|there|the|because)\b)"
     r"|不是|不对|没有|不可以|不能|不存在|(?:否|不)(?!\w))"
 )
 _BOTH = re.compile(r"\b(?:yes|no)\s*(?:or|and|/)\s*(?:yes|no)\b")
-_CONCLUDED = re.compile(r"\b(?:so|therefore|thus|hence),? (?=yes\b|no\b)")
+_CONCLUDED = re.compile(r"(?:\b(?:so|therefore|thus|hence|is),?|[,:]) (?=(?:yes|no|true|false)\b)")
 
 _WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -27,6 +27,7 @@ _SPELT = re.compile(
     rf"|(?<![{_CHINESE}百])[{_CHINESE}](?=[个步条次]|\W*$)"
 )
 _NOT_A_VALUE = re.compile(r"\"[^\"\n]*[a-z][^\"\n]*\"|“[^”\n]*”|^\s*\d+[.)]\s+(?=\S)|\^-?\d", re.M)
+_SCALED = re.compile(r"\d\^|\d (?:thousand|million|billion)\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?:])\s+|[。\n]")
 _CONCLUSION = re.compile(r"=|\b(?:so|therefore|thus|hence|total)\b|所以|因此|共")
 _DENIAL = re.compile(r"\bnot\b|n['’]t\b")
@@ -36,22 +37,26 @@ def read_yes_no(statement: Statement) -> Items | None:
     lines = [fold(unformatted(line)) for line in statement.lines]
     if not lines:
         return None
-    if _BOTH.search(lines[0]):
+    if _BOTH.search(lines[0]) or declines(_SENTENCE_END.split(lines[0])[0]):
         return ()
     closing = [] if statement.cut_off else [_CONCLUDED.split(lines[-1])[-1]]
     for line in [lines[0], *closing]:
         if match := _YES_OR_NO.match(line):
             return ("yes",) if match["yes"] else ("no",)
-    return () if declines(lines[0]) else None
+    return None
 
 
-def read_number(statement: Statement) -> Items | None:
+def read_number(statement: Statement, question: str) -> Items | None:
     text = "\n".join(fold(unformatted(line)) for line in statement.lines)
     opening = _SENTENCE_END.split(text)[0]
     numbered_list = re.search(r"^1[.)] \S.*\n2[.)] ", text)
     if as_number(opening) is not None and not numbered_list:
         return (canonical(opening),)
+    if _SCALED.search(text):
+        return ()
     text = _NOT_A_VALUE.sub(" ", text)
+    for name in re.findall(r"\b[a-z]{4,} \d+\b", fold(question)):  # "step 2" isn't a count.
+        text = re.sub(rf"\b{name}\b(?!\.\d)", " ", text)
     sentences = [part for part in _SENTENCE_END.split(text) if part.strip()]
     if not sentences:
         return None

@@ -1,0 +1,30 @@
+"""Turning the ways in which a running job can stop into one message and a non-zero exit."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from lightning.fabric.utilities.exceptions import MisconfigurationException
+from lightning.pytorch.utilities.exceptions import SIGTERMException
+
+from diagrade.errors import UserError
+from diagrade.progress import note
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    try:
+        yield
+    except SIGTERMException:  # Lightning would exit with status 0, as if the job were done.
+        note("Stopped by SIGTERM. The same command resumes this run.")
+        raise SystemExit(128 + signal.SIGTERM) from None
+    except torch.OutOfMemoryError as error:
+        raise UserError(
+            "The GPU ran out of memory. Lower --local.pack_tokens (--local.batch_size on the plain "
+            "path) and run the same command again; or lower --local.resolution, with a new --out."
+        ) from error
+    except (MisconfigurationException, ValueError) as error:
+        if isinstance(error, ValueError) and "val_check_interval" not in str(error):
+            raise
+        raise UserError(f"{str(error).strip()} Correct the --trainer settings.") from error
