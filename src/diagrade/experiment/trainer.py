@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from jsonargparse import ArgumentParser
 from lightning import Trainer
-from lightning.fabric.plugins.environments import SLURMEnvironment
+from lightning.fabric.plugins.environments.slurm import SLURMEnvironment
 from lightning.fabric.utilities.exceptions import MisconfigurationException
 
 from diagrade.errors import UserError, require, suggest
@@ -116,4 +116,5 @@ def checked_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     except ArgumentError as error:
         cause = " ".join(str(error).split())[:300]
         raise UserError(f"{cause}. Give a value that Lightning's Trainer takes.") from error
-    return {key: made["trainer"][key] for key in given}
+    # To Lightning 1 is one batch and 1.0 is all of them, so a number keeps the type it came with.
+    return {k: v if isinstance(v, int | float) else made["trainer"][k] for k, v in given.items()}
