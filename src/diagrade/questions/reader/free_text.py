@@ -8,6 +8,7 @@ from diagrade.questions.reader.statements import Statement, declines, unformatte
 from diagrade.questions.types import Form, Items
 
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)、])\s+")
+_FIRST_BULLET = re.compile(r"(?:[-*•]|1[.)、])\s")  # "10. It rose..." is a number, then prose.
 _ARROW = r"--[^->\n]{1,30}-->|-+>|\s=>\s|[→⟶➔]|\\(?:rightarrow|to)\b"
 _SEPARATOR = re.compile(rf"[;；、]|{_ARROW}")
 _QUOTED = re.compile(r"\"[^\"]+\"|“[^”]+”|(?<!\w)'.+?'(?!\w)|「[^」]+」")
@@ -15,8 +16,10 @@ _COPULA = re.compile(r"\s(?:is|are|was|were|would be):?\s")
 _SUBJECT = re.compile(
     r"(?:(?:based on|according to|in|from|after) [^,]{1,40}, )?(the|it|they|there|this)\b", re.I
 )
+# A full stop ends the answer if a sentence follows it, and not the rest of a name like "St. Louis".
 _REASON = re.compile(
     r"[.。]\s+(?=(?:It|This|That|These|The|There|Because|As|Since)\s)|,? because\s"
+    r"|(?:(?<=[\d%])|(?<=\w{4}))\.\s+(?=[A-Z](?:[^\s;>→]+ ){6})"
 )
 _YES_NO_AND_WHY = re.compile(r"(yes|no)[,.] (?:it|the|they|there|this|that)\s", re.IGNORECASE)
 _COUNTING = re.compile(r"\bhow many\b|多少|几个", re.IGNORECASE)
@@ -77,7 +80,7 @@ def _answer_lines(statement: Statement) -> list[str]:
             return lines[-1:]
     introduced = [[line for line in block if not line.endswith((":", "："))] for block in blocks]
     first = next((block for block in introduced if block), [])
-    if first and _BULLET.match(first[0]) and (len(lines) > 1 or not first[0][0].isdigit()):
+    if first and _FIRST_BULLET.match(first[0]) and (len(lines) > 1 or first[0][0] != "1"):
         return [_BULLET.sub("", line) for line in lines if _BULLET.match(line)]
     return first[:1] + [line for line in first[1:] if not _is_prose(line)]
 
