@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("tests.folders")
+os.environ["CUDA_VISIBLE_DEVICES"] = ""  # The tests compare exact float32 results.
 # Tests of W&B itself ask for offline mode. The others are quicker without it.
 os.environ.update(
     WANDB_MODE="disabled", WANDB_ERROR_REPORTING="false", HF_HUB_DISABLE_TELEMETRY="1"
