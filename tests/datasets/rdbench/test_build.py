@@ -35,7 +35,10 @@ def test_fewer_than_three_images_are_refused(tmp_path, images):
 
 def test_the_manifest_records_the_settings_and_counts(rdbench, rdbench_rows):
     manifest = json.loads((rdbench / "manifest.json").read_text())
-    assert (manifest["benchmark"], manifest["settings"]) == ("rdbench", {"images": 51, "seed": 7})
+    assert (manifest["benchmark"], manifest["settings"]) == (
+        "rdbench",
+        {"images": 51, "seed": 7, "generator": 1},
+    )
     assert manifest["counts"] == {
         split: {"images": images, "questions": len(rdbench_rows[split])}
         for split, images in {"train": 39, "val": 3, "test": 9}.items()
