@@ -51,6 +51,13 @@ def read_json(path: Path) -> Any:
         ) from error
 
 
+def stored_manifest(folder: Path, format_name: str) -> dict[str, Any] | None:
+    """A folder's manifest, if it is of this format. A user's folder may have one of its own."""
+    path = folder / "manifest.json"
+    stored = read_json(path) if path.is_file() else None
+    return stored if isinstance(stored, dict) and stored.get("format") == format_name else None
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a path beside `path` to write to, which replaces it once it is whole and on disk."""

@@ -1,7 +1,6 @@
 """From a command line and its config files to a dataclass, which is the schema."""
 
 import argparse
-import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import yaml
 from jsonargparse import ArgumentParser, Namespace
 
-from diagrade.cli.config_files import Setting, known_keys, read_settings
+from diagrade.cli.config_files import Setting, is_group, known_keys, read_settings
 from diagrade.errors import UserError, suggest
 from diagrade.runs.settings import Choice
 
@@ -39,15 +38,11 @@ def _build(schema: type[Options], values: Namespace) -> Options:
     """jsonargparse's own `instantiate` would also make every class_path, before it is checked."""
     return schema(
         **{
-            name: _build(kind, values[name]) if _is_group(kind) else values[name]
+            name: _build(kind, values[name]) if is_group(kind) else values[name]
             for name, kind in known_keys(schema).items()
             if "." not in name
         }
     )
-
-
-def _is_group(kind: Any) -> bool:
-    return dataclasses.is_dataclass(kind)
 
 
 def _parser(schema: type, command: str, positional: Mapping[str, str]) -> ArgumentParser:
@@ -121,7 +116,7 @@ def _apply(setting: Setting, given: Namespace, schema: type) -> None:
 def _explain(error: argparse.ArgumentError, schema: type, command: str) -> str:
     text, known = str(error), known_keys(schema)
     if unknown := re.match(r"unrecognized arguments: (--?[^\s=]+)", text, re.IGNORECASE):
-        flags = [f"--{key}" for key, kind in known.items() if not _is_group(kind)]
+        flags = [f"--{key}" for key, kind in known.items() if not is_group(kind)]
         return f"Unknown option '{unknown[1]}'. {suggest(unknown[1], flags)}"
     if (invalid := re.match(r'Parser key "([\w.]+)"', text)) and invalid[1] in known:
         return f"--{invalid[1]} needs {_describe(known[invalid[1]])}."

@@ -46,12 +46,16 @@ def read_settings(paths: Sequence[Path], schema: type) -> Iterator[Setting]:
             ) from error
 
 
+def is_group(kind: Any) -> bool:
+    return dataclasses.is_dataclass(kind)
+
+
 def known_keys(schema: type, prefix: str = "") -> dict[str, Any]:
     """Every dotted key of a dataclass, with its type."""
     keys = {}
     for name, kind in get_type_hints(schema).items():
         keys[prefix + name] = kind
-        if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        if is_group(kind):
             keys |= known_keys(kind, f"{prefix}{name}.")
     return keys
 
@@ -75,7 +79,7 @@ def _settings(
         require(
             key in known or is_lightnings, f"{place}: unknown key '{key}'. {suggest(key, known)}"
         )
-        if key == "trainer" or dataclasses.is_dataclass(known.get(key)):
+        if key == "trainer" or is_group(known.get(key)):
             if value.tag != "tag:yaml.org,2002:null":
                 yield from _settings(loader, value, schema, path, f"{key}.")
         else:

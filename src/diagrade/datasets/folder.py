@@ -11,7 +11,7 @@ from diagrade.datasets.manifest import FORMAT, VERSION, Manifest, Split
 from diagrade.datasets.records import read_records
 from diagrade.datasets.rows import first_problem, to_example
 from diagrade.errors import UserError, require
-from diagrade.files import file_digest, read_json
+from diagrade.files import file_digest, stored_manifest
 from diagrade.images.load import check_image, load_picture
 from diagrade.images.picture import Picture
 from diagrade.limits import DEFAULT_LIMITS, Limits
@@ -27,7 +27,7 @@ class Dataset:
             f"{root} isn't a folder. Give one made by `diagrade build`, or one with {_LAYOUT}.",
         )
         self.root, self.limits = root, limits
-        self.manifest = _read_manifest(root / "manifest.json")
+        self.manifest = _read_manifest(root)
         self._splits: dict[Split, list[Example]] = {}
         self._places: dict[str, str] = {}  # The first row that names each file, for messages.
 
@@ -91,10 +91,9 @@ class Dataset:
         return examples
 
 
-def _read_manifest(path: Path) -> Manifest:
-    stored = read_json(path) if path.exists() else None
-    # A user's folder may have a manifest.json of its own.
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+def _read_manifest(root: Path) -> Manifest:
+    path, stored = root / "manifest.json", stored_manifest(root, FORMAT)
+    if stored is None:
         return Manifest()
     version = stored.get("version")
     require(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from diagrade.datasets.manifest import FORMAT, SPLITS, Manifest, Split
 from diagrade.errors import UserError, require
-from diagrade.files import file_digest, read_json, write_json, write_jsonl
+from diagrade.files import file_digest, stored_manifest, write_json, write_jsonl
 from diagrade.progress import note
 from diagrade.questions.example import Example
 
@@ -61,8 +61,8 @@ def _content_hash(folder: Path) -> str:
 
 
 def _already_built(out: Path, wanted: Manifest) -> Manifest:
-    stored = read_json(out / "manifest.json") if (out / "manifest.json").is_file() else None
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+    stored = stored_manifest(out, FORMAT)
+    if stored is None:
         raise UserError(f"{out} already holds something else. Give --out a new or empty folder.")
     found = Manifest.model_validate(stored)
     before = {"benchmark": found.benchmark, **found.settings}

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from diagrade import __version__
 from diagrade.errors import UserError, require
-from diagrade.files import read_json, write_json, write_text
+from diagrade.files import stored_manifest, write_json, write_text
 from diagrade.progress import warn
 
 FORMAT = "diagrade-run"
@@ -43,9 +43,8 @@ class RunManifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> RunManifest:
-    path = folder / "manifest.json"
-    stored = read_json(path) if path.is_file() else None
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+    path, stored = folder / "manifest.json", stored_manifest(folder, FORMAT)
+    if stored is None:
         raise UserError(f"{folder} isn't a run. Give the --out folder of train or evaluate.")
     require(
         stored.get("version") == VERSION,
@@ -68,9 +67,8 @@ def check_out(folder: Path) -> None:
         return
     if folder.is_dir() and all(p.match(_LOCK) or p.match(".*.tmp") for p in folder.iterdir()):
         return
-    stored = read_json(path) if (path := folder / "manifest.json").is_file() else None
     require(
-        isinstance(stored, dict) and stored.get("format") == FORMAT,
+        stored_manifest(folder, FORMAT) is not None,
         f"{folder} already holds something else. Give --out a new or empty folder.",
     )
 
