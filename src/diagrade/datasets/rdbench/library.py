@@ -1,6 +1,6 @@
-"""The built-in, model-written topics and wordings, kept as YAML under `library/<language>/`."""
+"""The built-in, model-written topics, kept in both languages in `library/topics/<domain>.yaml`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,53 +8,32 @@ from typing import Any
 
 import yaml
 
+from diagrade.datasets.rdbench.schema import Language
+from diagrade.datasets.rdbench.topic import (
+    AnyOrder,
+    Decision,
+    Flow,
+    Item,
+    Jump,
+    Step,
+    Topic,
+    Tree,
+    labels_in,
+)
 from diagrade.diagram.graph import Shape
 from diagrade.errors import require
 from diagrade.files import read_text
 from diagrade.questions.canonical import canonical
 
+__all__ = ["Topic", "labels_in", "read_topics", "topics"]
+
 _FOLDER = Path(__file__).with_name("library")
+# The base loaders keep Yes and No as text.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # These separate the items of a reply, or close a label in a question.
-_RESERVED = (";", "->", '"')
-
-
-@dataclass(frozen=True)
-class Step:
-    """`Label` is a process step, `/Label/` is input or output, and `(Label)` is an end."""
-
-    label: str
-    shape: Shape
-
-
-@dataclass(frozen=True)
-class Jump:
-    """`^Label` goes back to an earlier step."""
-
-    label: str
-
-
-@dataclass(frozen=True)
-class Decision:
-    """A branch that neither ends nor jumps goes on with what follows the decision."""
-
-    label: str
-    branches: Mapping[str, "Flow"]
-
-
-Flow = tuple[Step | Jump | Decision, ...]
-
-
-@dataclass(frozen=True)
-class Topic:
-    """A process in full. Each flowchart on the topic shows a part of it."""
-
-    name: str
-    domain: str
-    start: str
-    flow: Flow
-    end: str
-    held_out: bool = False
-    """Whether it is for the test split, and so for no other."""
+_RESERVED = (";", "；", "->", "→", '"', "“", "”", "、", "|")
+_SHAPES: dict[str, Shape] = {"//": "parallelogram", "()": "terminal"}
+_COMMON_CHINESE = {"Yes": "是", "No": "否"}
 
 
 @dataclass(frozen=True)
@@ -66,70 +45,91 @@ class Wordings:
 
 
 @cache
-def topics(language: str = "en") -> tuple[Topic, ...]:
-    files = sorted((_FOLDER / language / "topics").glob("*.yaml"))
-    return tuple(topic for path in files for topic in read_topics(path))
-
-
-@cache
 def wordings(language: str = "en") -> Wordings:
     return Wordings(**_load(_FOLDER / language / "wordings.yaml"))
 
 
-def read_topics(path: Path) -> list[Topic]:
+@cache
+def topics(language: Language = "en") -> tuple[Topic, ...]:
+    """Every topic. Their order and structure are the same in both languages."""
+    files = sorted((_FOLDER / "topics").glob("*.yaml"))
+    return tuple(topic for path in files for topic in read_topics(path, language))
+
+
+def read_topics(path: Path, language: Language = "en") -> list[Topic]:
     """The topics of the domain that the file is named after."""
     found = []
     for name, entry in _load(path).items():
-        held_out = entry.get("held_out") == "true"
-        topic = Topic(name, path.stem, entry["start"], _flow(entry["flow"]), entry["end"], held_out)
-        _check(topic, f"{path}: topic '{name}'")
+        where = f"{path}: topic '{name}'"
+        topic = Topic(
+            name=name,
+            domain=path.stem,
+            language=language,
+            start=_label(entry["start"], language),
+            flow=_flow(entry["flow"], language, {}, where),
+            end=_label(entry["end"], language),
+            hierarchy=_tree(entry["hierarchy"], language),
+            fishbone=_tree(entry["fishbone"], language),
+            held_out=entry.get("held_out") == "true",
+        )
+        _check(topic, where)
         found.append(topic)
     return found
 
 
-def items_in(flow: Flow) -> Iterator[Step | Jump | Decision]:
-    for item in flow:
-        yield item
-        if isinstance(item, Decision):
-            for branch in item.branches.values():
-                yield from items_in(branch)
-
-
-def labels_in(flow: Flow) -> list[str]:
-    return [item.label for item in items_in(flow) if not isinstance(item, Jump)]
-
-
+@cache
 def _load(path: Path) -> Any:
-    # The base loader keeps Yes and No as text.
-    return yaml.load(read_text(path), Loader=yaml.BaseLoader)
+    return yaml.load(read_text(path), Loader=_LOADER)
 
 
-def _flow(entries: list[Any]) -> Flow:
-    return tuple(map(_item, entries))
+def _label(text: str, language: Language) -> str:
+    """One side of `English | 中文`. A text with one side, such as `DNA`, serves both languages."""
+    english, _, chinese = (side.strip() for side in text.partition("|"))
+    return english if language == "en" else chinese or _COMMON_CHINESE.get(english, english)
 
 
-def _item(entry: Any) -> Step | Jump | Decision:
+def _flow(entries: list[Any], language: Language, earlier: dict[str, str], where: str) -> Flow:
+    """`earlier` gathers the labels of the steps that a jump may name, by their English."""
+    return tuple(_item(entry, language, earlier, where) for entry in entries)
+
+
+def _item(entry: Any, language: Language, earlier: dict[str, str], where: str) -> Item | AnyOrder:
+    def inner(entries: Any) -> Flow:
+        # A copy, since a step in one branch or part doesn't come before those in another.
+        listed = entries if isinstance(entries, list) else [entries]
+        return _flow(listed, language, dict(earlier), where)
+
     if isinstance(entry, dict):
-        ((label, branches),) = entry.items()
-        return Decision(label, {condition: _flow(flow) for condition, flow in branches.items()})
+        ((text, body),) = entry.items()
+        if text == "any order":
+            return AnyOrder(tuple(map(inner, body)))
+        _check_labels([_label(condition, language) for condition in body], where)
+        branches = {_label(condition, language): inner(flow) for condition, flow in body.items()}
+        return Decision(_label(text, language), branches)
     if entry.startswith("^"):
-        return Jump(entry[1:])
-    marked: dict[str, Shape] = {"//": "parallelogram", "()": "terminal"}
-    shape = marked.get(entry[0] + entry[-1])
-    return Step(entry[1:-1], shape) if shape else Step(entry, "box")
+        require(entry[1:] in earlier, f"{where}: '{entry}' goes nowhere. Name an earlier step.")
+        return Jump(earlier[entry[1:]])
+    shape = _SHAPES.get(entry[0] + entry[-1])
+    text = entry[1:-1] if shape else entry
+    label = earlier[_label(text, "en")] = _label(text, language)
+    return Step(label, shape or "box")
+
+
+def _tree(entry: Any, language: Language) -> Tree:
+    """A leaf's text, or one text with its children: a list, or a mapping if all have children."""
+    if isinstance(entry, str):
+        return Tree(_label(entry, language))
+    ((text, below),) = entry.items()
+    children = [{key: part} for key, part in below.items()] if isinstance(below, dict) else below
+    return Tree(_label(text, language), tuple(_tree(child, language) for child in children))
 
 
 def _check(topic: Topic, where: str) -> None:
-    _check_labels([topic.start, *labels_in(topic.flow), topic.end], where)
-    steps = set()
-    for item in items_in(topic.flow):
-        if isinstance(item, Decision):
-            _check_labels(list(item.branches), where)
-        elif isinstance(item, Step):
-            steps.add(item.label)
-        else:
-            fix = "Name an earlier step."
-            require(item.label in steps, f"{where}: '^{item.label}' goes nowhere. {fix}")
+    for labels in (topic.process_labels(), topic.hierarchy.labels(), topic.fishbone.labels()):
+        _check_labels(labels, where)
+    for bone in topic.fishbone.children:
+        fix = "Give it causes, with at most one level of sub-causes."
+        require(bone.levels() in (2, 3), f"{where}: the bone '{bone.label}' can't be drawn. {fix}")
 
 
 def _check_labels(labels: list[str], where: str) -> None:
