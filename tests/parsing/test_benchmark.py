@@ -1,9 +1,10 @@
 import pytest
 
-from benchmarks.parsing import HALVES, folder_cases, triple_f1
+from benchmarks.parsing import HALVES, damaged, folder_cases, read_parses, save_parse, triple_f1
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.images.load import load_picture
 from diagrade.parsing.vision import parse_picture
+from tests.parsing.sketch import loop
 
 
 def test_triple_f1_ignores_ids_case_and_punctuation_but_not_direction():
@@ -23,7 +24,16 @@ def test_triple_f1_ignores_ids_case_and_punctuation_but_not_direction():
 @pytest.mark.parametrize("name", ["flowchart_13", "hierarchy_03"])
 def test_chinese_and_dark_pictures_by_mermaid(samples, name):
     cases = folder_cases(samples / "mermaid")[HALVES["development"]]
-    ((path, truth),) = [case for case in cases if case[0].stem == name]
-    parsed = parse_picture(load_picture(path))
-    assert triple_f1(parsed, truth) == 1
+    (case,) = [case for case in cases if case.path.stem == name]
+    parsed = parse_picture(load_picture(case.path))
+    assert triple_f1(parsed, case.truth) == 1
     assert name.startswith(parsed.category)
+
+
+def test_a_saved_parse_is_found_again_by_the_damaged_picture(tmp_path):
+    doubt = Edge("a", "a", "No", 0.4)
+    diagram = Diagram((Node("a", "审核", "diamond", (1, 2, 3, 4), 0.9),), (), "hierarchy", (doubt,))
+    save_parse(tmp_path / "parses.jsonl", damaged(loop(), "medium"), diagram)
+    parses = read_parses(tmp_path / "parses.jsonl")
+    assert parses == {damaged(loop(), "medium").digest: diagram}
+    assert loop().digest not in parses
