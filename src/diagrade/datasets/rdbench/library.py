@@ -1,4 +1,4 @@
-"""The built-in, model-written topics, kept in both languages in `library/topics/<domain>.yaml`."""
+"""The built-in, model-written topics, kept in both languages in `library/topics/<domain>/`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -52,18 +52,18 @@ def wordings(language: str = "en") -> Wordings:
 @cache
 def topics(language: Language = "en") -> tuple[Topic, ...]:
     """Every topic. Their order and structure are the same in both languages."""
-    files = sorted((_FOLDER / "topics").glob("*.yaml"))
+    files = sorted((_FOLDER / "topics").glob("*/*.yaml"))
     return tuple(topic for path in files for topic in read_topics(path, language))
 
 
 def read_topics(path: Path, language: Language = "en") -> list[Topic]:
-    """The topics of the domain that the file is named after."""
+    """The topics in a file, whose folder names their domain."""
     found = []
     for name, entry in _load(path).items():
         where = f"{path}: topic '{name}'"
         topic = Topic(
             name=name,
-            domain=path.stem,
+            domain=path.parent.name,
             language=language,
             start=_label(entry["start"], language),
             flow=_flow(entry["flow"], language, {}, where),
