@@ -6,11 +6,14 @@ import json
 import os
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from diagrade.errors import UserError
+from diagrade.progress import warn
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
@@ -93,3 +96,19 @@ def json_line(row: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def locked(lock: Path, folder: Path) -> Iterator[None]:
+    """Keep other jobs out of `folder`, by the file `lock`."""
+    with ExitStack() as stack:
+        try:
+            # The system drops this kind of lock when its job dies. A lock file would stay behind.
+            stack.enter_context(FileLock(lock, timeout=0, fallback_to_soft=False))
+        except Timeout as error:
+            raise UserError(
+                f"Another job is writing to {folder}. Wait for it, or give --out another folder."
+            ) from error
+        except (NotImplementedError, OSError):
+            warn(f"{folder} can't be locked. Make sure that only one job writes to it.")
+        yield

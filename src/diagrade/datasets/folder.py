@@ -7,9 +7,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from diagrade.datasets.manifest import FORMAT, VERSION, Manifest, Split
+from diagrade.datasets.manifest import FORMAT, VERSION, WORK, Manifest, Split
 from diagrade.datasets.records import read_records
 from diagrade.datasets.rows import first_problem, to_example
+from diagrade.datasets.stored import StoredRows
 from diagrade.errors import UserError, require
 from diagrade.files import file_digest, stored_manifest
 from diagrade.images.load import check_image, load_picture
@@ -28,16 +29,16 @@ class Dataset:
         )
         self.root, self.limits = root, limits
         self.manifest = _read_manifest(root)
-        self._splits: dict[Split, list[Example]] = {}
+        self._splits: dict[Split, Sequence[Example]] = {}
         self._places: dict[str, str] = {}  # The first row that names each file, for messages.
 
-    def split(self, name: Split) -> list[Example]:
+    def split(self, name: Split) -> Sequence[Example]:
         """A split's rows, which are none if it has no file."""
         if name not in self._splits:
             self._splits[name] = self._read_split(name)
         return self._splits[name]
 
-    def need(self, name: Split, purpose: str, fix: str = "") -> list[Example]:
+    def need(self, name: Split, purpose: str, fix: str = "") -> Sequence[Example]:
         examples = self.split(name)
         require(
             bool(examples),
@@ -54,11 +55,17 @@ class Dataset:
             raise self._at_row(file, error) from error
         return picture.capped(self.manifest.views.long_side) if self.manifest.views else picture
 
-    def verify(self, examples: Sequence[Example]) -> str:
+    def verify(self, *parts: Sequence[Example]) -> str:
         """Check these rows' images, and return a hash of the rows and images as they are now."""
-        content = hashlib.sha256()
-        for example in examples:
-            content.update(json.dumps(example.row(), sort_keys=True).encode())
+        content, examples = hashlib.sha256(), list[Example]()
+        for part in parts:
+            if isinstance(part, StoredRows):
+                content.update(part.digest.encode())
+                examples += [part[numbers[0]] for numbers in part.images]
+                continue
+            for example in part:
+                content.update(json.dumps(example.row(), sort_keys=True).encode())
+            examples += part
         for file in dict.fromkeys(file for e in examples for file in (e.image, *e.views)):
             try:
                 check_image(self.root / file, self.limits)
@@ -73,10 +80,13 @@ class Dataset:
     def _at_row(self, file: str, error: UserError) -> UserError:
         return UserError(f"{self._places.get(file, self.root)}: {error}")
 
-    def _read_split(self, name: Split) -> list[Example]:
+    def _read_split(self, name: Split) -> Sequence[Example]:
         names = (f"{name}.jsonl", f"{name}.csv")
         files = [path for path in self.root.iterdir() if path.name.lower() in names]
         require(len(files) < 2, f"{self.root} has both {name}.jsonl and {name}.csv. Remove one.")
+        built = self.manifest.row_hashes.get(name)
+        if name == "train" and files and built and file_digest(files[0]) == built:
+            return StoredRows(files[0], built)
         records = read_records(files[0], ("image", "question", "answer")) if files else ()
         examples, seen = [], dict[str, str]()
         for number, (place, record) in enumerate(records, start=1):
@@ -94,6 +104,10 @@ class Dataset:
 def _read_manifest(root: Path) -> Manifest:
     path, stored = root / "manifest.json", stored_manifest(root, FORMAT)
     if stored is None:
+        require(
+            not (root / WORK).exists(),
+            f"The build of {root} isn't finished. Wait for it, or run its command again.",
+        )
         return Manifest()
     version = stored.get("version")
     require(

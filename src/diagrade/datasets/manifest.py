@@ -8,6 +8,8 @@ Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
 FORMAT = "diagrade-dataset"
 VERSION = 1
+WORK = ".unfinished"
+"""The folder, inside a dataset's, in which a build saves its progress."""
 
 
 class Credit(BaseModel):
@@ -38,4 +40,6 @@ class Manifest(BaseModel):
     counts: dict[str, dict[str, int]] = Field(default_factory=dict)
     skipped: dict[str, int] = Field(default_factory=dict)
     """How many rows or diagrams the builder left out, by reason."""
+    row_hashes: dict[str, str] = Field(default_factory=dict)
+    """Each split's file as it was built. One that still has its hash needs no checking."""
     content_hash: str = ""

@@ -15,7 +15,7 @@ def train(config: TrainConfig) -> Metrics:
     require(is_local(config), "train needs weights to change. Give --model a Hub id or a folder.")
     check_out(config.out)
     dataset, periodic, wanted = Dataset(config.data, config.limits), None, config.eval
-    data_hash = dataset.verify(dataset.need("train", "training") + dataset.split("val"))
+    data_hash = dataset.verify(dataset.need("train", "training"), dataset.split("val"))
     if not dataset.split("val"):
         warn(f"{config.data} has no val rows, so there is no validation loss or evaluation.")
     elif wanted.every_n_steps:

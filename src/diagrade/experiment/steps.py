@@ -7,16 +7,18 @@ or without packing, on any number of devices, and across a restart.
 import math
 from collections.abc import Sequence
 
+from diagrade.datasets.stored import numbers_by_image
 from diagrade.questions.example import Example, by_image
 from diagrade.seeds import seeded
 
 
 class Steps:
     def __init__(self, examples: Sequence[Example], size: int, seed: int) -> None:
-        self._images, self._size, self._seed = by_image(examples), size, seed
+        self._examples, self._images = examples, numbers_by_image(examples)
+        self._size, self._seed = size, seed
         self._per_image = len(examples) / len(self._images)
         self.per_epoch = math.ceil(len(examples) / size)
-        self._epoch, self._order = -1, list[Example]()
+        self._epoch, self._order = -1, list[int]()
 
     def __getitem__(self, step: int) -> list[Example]:
         """Images are shuffled, and an image's questions stay together for packing."""
@@ -26,7 +28,7 @@ class Steps:
             images = chance.sample(self._images, len(self._images))
             self._order = [row for rows in images for row in chance.sample(rows, len(rows))]
             self._epoch = epoch
-        return self._order[at * self._size : (at + 1) * self._size]
+        return [self._examples[row] for row in self._order[at * self._size : (at + 1) * self._size]]
 
     def pieces(self, packed: bool) -> int:
         """About how many forward passes a step takes: one for each image, or for each question."""

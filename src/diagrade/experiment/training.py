@@ -9,6 +9,7 @@ from typing import Any
 from lightning import Callback, Trainer
 
 from diagrade.datasets.folder import Dataset
+from diagrade.datasets.stored import longest
 from diagrade.errors import require
 from diagrade.experiment.callbacks import PeriodicEvaluation, TrainingProgress
 from diagrade.experiment.checkpoints import Checkpointer
@@ -22,7 +23,6 @@ from diagrade.models.local.lora import save_adapter
 from diagrade.models.local.loss import check_length
 from diagrade.models.local.spec import Spec
 from diagrade.progress import note
-from diagrade.questions.prompts import question_text
 from diagrade.reporting.page import write_page
 from diagrade.runs.folder import RunManifest
 from diagrade.runs.models import local_spec
@@ -136,9 +136,8 @@ def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, An
 
 def _check_longest(module: LoraModule, dataset: Dataset) -> None:
     """Refuse an overlong row now, and not hours into the job."""
-    rows = dataset.split("train") + dataset.split("val")
-    rows.sort(key=lambda row: len(question_text(row).encode()) + len("".join(row.answer).encode()))
-    for lesson in lessons_for(dataset, rows[-_LONGEST:]):
+    rows = longest(dataset.split("train"), _LONGEST) + longest(dataset.split("val"), _LONGEST)
+    for lesson in lessons_for(dataset, longest(rows, _LONGEST)):
         check_length(module.backbone, lesson)
 
 

@@ -4,18 +4,17 @@ import json
 import subprocess
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from diagrade import __version__
 from diagrade.errors import UserError, require
-from diagrade.files import stored_manifest, write_json, write_text
+from diagrade.files import locked, stored_manifest, write_json, write_text
 from diagrade.progress import warn
 
 FORMAT = "diagrade-run"
@@ -78,7 +77,7 @@ def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Itera
     """Start a run or continue it, and keep other jobs out of it meanwhile."""
     check_out(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
+    with locked(folder / _LOCK, folder):
         # Through JSON, so that it compares equal to a stored copy of itself.
         manifest = RunManifest.model_validate_json(wanted.model_dump_json())
         if (folder / "manifest.json").exists() and _has_results(folder):
@@ -124,21 +123,6 @@ def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[s
         for key in sorted(before.keys() | now.keys())
         if before.get(key) != now.get(key)
     ]
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    with ExitStack() as stack:
-        try:
-            # The system drops this kind of lock when its job dies. A lock file would stay behind.
-            stack.enter_context(FileLock(folder / _LOCK, timeout=0, fallback_to_soft=False))
-        except Timeout as error:
-            raise UserError(
-                f"Another job is writing to {folder}. Wait for it, or give --out another folder."
-            ) from error
-        except (NotImplementedError, OSError):
-            warn(f"{folder} can't be locked. Make sure that only one job writes to it.")
-        yield
 
 
 def _commit() -> str | None:
