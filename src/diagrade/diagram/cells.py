@@ -1,23 +1,16 @@
-"""The cells on the first page of a draw.io document, however the page is stored."""
+"""The pages of a draw.io document and their cells, however they are stored."""
 
-import base64
-import math
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
-
+from diagrade.diagram.documents import FIX, parse_xml, unpacked
 from diagrade.diagram.geometry import Point
 from diagrade.diagram.graph import Box
-from diagrade.errors import UserError
+from diagrade.errors import UserError, require
 from diagrade.limits import DEFAULT_LIMITS, Limits
 
-BYTES_PER_MB = 1_000_000
-_FIX = "Open it in draw.io and save it again as a .drawio file."
+DRAWIO_ROOTS = ("mxfile", "diagram", "mxGraphModel")
 
 
 @dataclass(frozen=True)
@@ -32,6 +25,11 @@ class Cell:
     """Relative to the parent. For an edge or its label, x is the label's place along the edge."""
     bends: tuple[Point, ...] = ()
     offset: Point = (0, 0)
+    source_point: Point | None = None
+    """Where an edge starts if it isn't attached. Relative to the parent, like `target_point`."""
+    target_point: Point | None = None
+    relative: bool = False
+    """Whether a shape's x and y are shares of its parent's width and height."""
 
     def get(self, name: str) -> str:
         return self.attributes.get(name, "")
@@ -50,60 +48,54 @@ class Cell:
 
 
 def read_cells(xml: bytes | str, name: str, limits: Limits = DEFAULT_LIMITS) -> dict[str, Cell]:
-    """The first page's cells by id, in drawing order. `name` stands for the file in messages."""
-    document = _parse(xml, name)
-    page = document.find("diagram") if document.tag == "mxfile" else document
-    if page is None or page.tag not in ("diagram", "mxGraphModel"):
-        raise UserError(f"{name}: this XML holds no draw.io page. {_FIX}")
+    """The first page's cells. `name` stands for the file in messages."""
+    return cells_of(pages_of(parse_xml(xml, name, limits), name)[0], name, limits)
+
+
+def pages_of(document: Element, name: str) -> list[Element]:
+    pages = document.findall("diagram") if document.tag == "mxfile" else [document]
+    found = bool(pages) and document.tag in DRAWIO_ROOTS
+    require(found, f"{name}: this XML holds no draw.io page. {FIX}")
+    return pages
+
+
+def cells_of(page: Element, name: str, limits: Limits) -> dict[str, Cell]:
+    """A page's cells by id, in drawing order."""
     if len(page) == 0 and page.text and page.text.strip():
-        page = _parse(_inflate(page.text, name, limits), name)
-    cells = [_cell(element, name) for element in page.iterfind(".//root/*")]
-    return {cell.get("id") or f"cell-{at}": cell for at, cell in enumerate(cells)}
-
-
-def _parse(xml: bytes | str, name: str) -> Element:
-    try:
-        return fromstring(xml)
-    except DefusedXmlException as error:
-        raise UserError(f"{name}: XML with entities is refused. {_FIX}") from error
-    except (ParseError, LookupError, ValueError) as error:
-        raise UserError(f"{name}: this isn't valid XML ({error}). {_FIX}") from error
-
-
-def _inflate(packed: str, name: str, limits: Limits) -> str:
-    most = int(min(limits.xml_mb * BYTES_PER_MB, 2**40))
-    try:
-        # Inflating stops soon after the limit, so a small file can't fill the memory.
-        quoted = zlib.decompressobj(-zlib.MAX_WBITS).decompress(
-            base64.b64decode(packed), most + most // 100 + 1
-        )
-        limits.check("xml_mb", len(quoted) / BYTES_PER_MB, f"{name}: the inflated page")
-        return unquote(quoted.decode())
-    except (ValueError, zlib.error) as error:
-        raise UserError(f"{name}: its compressed page is damaged ({error}). {_FIX}") from error
+        page = unpacked(page.text, name, limits)
+    cells: dict[str, Cell] = {}
+    for at, element in enumerate(page.iterfind(".//root/*")):
+        cell = _cell(element, name)
+        # Generated files repeat ids now and then, and draw.io draws every such cell.
+        unused = cell.get("id") and cell.get("id") not in cells
+        cells[cell.get("id") if unused else f"cell-{at}"] = cell
+    return cells
 
 
 def _cell(element: Element, name: str) -> Cell:
     wrapped = element.find("mxCell")
     cell = element if wrapped is None else wrapped
-    attributes = {**element.attrib, **cell.attrib}
+    attributes = {**cell.attrib, **element.attrib}
     entries = (entry.partition("=") for entry in cell.get("style", "").split(";") if entry)
-    style = {key: value for key, _, value in entries}
+    style = {key.strip(): value.strip() for key, _, value in entries}
     geometry = cell.find("mxGeometry")
     if geometry is None:
         return Cell(attributes, style)
-    offset = geometry.find("mxPoint[@as='offset']")
     try:
+        points = {point.get("as"): _point(point) for point in geometry.findall("mxPoint")}
         return Cell(
             attributes,
             style,
             (*_point(geometry), _number(geometry, "width"), _number(geometry, "height")),
             tuple(map(_point, geometry.iterfind("Array[@as='points']/mxPoint"))),
-            (0, 0) if offset is None else _point(offset),
+            points.get("offset", (0, 0)),
+            points.get("sourcePoint"),
+            points.get("targetPoint"),
+            geometry.get("relative") == "1",
         )
     except ValueError as error:
         where = f"{name}: cell '{attributes.get('id')}'"
-        raise UserError(f"{where} has a size or place that isn't a number. {_FIX}") from error
+        raise UserError(f"{where} has a size or place that isn't a number. {FIX}") from error
 
 
 def _point(element: Element) -> Point:
@@ -111,6 +103,7 @@ def _point(element: Element) -> Point:
 
 
 def _number(element: Element, name: str) -> float:
-    # draw.io itself writes NaN now and then, and reads it as 0.
-    value = float(element.get(name) or 0)
-    return value if math.isfinite(value) else 0.0
+    # draw.io itself writes NaN and undefined now and then, and reads them as 0.
+    text = element.get(name, "")
+    value = 0.0 if text in ("", "undefined", "null") else float(text)
+    return value if abs(value) < 1e9 else 0.0

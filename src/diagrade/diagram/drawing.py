@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from diagrade.diagram.fonts import text_size, wrap
+from diagrade.diagram.fonts import text_size
 from diagrade.diagram.geometry import SLANT, Point
 from diagrade.diagram.graph import Box, Diagram, Node
-from diagrade.diagram.styles import Style
+from diagrade.diagram.styles import Paint, Style
+from diagrade.diagram.wrapping import wrap
 
 Direction = Literal["top-down", "left-right"]
+Layout = Literal["top-down", "left-right", "vertical", "horizontal", "fishbone"]
+"""A flowchart's two, a hierarchy's two, and a fishbone's one."""
 _PADDING = 9
 # A row of nodes must be short along the flow: wide and low going down, narrow going across.
 _LINE_EMS: dict[Direction, float] = {"top-down": 9.5, "left-right": 5.5}
@@ -32,6 +35,9 @@ class Route:
     """From the source's outline to the target's. With none, draw.io finds the way."""
     label_at: Point | None = None
     """The centre of the label. With none, it sits on the middle of the line."""
+    head: bool = True
+    weight: float = 1
+    """Its width, as a multiple of the style's."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class Drawing:
     lines: Mapping[str, tuple[str, ...]]
     routes: tuple[Route, ...]
     """One for each edge, in order."""
+    paints: Mapping[str, Paint] = field(default_factory=dict)
+    """For the nodes whose paint doesn't follow from their shape."""
 
 
 def tile_for(node: Node, style: Style, direction: Direction) -> Tile:
@@ -54,6 +62,13 @@ def tile_for(node: Node, style: Style, direction: Direction) -> Tile:
         return Tile(lines, _even((width + 8) / share), _even((height + 2) / (1 - share)))
     extra = {"parallelogram": 2 * SLANT - 6, "terminal": height / 3 + 4}.get(node.shape, 0)
     return Tile(lines, _even(max(width + 2 * _PADDING + extra, 70)), _even(height + 2 * _PADDING))
+
+
+def bare_tile(label: str, style: Style, ems: float) -> Tile:
+    """For text with no shape around it."""
+    lines = wrap(label, style.font, ems)
+    width, height = text_size(lines, style.font, style.font_size)
+    return Tile(lines, _even(width + 6), _even(height + 2))
 
 
 def _even(size: float) -> int:

@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import cast, get_args
 
-from diagrade.diagram.cells import BYTES_PER_MB, Cell, read_cells
+from diagrade.diagram.cells import Cell, read_cells
+from diagrade.diagram.documents import BYTES_PER_MB
 from diagrade.diagram.graph import Box, Category, Diagram, Edge, Node, Shape
+from diagrade.diagram.wrapping import unwrap
 from diagrade.files import read_bytes
 from diagrade.limits import DEFAULT_LIMITS, Limits
 
@@ -94,7 +96,7 @@ def _label(cell: Cell) -> str:
         text = _PLACEHOLDER.sub(lambda m: cell.attributes.get(m[1], m[0]), text, _MOST_PLACEHOLDERS)
     if cell.style.get("html") == "1":
         text = html.unescape(_TAG.sub("", _BREAKING_TAG.sub(" ", text)))
-    return " ".join(text.split())
+    return unwrap(text)
 
 
 def _box(cell: Cell, cells: Mapping[str, Cell]) -> Box:

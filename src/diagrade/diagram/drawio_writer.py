@@ -41,10 +41,11 @@ def to_drawio(drawing: Drawing) -> str:
 
 
 def _vertex(cell_id: str, node: Node, drawing: Drawing) -> Element:
-    style, paint = drawing.style, drawing.style.paint_for(node.shape)
+    style = drawing.style
+    paint = drawing.paints.get(node.id) or style.paint_for(node.shape)
     look = _SHAPES.get(node.shape, _ROUNDED_BOX if style.rounded else "rounded=0;")
     look += f"fillColor={paint.fill};strokeColor={paint.stroke};fontColor={paint.text};"
-    look += _pen_and_font(style)
+    look += _pen_and_font(style, 1)
     if node.id in drawing.lines:
         text = "\n".join(drawing.lines[node.id])
     else:
@@ -58,12 +59,13 @@ def _vertex(cell_id: str, node: Node, drawing: Drawing) -> Element:
 def _edge_style(edge: Edge, route: Route, drawing: Drawing) -> str:
     style = drawing.style
     look = f"edgeStyle=none;rounded={style.rounded:d};curved={style.curved:d};"
-    look += f"endArrow={style.arrow};endFill=1;strokeColor={style.line_colour};"
+    look += f"endArrow={style.arrow if route.head else 'none'};endFill=1;"
+    look += f"strokeColor={style.line_colour};"
     look += f"labelBackgroundColor={'none' if route.label_at else '#ffffff'};"
     if route.points:
         look += _anchor("exit", route.points[0], drawing.boxes[edge.source])
         look += _anchor("entry", route.points[-1], drawing.boxes[edge.target])
-    return look + _pen_and_font(style)
+    return look + _pen_and_font(style, route.weight)
 
 
 def _anchor(end: str, point: Point, box: Box) -> str:
@@ -71,9 +73,9 @@ def _anchor(end: str, point: Point, box: Box) -> str:
     return f"{end}X={_number(x, 4)};{end}Y={_number(y, 4)};{end}Perimeter=0;"
 
 
-def _pen_and_font(style: Style) -> str:
+def _pen_and_font(style: Style, weight: float) -> str:
     font = f"fontFamily={style.font};fontSize={style.font_size};"
-    return f"strokeWidth={style.line_width:g};{font}html=0;"
+    return f"strokeWidth={_number(style.line_width * weight)};{font}html=0;"
 
 
 def _edge_geometry(route: Route) -> Element:

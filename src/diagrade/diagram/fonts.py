@@ -6,10 +6,13 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
+from matplotlib.ft2font import FT2Font
 from PIL import ImageFont
 
-_FILES = {
+CHINESE = "Noto Sans CJK SC"
+_MATPLOTLIBS = {
     "DejaVu Sans": "DejaVuSans.ttf",
+    "DejaVu Sans Mono": "DejaVuSansMono.ttf",
     "DejaVu Serif": "DejaVuSerif.ttf",
     "STIXGeneral": "STIXGeneral.ttf",
 }
@@ -20,24 +23,32 @@ LINE_HEIGHT = 1.2
 
 @cache
 def font_file(family: str) -> Path:
-    name = f"matplotlib/mpl-data/fonts/ttf/{_FILES[family]}"
+    if family == CHINESE:
+        return Path(__file__).with_name("typefaces") / "NotoSansCJKsc-GB2312.otf"
+    name = f"matplotlib/mpl-data/fonts/ttf/{_MATPLOTLIBS[family]}"
     return Path(str(distribution("matplotlib").locate_file(name)))
 
 
+def font_for(text: str, preferred: str) -> str | None:
+    """The preferred family, or else another that has all the characters. None if none has."""
+    needed = {ord(char) for char in text if not char.isspace()}
+    families = (preferred, "DejaVu Sans", CHINESE)
+    return next((family for family in families if needed <= _characters(family)), None)
+
+
 def text_size(lines: Sequence[str], family: str, size: float) -> tuple[int, int]:
-    widest = max(_width_in_ems(line, family) for line in lines)
+    widest = max(width_in_ems(line, family) for line in lines)
     return math.ceil(widest * size), math.ceil(len(lines) * size * LINE_HEIGHT)
 
 
-def wrap(label: str, family: str, ems: float) -> tuple[str, ...]:
-    """A label broken at spaces into lines `ems` wide. A longer word gets a line to itself."""
-    lines: list[str] = []
-    for word in label.split():
-        if lines and _width_in_ems(f"{lines[-1]} {word}", family) <= ems:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return tuple(lines) or ("",)
+@lru_cache(maxsize=65_536)
+def width_in_ems(line: str, family: str) -> float:
+    return _font(family).getlength(line) / _MEASURING_SIZE
+
+
+@cache
+def _characters(family: str) -> frozenset[int]:
+    return frozenset(FT2Font(str(font_file(family))).get_charmap())
 
 
 @cache
@@ -45,8 +56,3 @@ def _font(family: str) -> ImageFont.FreeTypeFont:
     # The other layout engine is used only where a system library happens to be installed.
     basic = ImageFont.Layout.BASIC
     return ImageFont.truetype(font_file(family), _MEASURING_SIZE, layout_engine=basic)
-
-
-@lru_cache(maxsize=65_536)
-def _width_in_ems(line: str, family: str) -> float:
-    return _font(family).getlength(line) / _MEASURING_SIZE

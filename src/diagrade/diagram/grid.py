@@ -19,9 +19,14 @@ Need = tuple[int, int, float]
 """Two lines of the lattice, and how far apart they must be."""
 
 
-def grid_layout(diagram: Diagram, style: Style, direction: Direction) -> Drawing | None:
-    """None if the arrows can't be drawn without a crossing. The first node is the start."""
-    spots = _spots(diagram)
+def grid_layout(
+    diagram: Diagram, style: Style, direction: Direction, cells: Mapping[str, Spot] | None = None
+) -> Drawing | None:
+    """None if the arrows can't be drawn without a crossing. The first node is the start.
+
+    `cells` gives each node's column and row, with the flow going down. Without it, Graphviz does.
+    """
+    spots = {key: (x * PITCH, y * PITCH) for key, (x, y) in (cells or _cells(diagram)).items()}
     tracks = route_all(spots, diagram.edges)
     if tracks is None:
         return None
@@ -46,7 +51,7 @@ def grid_layout(diagram: Diagram, style: Style, direction: Direction) -> Drawing
     return onto_page(Drawing(diagram, style, boxes, lines, tuple(routes)))
 
 
-def _spots(diagram: Diagram) -> dict[str, Spot]:
+def _cells(diagram: Diagram) -> dict[str, Spot]:
     """Graphviz's order of the nodes, snapped to a grid, with the main line straight."""
     graph = nx.DiGraph([(edge.source, edge.target) for edge in diagram.edges])
     start = diagram.nodes[0].id
@@ -71,14 +76,14 @@ def _spots(diagram: Diagram) -> dict[str, Spot]:
     unit = {"width": 1, "height": 1}
     centres, _ = run_dot({"splines": "line"}, {node.id: unit for node in diagram.nodes}, edges)
     rows = sorted({y for _, y in centres.values()})
-    spots: dict[str, Spot] = {}
+    cells: dict[str, Spot] = {}
     column, column_x = -1, -float("inf")
     for node_id, (x, y) in sorted(centres.items(), key=lambda item: item[1]):
         # Nodes are 72 points wide, so those closer than that are in different rows.
         if x - column_x >= 72:
             column, column_x = column + 1, x
-        spots[node_id] = column * PITCH, rows.index(y) * PITCH
-    return spots
+        cells[node_id] = column, rows.index(y)
+    return cells
 
 
 def _matched(

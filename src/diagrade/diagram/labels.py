@@ -29,6 +29,8 @@ _FARTHEST_ALONG = 140
 
 def with_labels(drawing: Drawing) -> Drawing | None:
     """The drawing with its labels placed, or None if one can't be put clearly beside its line."""
+    if not any(edge.label for edge in drawing.diagram.edges):
+        return drawing
     style, routes = drawing.style, list(drawing.routes)
     dots = [dots_along(route.points, 4) for route in routes]
     placed: list[Box] = []

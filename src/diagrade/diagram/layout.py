@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import pygraphviz
 
@@ -82,8 +83,11 @@ def onto_page(drawing: Drawing) -> Drawing:
     left, top, _, _ = bounds(points or [(0, 0)])
     dx, dy = round(_MARGIN - left), round(_MARGIN - top)
     boxes = {key: (x + dx, y + dy, w, h) for key, (x, y, w, h) in drawing.boxes.items()}
-    routes = [Route(tuple((x + dx, y + dy) for x, y in route.points)) for route in drawing.routes]
-    return Drawing(drawing.diagram, drawing.style, boxes, drawing.lines, tuple(routes))
+    routes = (
+        replace(route, points=tuple((x + dx, y + dy) for x, y in route.points))
+        for route in drawing.routes
+    )
+    return replace(drawing, boxes=boxes, routes=tuple(routes))
 
 
 def _point(text: str) -> Point:

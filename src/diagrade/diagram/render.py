@@ -19,6 +19,7 @@ class Page:
     width: int
     height: int
     fonts: tuple[str, ...]
+    smallest_text: float
 
     def png(self, zoom: float = 1) -> bytes:
         return resvg_py.svg_to_bytes(
@@ -46,4 +47,5 @@ def page_of(xml: str) -> Page:
         f'viewBox="{left} {top} {width} {height}">{"".join(mark.svg for mark in marks)}</svg>'
     )
     fonts = {cell.style["fontFamily"] for cell in cells.values() if "fontFamily" in cell.style}
-    return Page(svg, width, height, tuple(sorted(fonts)))
+    sizes = [float(cell.style["fontSize"]) for cell in cells.values() if cell.text]
+    return Page(svg, width, height, tuple(sorted(fonts)), min(sizes, default=0))

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
+from diagrade.diagram.fonts import CHINESE
 from diagrade.diagram.graph import Shape
 
 
@@ -27,9 +29,16 @@ class Style:
     """Whether boxes and the bends of arrows have round corners."""
     curved: bool = False
     """Whether arrows run freely, instead of at right angles."""
+    tree_lines: Literal["elbow", "straight", "curved"] = "elbow"
+    tree_arrows: bool = False
+    """Whether a hierarchy's lines have heads."""
 
     def paint_for(self, shape: Shape) -> Paint:
         return self.paint_by_shape.get(shape, self.paint)
+
+    def paint_at(self, depth: int) -> Paint:
+        """In a tree, the root is painted like a start, and its children like decisions."""
+        return self.paint_for("terminal" if depth == 0 else "diamond" if depth == 1 else "box")
 
 
 PLAIN = Style("plain")
@@ -45,6 +54,7 @@ STYLES = (
         },
         line_colour="#333333",
         rounded=True,
+        tree_arrows=True,
     ),
     Style(
         "slides",
@@ -64,6 +74,7 @@ STYLES = (
         font_size=17,
         line_width=1.2,
         arrow="block",
+        tree_lines="straight",
     ),
     Style(
         "lavender",
@@ -71,6 +82,8 @@ STYLES = (
         line_colour="#333333",
         arrow="block",
         curved=True,
+        tree_lines="curved",
+        tree_arrows=True,
     ),
     Style(
         "handbook",
@@ -80,5 +93,67 @@ STYLES = (
         line_colour="#5a4524",
         rounded=True,
         curved=True,
+        tree_lines="curved",
+    ),
+    Style(
+        "outline",
+        Paint("#ffffff", "#1565c0", "#0d2b52"),
+        {
+            "terminal": Paint("#ffffff", "#2e7d32", "#143d17"),
+            "diamond": Paint("#ffffff", "#ef6c00", "#5c2a00"),
+        },
+        font=CHINESE,
+        font_size=16,
+        line_colour="#546e7a",
+        line_width=1.8,
+        arrow="open",
+        rounded=True,
+    ),
+    Style(
+        "console",
+        Paint("#f2f2f2", "#666666", "#1a1a1a"),
+        {"terminal": Paint("#333333", "#333333", "#ffffff")},
+        font="DejaVu Sans Mono",
+        font_size=14,
+        line_colour="#4d4d4d",
+        line_width=1.3,
+        tree_arrows=True,
+    ),
+    Style(
+        "clinic",
+        Paint("#e0f2f1", "#00897b", "#00332e"),
+        {
+            "terminal": Paint("#00695c", "#004d40", "#ffffff"),
+            "diamond": Paint("#fce4ec", "#c2185b", "#4a0a23"),
+        },
+        font=CHINESE,
+        font_size=16,
+        line_colour="#00594f",
+        arrow="block",
+        tree_arrows=True,
+    ),
+    Style(
+        "poster",
+        Paint("#6a3d9a", "#46266b", "#ffffff"),
+        {
+            "terminal": Paint("#b71c1c", "#7f1010", "#ffffff"),
+            "diamond": Paint("#ffd54f", "#b8860b"),
+            "parallelogram": Paint("#00708a", "#004a5c", "#ffffff"),
+        },
+        line_colour="#37474f",
+        line_width=1.8,
+        rounded=True,
+    ),
+    Style(
+        "notebook",
+        Paint("#fffde7", "#283593", "#1a237e"),
+        {"terminal": Paint("#c8e6c9", "#283593", "#1a237e")},
+        font="STIXGeneral",
+        font_size=18,
+        line_colour="#283593",
+        arrow="open",
+        curved=True,
+        tree_lines="straight",
+        tree_arrows=True,
     ),
 )

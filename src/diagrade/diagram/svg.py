@@ -81,14 +81,17 @@ def _anchor(edge: Cell, end: str, shape: Cell) -> Point:
 
 def _arrowhead(cell: Cell, line: Sequence[Point]) -> tuple[str, Point]:
     """The head, and the point inside it at which the shaft stops."""
+    if cell.style["endArrow"] == "none":
+        return "", line[-1]
     size, (x, y) = _ARROW_SIZE + float(cell.style["strokeWidth"]), line[-1]
     span = max(math.dist(line[-2], line[-1]), 1e-6)
     dx, dy = (x - line[-2][0]) / span * size, (y - line[-2][1]) / span * size
+    left, right = (x - dx - dy / 2, y - dy + dx / 2), (x - dx + dy / 2, y - dy - dx / 2)
+    if cell.style["endArrow"] == "open":
+        tip = between((x, y), line[-2], min(float(cell.style["strokeWidth"]) / span, 1))
+        return f'<polyline points="{_xy(left, tip, right)}" fill="none" {_pen(cell)}/>', tip
     depth = 0.75 if cell.style["endArrow"] == "classic" else 1
-    notch = x - dx * depth, y - dy * depth
-    points = _xy(
-        (x, y), (x - dx - dy / 2, y - dy + dx / 2), notch, (x - dx + dy / 2, y - dy - dx / 2)
-    )
+    points = _xy((x, y), left, (x - dx * depth, y - dy * depth), right)
     head = f'<polygon points="{points}" fill="{cell.style["strokeColor"]}"/>'
     return head, between((x, y), line[-2], min(size * 0.6 / span, 1))
 
