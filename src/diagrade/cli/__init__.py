@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from diagrade import __version__
 from diagrade.errors import UserError, require, suggest
@@ -56,7 +57,4 @@ def _dispatch(arguments: list[str]) -> None:
         print(__version__ if name == "--version" else _USAGE)
         return
     require(name in _COMMANDS, f"Unknown command '{name}'. {suggest(name, _COMMANDS)}")
-
-    from diagrade.cli import commands
-
-    getattr(commands, name)(rest)
+    import_module(f"diagrade.cli.commands.{name}").run(rest)

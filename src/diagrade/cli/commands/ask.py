@@ -1,0 +1,63 @@
+"""`diagrade ask`."""
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from diagrade.cli.arguments import parse_options
+from diagrade.errors import UserError
+from diagrade.progress import note, warn
+from diagrade.runs.settings import AnswerSettings, Choice
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskOptions(AnswerSettings):
+    """Answer one question about an image, or a file of questions.
+
+    Args:
+        image: The image.
+        question: The question.
+        questions: A JSONL or CSV file of image, question and choices, with paths relative to it.
+        method: One of vanilla, few_shot, amcv and rd_mcts, or in YAML a class_path.
+        adapter: A PEFT adapter's folder, or the training run that holds it.
+        json: Print a line of JSON for each question.
+    """
+
+    image: Path | None = None
+    question: str | None = None
+    questions: Path | None = None
+    method: Choice = "vanilla"
+    adapter: Path | None = None
+    json: bool = False
+
+
+def run(arguments: list[str]) -> None:
+    given = parse_options(AskOptions, "ask", arguments, {"image": "?", "question": "?"})
+    from diagrade.datasets.rows import to_question
+    from diagrade.runs.ask import Questions, answer_all, read_questions
+    from diagrade.runs.methods import build_methods
+    from diagrade.runs.models import model_on_demand
+
+    if given.questions and not given.image:
+        questions = read_questions(given.questions, given.limits)
+    elif given.image and given.question and not given.questions:
+        record = {"image": str(given.image), "question": given.question}
+        questions = Questions(Path(), [to_question(record, "ask", given.limits)])
+    else:
+        raise UserError("Give either IMAGE and QUESTION, or --questions FILE.")
+    (chosen,) = build_methods([given.method], given)
+    model = model_on_demand(given, given.adapter)
+    for answer in answer_all(questions, chosen.method, model, given.limits):
+        if given.json:
+            fields = dataclasses.asdict(answer)
+            print(
+                json.dumps({"answer": fields.pop("items"), **fields}, ensure_ascii=False),
+                flush=True,
+            )
+            continue
+        if not answer.items:
+            warn(f"No answer could be read from the reply: {''.join(answer.replies[-1:])!r}")
+        print("; ".join(answer.items), flush=True)
+        if explanation := answer.trace.get("explanation"):
+            note(explanation)
