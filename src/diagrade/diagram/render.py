@@ -1,19 +1,15 @@
-"""The picture of a drawing, made from its .drawio XML alone.
+"""The picture of a drawing, made from its .drawio XML alone."""
 
-matplotlib's Agg paints it, in a third of the time that going through SVG and resvg takes.
-"""
-
-import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
-from PIL import Image
 
 from diagrade.diagram.cells import read_cells
 from diagrade.diagram.geometry import bounds, grown
@@ -21,6 +17,13 @@ from diagrade.diagram.marks import Mark, edge_marks, vertex_marks
 
 _MARGIN = 14
 _POINTS_PER_INCH = 72
+# Flat colours pack well without row filters, and choosing filters takes longer than painting.
+_PNG_SETTINGS = (
+    cv2.IMWRITE_PNG_COMPRESSION,
+    3,
+    cv2.IMWRITE_PNG_FILTER,
+    cv2.IMWRITE_PNG_FILTER_NONE,
+)
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,8 @@ class Page:
             path = Path(mark.path.vertices, mark.path.codes)
             path.should_simplify = False  # Otherwise a user's matplotlibrc would decide.
             canvas.draw_path(pen, path, place, None if mark.fill == "none" else to_rgba(mark.fill))
-        file = io.BytesIO()
-        Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(file, "PNG")
-        return file.getvalue()
+        pixels = cv2.cvtColor(np.asarray(canvas.buffer_rgba()), cv2.COLOR_RGBA2BGR)
+        return cv2.imencode(".png", pixels, _PNG_SETTINGS)[1].tobytes()
 
 
 def page_of(xml: str) -> Page:
