@@ -6,7 +6,7 @@ cell culture:
     - any order: [Warm the medium | 预热培养基, Wipe down the hood | 擦拭超净台]
     - Seed a flask | 接种培养瓶
     - Incubate overnight | 过夜培养
-    - Medium's look? | 培养基外观？:
+    - State of medium? | 培养基外观？:
         Red | 红色清亮: []
         Yellow | 变黄: [Change the medium | 换液]
         Cloudy | 浑浊: [Autoclave the flask | 高压灭菌, (Culture discarded | 弃去培养物)]

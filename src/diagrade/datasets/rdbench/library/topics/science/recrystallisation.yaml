@@ -22,7 +22,7 @@ recrystallisation:
     - any order:
         - /Weigh the product | 称量产品/
         - - /Take melting point | 测定熔点/
-          - Range too wide? | 熔程过宽？:
+          - Wide melting range? | 熔程过宽？:
               Yes: [(Sent for a column | 改用柱层析)]
               No: []
   end: Pure solid bottled | 纯品装瓶
