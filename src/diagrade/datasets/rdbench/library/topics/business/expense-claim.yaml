@@ -21,9 +21,9 @@ expense claim:
               Yes: [Attach the waiver | 附上特批单]
               No: [/Notify the claimant | 通知报销人/, (Claim refused | 不予报销)]
     - Claim total? | 报销金额？:
-        "< $200 | 不足千元": [Approve by rule | 系统自动审批]
-        $200 to $2000 | 千元至万元: [Manager signs | 部门经理签字]
-        "> $2000 | 超过万元": [Audit each item | 逐笔复核, Director signs | 总监签字]
+        "< 500 | 不足500": [Approve by rule | 系统自动审批]
+        500 to 5000 | 500至5000: [Manager signs | 部门经理签字]
+        "> 5000 | 超过5000": [Audit each item | 逐笔复核, Director signs | 总监签字]
     - Book to cost centre | 计入成本中心
   end: Employee repaid | 报销款到账
   hierarchy:
