@@ -1,22 +1,25 @@
-"""Choosing a chart's questions, wording them, and giving some of them choices."""
+"""Choosing a diagram's questions, and wording them."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import islice
+from typing import TypeVar
 
-from diagrade.datasets.rdbench.kinds import KINDS
-from diagrade.datasets.rdbench.kinds.draft import Chart, Conditions, Draft, Kind, shuffled
-from diagrade.datasets.rdbench.library import wordings
+from diagrade.datasets.rdbench.choices import with_choices
+from diagrade.datasets.rdbench.kinds import FLOWCHART_KINDS, IN_A_FISHBONE, TREE_KINDS
+from diagrade.datasets.rdbench.kinds.chart import Chart
+from diagrade.datasets.rdbench.kinds.draft import Conditions, Draft, Kind, shuffled
+from diagrade.datasets.rdbench.schema import Schema
+from diagrade.datasets.rdbench.wordings import ConditionWords, Terms, Wording, terms, wordings
 from diagrade.questions.constraints import Constraints, CountConstraints, SetConstraints
 from diagrade.questions.types import Form, Items
 
 QUESTIONS_PER_IMAGE = 23
 LEVEL_SHARES = {1: 1, 2: 2, 3: 4, 4: 3}
 _CHOICE_SHARE = 0.35
-_CHOICES = 4
-# Every number of choices divides this, so a count that starts anywhere below it favours no place.
-_PLACES = 12
+_HELD_OUT_SHARE = 0.5
+Words = TypeVar("Words", Wording, ConditionWords)
 
 
 @dataclass(frozen=True)
@@ -24,29 +27,44 @@ class Question:
     kind: str
     level: int
     text: str
+    wording: str
     form: Form
     answer: Items
     choices: Items
     constraints: Constraints | None
 
 
-def ask_about(chart: Chart, image_number: int, rng: random.Random) -> Iterator[Question]:
-    places = count(rng.randrange(_PLACES))
-    for level, kinds in KINDS[chart.diagram.category].items():
-        for kind, draft in islice(_in_turn(kinds, chart, rng), _quota(level, image_number)):
-            wording = kind
-            choices: Items = ()
-            if draft.form is Form.CHOICE or (
-                _suits_choices(draft) and rng.random() < _CHOICE_SHARE
-            ):
-                wording = f"{kind}.one_of" if draft.form is Form.LIST else kind
-                right, wrong = _right_and_wrong(draft, rng)
-                place = next(places) % (len(wrong) + 1)
-                choices = (*wrong[:place], right, *wrong[place:])
-                draft = replace(draft, form=Form.CHOICE, answer=(right,))
-            text = _worded(rng.choice(wordings().questions[wording]), draft)
+def ask_about(
+    schema: Schema,
+    image_number: int,
+    rng: random.Random,
+    *,
+    held_out: bool = False,
+    any_tree: bool = False,
+) -> Iterator[Question]:
+    """No lot depends on a label's text, so equal states of `rng` ask the same in each language.
+
+    With `held_out`, half the wordings are those kept for testing. With `any_tree`, the questions
+    are the same whether the tree is a hierarchy or a fishbone.
+    """
+    chart, words = Chart(schema), terms(schema.language)
+    subject = "tree" if any_tree else schema.diagram.category
+    pool = wordings(schema.language, subject)
+    names = IN_A_FISHBONE if subject == "fishbone" else {}
+    for level, kinds in (FLOWCHART_KINDS if subject == "flowchart" else TREE_KINDS).items():
+        worded = {name: kind for name, kind in kinds.items() if name in pool}
+        posed = islice(_in_turn(worded, chart, rng), _quota(level, image_number))
+        for kind, draft, right, choices in posed:
+            unseen = rng.random() < _HELD_OUT_SHARE and held_out
+            key = f"{kind}.one_of" if choices and draft.form is Form.LIST else kind
+            wording = _one_of(pool[key], unseen, rng)
+            given = _given(draft.conditions, _one_of(words.conditions, unseen, rng))
+            text = _filled(wording.template, draft, words, given)
+            if choices:
+                draft = replace(draft, form=Form.CHOICE, answer=right)
             constraints = _constraints(draft) if level == 4 else None
-            yield Question(kind, level, text, draft.form, draft.answer, choices, constraints)
+            name = names.get(kind, kind)
+            yield Question(name, level, text, wording.id, draft.form, right, choices, constraints)
 
 
 def _quota(level: int, image_number: int) -> int:
@@ -57,45 +75,39 @@ def _quota(level: int, image_number: int) -> int:
 
 def _in_turn(
     kinds: Mapping[str, Kind], chart: Chart, rng: random.Random
-) -> Iterator[tuple[str, Draft]]:
-    """One question of each kind, and round again, until all have run out."""
-    waiting = [(name, kind(chart, rng)) for name, kind in shuffled(kinds.items(), rng)]
-    while waiting:
-        name, drafts = waiting.pop(0)
-        draft = next(drafts, None)
-        if draft is not None:
-            yield name, draft
-            waiting.append((name, drafts))
+) -> Iterator[tuple[str, Draft, Items, Items]]:
+    """One of each kind, and round again until all run out, with its answer and any choices."""
+    waiting = [(name, list(kind(chart, rng))) for name, kind in shuffled(kinds.items(), rng)]
+    while waiting := [(name, drafts) for name, drafts in waiting if drafts]:
+        for name, drafts in waiting:
+            draft = drafts[0]
+            wanted = draft.form is Form.CHOICE or rng.random() < _CHOICE_SHARE
+            if wanted and (offer := with_choices(draft, drafts[1:], rng)):
+                draft, right, choices = offer
+                yield name, draft, (right,), choices
+            else:
+                yield name, draft, draft.answer, ()
+            drafts.remove(draft)
 
 
-def _suits_choices(draft: Draft) -> bool:
-    return draft.form is Form.NUMBER or bool(draft.wrong)
+def _one_of(options: Sequence[Words], held_out: bool, rng: random.Random) -> Words:
+    return rng.choice([option for option in options if option.held_out == held_out])
 
 
-def _right_and_wrong(draft: Draft, rng: random.Random) -> tuple[str, list[str]]:
-    right = rng.choice(draft.answer)
-    if draft.form is not Form.NUMBER:
-        return right, shuffled(draft.wrong[: _CHOICES - 1], rng)
-    # A run of numbers in which the right one may be the least, the greatest or any between.
-    least = max(int(right) - rng.randrange(_CHOICES), 0)
-    return right, shuffled((str(n) for n in range(least, least + _CHOICES) if n != int(right)), rng)
+def _filled(template: str, draft: Draft, words: Terms, given: str) -> str:
+    quoted = {slot: words.quoted.format(label) for slot, label in draft.labels.items()}
+    plural = words.kind_plurals.get(draft.node_kind)
+    return template.format(**quoted, k=draft.k, nodes=plural, given=given)
 
 
-def _worded(wording: str, draft: Draft) -> str:
-    quoted = {slot: f'"{label}"' for slot, label in draft.labels.items()}
-    shapes = wordings().shape_plurals.get(draft.shape)
-    return wording.format(**quoted, k=draft.k, shapes=shapes, given=_given(draft.conditions))
-
-
-def _given(conditions: Conditions) -> str:
-    words = wordings().conditions
+def _given(conditions: Conditions, words: ConditionWords) -> str:
     clauses = [
-        words["always"].format(node=node, branch=branch)
+        words.always.format(node=node, branch=branch)
         if isinstance(branch, str)
-        else words["in_turn"].format(node=node, first=branch[0], second=branch[1])
+        else words.in_turn.format(node=node, first=branch[0], second=branch[1])
         for node, branch in conditions.items()
     ]
-    return words["given"].format(conditions=words["between"].join(clauses)) if clauses else ""
+    return words.given.format(conditions=words.between.join(clauses)) if clauses else ""
 
 
 def _constraints(draft: Draft) -> Constraints:

@@ -1,7 +1,5 @@
 """The built-in, model-written topics, kept in both languages in `library/topics/<domain>/`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -34,19 +32,6 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _RESERVED = (";", "；", "->", "→", '"', "“", "”", "、", "|")
 _SHAPES: dict[str, Shape] = {"//": "parallelogram", "()": "terminal"}
 _COMMON_CHINESE = {"Yes": "是", "No": "否"}
-
-
-@dataclass(frozen=True)
-class Wordings:
-    conditions: Mapping[str, str]
-    shapes: Mapping[str, str]
-    shape_plurals: Mapping[str, str]
-    questions: Mapping[str, list[str]]
-
-
-@cache
-def wordings(language: str = "en") -> Wordings:
-    return Wordings(**_load(_FOLDER / language / "wordings.yaml"))
 
 
 @cache

@@ -1,14 +1,12 @@
-"""A question before it is worded, and the chart that it is asked of."""
+"""A question before it is worded."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import chain, zip_longest
 from typing import TypeVar
 
-import networkx as nx
-
-from diagrade.diagram.graph import Diagram
+from diagrade.datasets.rdbench.kinds.chart import Chart
 from diagrade.questions.constraints import PathConstraints
 from diagrade.questions.types import Form, Items
 
@@ -23,62 +21,37 @@ class Draft:
     answer: Items
     labels: Mapping[str, str] = field(default_factory=dict)
     """The labels that the question quotes, by their slots in its wording."""
-    wrong: Items = ()
-    """Answers that are surely wrong, the most tempting first, to offer as choices."""
     k: int = 0
-    shape: str = ""
+    node_kind: str = ""
     conditions: Conditions = field(default_factory=dict)
     path: PathConstraints | None = None
-
-
-@dataclass(frozen=True)
-class Chart:
-    """A diagram whose node ids are its labels, with the start first."""
-
-    diagram: Diagram
-    absent: Items = ()
-    """Labels that would suit it, but that it doesn't have."""
-
-    @cached_property
-    def graph(self) -> "nx.DiGraph[str]":
-        return nx.DiGraph([(edge.source, edge.target) for edge in self.diagram.edges])
-
-    @cached_property
-    def labels(self) -> Items:
-        return tuple(node.id for node in self.diagram.nodes)
+    family: str = ""
+    """Only questions of one family and one `k` lend each other their answers as choices."""
+    wrong: Items = ()
+    """The wrong choices of a question that has no such relatives."""
 
     @property
-    def start(self) -> str:
-        return self.labels[0]
-
-    @cached_property
-    def ends(self) -> Items:
-        return tuple(label for label in self.labels if not self.diagram.outgoing(label))
-
-    @cached_property
-    def inner(self) -> Items:
-        return tuple(label for label in self.labels[1:] if label not in self.ends)
-
-    def in_order(self, labels: Iterable[str]) -> Items:
-        """A set's own order differs from one process to the next, and a dataset's mustn't."""
-        wanted = set(labels)
-        return tuple(label for label in self.labels if label in wanted)
-
-    def others(self, rng: random.Random, *right: str, tempting: Iterable[str] = ()) -> Items:
-        """Every label but the given ones, shuffled, with the tempting ones first."""
-        first = set(tempting)
-        rest = [label for label in shuffled(self.labels, rng) if label not in right]
-        return tuple(sorted(rest, key=lambda label: label not in first))
+    def mentioned(self) -> set[str]:
+        return {*self.labels.values(), *self.conditions}
 
 
-Kind = Callable[[Chart, random.Random], Iterator[Draft]]
-"""Yields distinct questions, in random order, each with exactly one right answer."""
+Kind = Callable[[Chart, random.Random], Iterable[Draft]]
+"""Gives distinct questions, in random order, each with exactly one right answer."""
 
 
 def shuffled(items: Iterable[T], rng: random.Random) -> list[T]:
     listed = list(items)
     rng.shuffle(listed)
     return listed
+
+
+def balanced(drafts: Iterable[Draft], rng: random.Random) -> Iterator[Draft]:
+    """Each answer once before any comes again, so that the commonest isn't the usual one."""
+    by_answer: dict[Items, list[Draft]] = {}
+    for draft in shuffled(drafts, rng):
+        by_answer.setdefault(draft.answer, []).append(draft)
+    rounds = zip_longest(*shuffled(by_answer.values(), rng))
+    return filter(None, chain.from_iterable(rounds))
 
 
 def yes_and_no(
@@ -89,3 +62,15 @@ def yes_and_no(
         yield from shuffled(
             [Draft(Form.YES_NO, ("yes",), yes), Draft(Form.YES_NO, ("no",), no)], rng
         )
+
+
+def yes_and_no_alike(
+    claims: Iterable[tuple[object, bool, Mapping[str, str]]], rng: random.Random
+) -> Iterator[Draft]:
+    """As `yes_and_no`, with pairs that look alike. A claim is its look, truth and labels."""
+    by_look: dict[object, dict[bool, list[Mapping[str, str]]]] = {}
+    for look, truth, labels in claims:
+        by_look.setdefault(look, {True: [], False: []})[truth].append(labels)
+    drafts = [d for same in by_look.values() for d in yes_and_no(same[True], same[False], rng)]
+    pairs = zip(drafts[::2], drafts[1::2], strict=True)
+    return chain.from_iterable(shuffled(pairs, rng))

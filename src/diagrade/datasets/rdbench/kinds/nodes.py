@@ -1,48 +1,64 @@
-"""Level 1: the nodes of a flowchart."""
+"""Level 1: the nodes of a diagram of any category."""
 
 import random
 from collections.abc import Iterator
 
-from diagrade.datasets.rdbench.kinds.draft import Chart, Draft, Kind, shuffled, yes_and_no
-from diagrade.datasets.rdbench.library import wordings
-from diagrade.questions.types import Form
+from diagrade.datasets.rdbench.kinds.chart import NODE_KINDS, Chart
+from diagrade.datasets.rdbench.kinds.draft import Draft, shuffled, yes_and_no_alike
+from diagrade.datasets.rdbench.wordings import terms
+from diagrade.questions.types import Form, Items
+
+_PLAIN_STARTS = ("Start", "开始")
+_NUMBERS_OFFERED = 4
 
 
 def presence(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    # The start and the last end are in every chart on a topic, so they would always be a yes.
-    present = [{"node": label} for label in chart.labels[1:-1]]
-    return yes_and_no(present, [{"node": label} for label in chart.absent], rng)
+    # The first and last nodes are in nearly every chart on a topic, so they would always be a yes.
+    labels = (*chart.labels[1:-1], *chart.schema.absent)
+    claims = ((label[-1] in "?？", label in chart.labels, {"node": label}) for label in labels)
+    return yes_and_no_alike(claims, rng)
 
 
 def node_count(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    yield Draft(Form.NUMBER, (str(len(chart.labels)),))
+    count = len(chart.labels)
+    yield Draft(Form.NUMBER, (str(count),), wrong=_numbers_near(count, rng))
 
 
 def kind_count(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    for shape in shuffled(wordings().shape_plurals, rng):
-        count = sum(node.shape == shape for node in chart.diagram.nodes)
-        yield Draft(Form.NUMBER, (str(count),), shape=shape)
+    for kind in shuffled(NODE_KINDS[chart.diagram.category], rng):
+        if kind not in ("root", "effect"):
+            count = sum(chart.kind_of(label) == kind for label in chart.labels)
+            yield Draft(Form.NUMBER, (str(count),), node_kind=kind, wrong=_numbers_near(count, rng))
 
 
 def node_kind(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    """Always with choices, since a kind has many names, and as often of one shape as of another."""
-    names = wordings().shapes
-    by_shape = {node.shape: node for node in shuffled(chart.diagram.nodes, rng)}
-    for shape, node in shuffled(by_shape.items(), rng):
-        wrong = shuffled((name for other, name in names.items() if other != shape), rng)
-        yield Draft(Form.CHOICE, (names[shape],), {"node": node.label}, tuple(wrong))
+    """Always with choices, since a kind has many names. A decision's "?" would give it away."""
+    names = terms(chart.schema.language).kinds
+    by_kind = {chart.kind_of(label): label for label in shuffled(chart.labels, rng)}
+    by_kind = {
+        kind: label
+        for kind, label in by_kind.items()
+        if kind != "diamond" and kind in names and label not in _PLAIN_STARTS
+    }
+    for kind, label in shuffled(by_kind.items(), rng) if len(by_kind) > 1 else ():
+        wrong = tuple(names[other] for other in by_kind if other != kind)
+        yield Draft(Form.CHOICE, (names[kind],), {"node": label}, wrong=wrong)
 
 
 def start(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    if chart.start != "Start":
-        wrong = chart.others(rng, chart.start, tempting=chart.ends)
-        yield Draft(Form.TEXT, (chart.start,), wrong=wrong)
+    if chart.start not in _PLAIN_STARTS:
+        # Those that read most like it: a flowchart's ends, or the nodes high in a tree.
+        alike = chart.ends if chart.diagram.category == "flowchart" else chart.inner
+        yield Draft(Form.TEXT, (chart.start,), wrong=tuple(shuffled(alike, rng)))
 
 
 def ends(chart: Chart, rng: random.Random) -> Iterator[Draft]:
-    yield Draft(Form.LIST, chart.ends, wrong=chart.others(rng, *chart.ends))
+    others = (label for label in chart.inner if chart.kind_of(label) != "diamond")
+    if len(chart.ends) < len(chart.labels) - 1:
+        yield Draft(Form.LIST, chart.ends, wrong=tuple(shuffled(others, rng)))
 
 
-KINDS: dict[str, Kind] = {
-    kind.__name__: kind for kind in (presence, node_count, kind_count, node_kind, start, ends)
-}
+def _numbers_near(right: int, rng: random.Random) -> Items:
+    """The rest of a run in which the right one may be the least, the greatest or any between."""
+    least = max(right - rng.randrange(_NUMBERS_OFFERED), 0)
+    return tuple(str(n) for n in range(least, least + _NUMBERS_OFFERED) if n != right)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from diagrade.datasets.rdbench.kinds.draft import Chart, Draft, Kind, shuffled
+from diagrade.datasets.rdbench.kinds.chart import Chart
+from diagrade.datasets.rdbench.kinds.draft import Draft, shuffled
 from diagrade.datasets.rdbench.kinds.walks import Walk, conditions_for, walks_from
 from diagrade.questions.constraints import PathConstraints
 from diagrade.questions.types import Form, Items
@@ -34,7 +35,10 @@ def step_count(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     for walk in _runs(chart, rng):
         conditions = conditions_for(walk, chart, rng)
         count = str(len(walk.edges))
-        yield Draft(Form.NUMBER, (count,), {"node": chart.start}, conditions=conditions)
+        # The number of conditions hints at a walk's length.
+        family = str(sorted(isinstance(branch, str) for branch in conditions.values()))
+        labels = {"node": chart.start}
+        yield Draft(Form.NUMBER, (count,), labels, conditions=conditions, family=family)
 
 
 def end_reached(chart: Chart, rng: random.Random) -> Iterator[Draft]:
@@ -43,32 +47,30 @@ def end_reached(chart: Chart, rng: random.Random) -> Iterator[Draft]:
         return
     by_end = {walk.nodes[-1]: walk for walk in _runs(chart, rng)}
     for end, walk in shuffled(by_end.items(), rng):
-        wrong = tuple(other for other in shuffled(chart.ends, rng) if other != end)
-        conditions = conditions_for(walk, chart, rng)
-        yield Draft(Form.TEXT, (end,), {"node": chart.start}, wrong, conditions=conditions)
+        # With every decision named, their number doesn't tell an early end from a late one.
+        conditions = conditions_for(walk, chart, rng, every_decision=True)
+        yield Draft(Form.TEXT, (end,), {"node": chart.start}, conditions=conditions)
 
 
 def prerequisites(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     for node in shuffled(chart.labels[1:], rng):
         needed = _unavoidable(chart, node)
         if 2 < len(needed) < len(chart.labels) - 1:
-            wrong = chart.others(rng, node, *needed, tempting=nx.ancestors(chart.graph, node))
-            yield Draft(Form.LIST, needed, {"node": node}, wrong)
+            yield Draft(Form.LIST, needed, {"node": node})
 
 
 def unreachable(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     for node in shuffled(chart.inner, rng):
         lost = _cut_off(chart, node)
         if 0 < len(lost) < len(chart.labels) - 2:
-            wrong = chart.others(rng, node, *lost, tempting=nx.descendants(chart.graph, node))
-            yield Draft(Form.LIST, lost, {"node": node}, wrong)
+            yield Draft(Form.LIST, lost, {"node": node})
 
 
 def descendants(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     for node in shuffled(chart.inner, rng):
         after = chart.in_order(nx.descendants(chart.graph, node))
         if 1 < len(after) < len(chart.labels) - 2:
-            yield Draft(Form.LIST, after, {"node": node}, chart.others(rng, node, *after))
+            yield Draft(Form.LIST, after, {"node": node})
 
 
 def _runs(chart: Chart, rng: random.Random) -> list[Walk]:
@@ -90,9 +92,3 @@ def _unavoidable(chart: Chart, node: str) -> Items:
 def _cut_off(chart: Chart, removed: str) -> Items:
     rest = nx.restricted_view(chart.graph, [removed], [])
     return chart.in_order(set(rest) - nx.descendants(rest, chart.start) - {chart.start})
-
-
-KINDS: dict[str, Kind] = {
-    kind.__name__: kind
-    for kind in (path, step_count, end_reached, prerequisites, unreachable, descendants)
-}
