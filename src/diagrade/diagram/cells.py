@@ -34,6 +34,14 @@ class Cell:
     def get(self, name: str) -> str:
         return self.attributes.get(name, "")
 
+    def number(self, key: str, default: float = 0) -> float:
+        """A number in the style. Like draw.io, it takes anything else for the default."""
+        try:
+            value = float(self.style.get(key, default))
+        except ValueError:
+            return default
+        return value if abs(value) < 1e9 else default
+
     @property
     def text(self) -> str:
         return self.get("label") or self.get("value")

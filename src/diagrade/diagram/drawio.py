@@ -1,119 +1,102 @@
 """Reading the graph that a .drawio file draws."""
 
-import html
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import cast, get_args
 
 from diagrade.diagram.cells import Cell, read_cells
 from diagrade.diagram.documents import BYTES_PER_MB
-from diagrade.diagram.graph import Box, Category, Diagram, Edge, Node, Shape
-from diagrade.diagram.wrapping import unwrap
+from diagrade.diagram.graph import Category, Diagram, Node
+from diagrade.diagram.reading.captions import owners_of, with_captions, with_labels
+from diagrade.diagram.reading.ends import joined
+from diagrade.diagram.reading.fishbone import fishbone_in
+from diagrade.diagram.reading.looks import shape_of
+from diagrade.diagram.reading.scenery import lone_nodes, with_frames
+from diagrade.diagram.reading.sheet import Figure, Line, figures_of, lines_of
+from diagrade.diagram.reading.trees import classified
+from diagrade.diagram.reading.wiring import Link, links_of
+from diagrade.errors import require
 from diagrade.files import read_bytes
 from diagrade.limits import DEFAULT_LIMITS, Limits
 
-_SHAPES: dict[str, Shape] = {
-    "rectangle": "box",
-    "rect": "box",
-    "process": "box",
-    "label": "box",
-    "rhombus": "diamond",
-    "decision": "diamond",
-    "parallelogram": "parallelogram",
-    "data": "parallelogram",
-    "ellipse": "terminal",
-    "terminator": "terminal",
-    "start_1": "terminal",
-    "start_2": "terminal",
-}
-_DECORATION = frozenset({"text", "group", "swimlane", "edgeLabel"})
-_BREAKING_TAG = re.compile(r"</?(?:br|div|p|li|tr|td|hr|h\d)\b[^<>]*>", re.IGNORECASE)
-_TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
-_PLACEHOLDER = re.compile(r"%([^%\s]+)%")
-_MOST_PLACEHOLDERS = 10
-_DEEPEST_NESTING = 100
+__all__ = ["diagram_of", "read_drawio", "shape_of"]
+
+_PARTS_PER_NODE = 10
+"""The limit on nodes also bounds a page's cells and edges, at this many for each."""
 
 
 def read_drawio(path: Path, limits: Limits = DEFAULT_LIMITS) -> Diagram:
-    """The first page's graph. An edge counts only if both its ends are attached to shapes."""
+    """The first page's graph."""
     if path.is_file():
         limits.check("xml_mb", path.stat().st_size / BYTES_PER_MB, str(path))
     return diagram_of(read_cells(read_bytes(path), str(path), limits), str(path), limits)
 
 
 def diagram_of(cells: Mapping[str, Cell], name: str, limits: Limits = DEFAULT_LIMITS) -> Diagram:
-    edge_labels: dict[str, list[str]] = defaultdict(list)
-    shapes = {}
-    for cell_id, cell in cells.items():
-        parent = cells.get(cell.get("parent"))
-        if cell.is_vertex and parent and parent.is_edge:
-            edge_labels[cell.get("parent")].append(_label(cell))
-        elif cell.is_vertex:
-            shapes[cell_id] = cell
-    edges = tuple(
-        _edge(cell, edge_labels[cell_id])
-        for cell_id, cell in cells.items()
-        if cell.is_edge and cell.get("source") in shapes and cell.get("target") in shapes
-    )
-    linked = {end for edge in edges for end in (edge.source, edge.target)}
-    nodes = tuple(
-        Node(cell_id, _label(cell), shape_of(cell), _box(cell, cells))
-        for cell_id, cell in shapes.items()
-        if cell_id in linked or (_label(cell) and not _DECORATION & cell.style.keys())
-    )
-    limits.check("graph_nodes", len(nodes), f"{name}: the graph")
+    _check_parts(len(cells), "cells", name, limits)
+    figures = figures_of(cells)
+    lines = lines_of(cells, figures)
     declared = next((cell.get("category") for cell in cells.values()), "")
     if declared in get_args(Category):
-        return Diagram(nodes, edges, cast(Category, declared))
-    return Diagram(nodes, edges, "hierarchy" if _is_plain_tree(nodes, edges) else "flowchart")
+        # diagrade wrote this file, so each shape is a node and each edge runs the right way.
+        lines = with_labels(joined(figures, lines), figures)
+        links = _links(figures, lines, name, limits)
+        shapes = {key for key, figure in figures.items() if figure.kind == "shape"}
+        nodes = _nodes(figures, shapes | _linked(links))
+        diagram = Diagram(nodes, tuple(link.edge for link in links), cast(Category, declared))
+    else:
+        figures = with_frames(figures, _met(figures, lines))
+        diagram = fishbone_in(figures, lines) or _hand_drawn(figures, lines, name, limits)
+    limits.check("graph_nodes", len(diagram.nodes), f"{name}: the graph")
+    return diagram
 
 
-def shape_of(cell: Cell) -> Shape:
-    style = cell.style
-    if "shape" in style:
-        return _SHAPES.get(style["shape"].rpartition(".")[2], "other")
-    for name, value in style.items():
-        if not value and name in _SHAPES:
-            return _SHAPES[name]
-    arc = style.get("arcSize", "")
-    rounded = style.get("rounded") == "1" and style.get("absoluteArcSize") != "1"
-    return "terminal" if rounded and re.fullmatch(r"([4-9]\d|\d{3})(\.\d*)?", arc) else "box"
+def _hand_drawn(
+    figures: Mapping[str, Figure], lines: Sequence[Line], name: str, limits: Limits
+) -> Diagram:
+    lines = joined(figures, lines)
+    arrows = {line.id for line in lines}
+    figures = {key: figure for key, figure in figures.items() if key not in arrows}
+    owners = owners_of(figures, _met(figures, lines))
+    figures = with_captions(figures, owners)
+    lines = with_labels([_to_owners(line, owners) for line in lines], figures)
+    # An arrow that is drawn twice looks like one.
+    links = list({link.edge: link for link in _links(figures, lines, name, limits)}.values())
+    linked = _linked(links)
+    return classified(_nodes(figures, linked | lone_nodes(figures, linked)), links)
 
 
-def _edge(cell: Cell, child_labels: list[str]) -> Edge:
-    source, target = cell.get("source"), cell.get("target")
-    if cell.style.get("endArrow") == "none" and cell.style.get("startArrow", "none") != "none":
-        source, target = target, source
-    return Edge(source, target, " ".join(filter(None, [_label(cell), *child_labels])))
+def _met(figures: Mapping[str, Figure], lines: Sequence[Line]) -> set[str]:
+    return {end for line in lines for end in line.ends if end is not None and end in figures}
 
 
-def _label(cell: Cell) -> str:
-    text = cell.text
-    if cell.get("placeholders") == "1":
-        # Filling in a long value without end would get round the limit on a file's size.
-        text = _PLACEHOLDER.sub(lambda m: cell.attributes.get(m[1], m[0]), text, _MOST_PLACEHOLDERS)
-    if cell.style.get("html") == "1":
-        text = html.unescape(_TAG.sub("", _BREAKING_TAG.sub(" ", text)))
-    return unwrap(text)
+def _to_owners(line: Line, owners: Mapping[str, str]) -> Line:
+    source, target = (owners.get(end or "", end) for end in line.ends)
+    return replace(line, ends=(source, target))
 
 
-def _box(cell: Cell, cells: Mapping[str, Cell]) -> Box:
-    """A cell's place on the page: a child's own is measured from its group or lane."""
-    x, y, width, height = cell.box
-    for _ in range(_DEEPEST_NESTING):
-        parent = cells.get(cell.get("parent"))
-        if parent is None or not parent.is_vertex:
-            break
-        x, y, cell = x + parent.box[0], y + parent.box[1], parent
-    return x, y, width, height
+def _links(
+    figures: Mapping[str, Figure], lines: Sequence[Line], name: str, limits: Limits
+) -> list[Link]:
+    # Lines that share a junction make an edge for every pair, which can be millions.
+    links = list(islice(links_of(figures, lines), _PARTS_PER_NODE * limits.graph_nodes + 1))
+    _check_parts(len(links), "edges", name, limits)
+    return links
 
 
-def _is_plain_tree(nodes: tuple[Node, ...], edges: tuple[Edge, ...]) -> bool:
-    """Whether edges fan out and never merge, with no decision or condition to choose among them."""
-    if any(edge.label for edge in edges) or any(node.shape == "diamond" for node in nodes):
-        return False
-    parents, children = Counter(e.target for e in edges), Counter(e.source for e in edges)
-    has_root = bool(children.keys() - parents.keys())
-    return has_root and max(parents.values()) == 1 and max(children.values()) > 1
+def _linked(links: Sequence[Link]) -> set[str]:
+    return {end for link in links for end in (link.edge.source, link.edge.target)}
+
+
+def _nodes(figures: Mapping[str, Figure], wanted: set[str]) -> tuple[Node, ...]:
+    return tuple(figure.as_node() for key, figure in figures.items() if key in wanted)
+
+
+def _check_parts(count: int, parts: str, name: str, limits: Limits) -> None:
+    require(
+        count <= _PARTS_PER_NODE * limits.graph_nodes,
+        f"{name}: the page is over the limit (graph_nodes: {limits.graph_nodes:,}, with "
+        f"{_PARTS_PER_NODE} {parts} for each). Make it smaller, or raise --limits.graph_nodes.",
+    )

@@ -6,11 +6,15 @@ from urllib.parse import unquote_plus
 from xml.etree.ElementTree import Element
 
 from diagrade.diagram.documents import BYTES_PER_MB, FIX, inflate, unpacked
-from diagrade.errors import UserError
+from diagrade.errors import UserError, require
 from diagrade.limits import Limits
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _KEYS = (b"mxfile", b"mxGraphModel")
+
+
+def png_has_diagram(png: bytes) -> bool:
+    return any(body.partition(b"\0")[0] in _KEYS for _, body in _text_chunks(png))
 
 
 def in_png(png: bytes, name: str, limits: Limits) -> Element | None:
@@ -29,9 +33,14 @@ def in_png(png: bytes, name: str, limits: Limits) -> Element | None:
     return None
 
 
-def in_svg(svg: Element, name: str, limits: Limits) -> Element | None:
+def in_svg(svg: Element, name: str, limits: Limits) -> Element:
     content = svg.get("content", "").strip()
-    return unpacked(content, name, limits) if content else None
+    require(
+        bool(content),
+        f"{name}: this SVG has no diagram embedded in it. Export it from draw.io with "
+        "'Include a copy of my diagram', or export it as a PNG.",
+    )
+    return unpacked(content, name, limits)
 
 
 def _text_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
