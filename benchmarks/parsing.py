@@ -14,12 +14,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from diagrade.diagram.drawio import read_drawio
-from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.diagram.graph import Category, Diagram, Edge, Node
 from diagrade.errors import UserError, require
 from diagrade.images.load import load_picture
 from diagrade.images.perturb import KINDS, perturb
@@ -109,8 +110,12 @@ def _read_json(path: Path) -> Diagram:
     return Diagram(
         tuple(Node(node["id"], node["label"]) for node in graph["nodes"]),
         tuple(Edge(edge["source"], edge["target"], edge["label"]) for edge in graph["edges"]),
-        graph.get("category", "flowchart"),
+        graph.get("category") or _category_in(path.stem),
     )
+
+
+def _category_in(name: str) -> Category:
+    return next((known for known in get_args(Category) if name.startswith(known)), "flowchart")
 
 
 def measure(

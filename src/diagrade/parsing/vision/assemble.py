@@ -6,14 +6,17 @@ from dataclasses import replace
 import networkx as nx
 
 from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.parsing.vision.fishbone import Cause
 from diagrade.parsing.vision.links import Link, is_headless
-from diagrade.parsing.vision.scene import Scene
+from diagrade.parsing.vision.scene import FishboneScene, Scene
 from diagrade.parsing.vision.verdict import is_diagram
 
 _UNLINKED_DOUBT = 0.5
 
 
-def assemble(scene: Scene) -> Diagram:
+def assemble(scene: Scene | FishboneScene) -> Diagram:
+    if isinstance(scene, FishboneScene):
+        return _fishbone(scene)
     if not is_diagram(scene):
         return Diagram()
     accepted = [link for link in scene.links if link.accepted]
@@ -32,6 +35,28 @@ def assemble(scene: Scene) -> Diagram:
     if _is_arrowed_hierarchy(turned) and not turned.incoming(turned.nodes[0].id):
         return replace(turned, category="hierarchy")
     return diagram
+
+
+def _fishbone(scene: FishboneScene) -> Diagram:
+    fishbone = scene.fishbone
+    shapes = {figure.rect: figure.shape for figure in scene.figures}
+    nodes = {
+        text: Node(
+            f"n{at}",
+            text.words,
+            shapes.get(text.rect, "other"),
+            scene.page.box_in_picture(text.rect),
+            round(text.confidence, 3),
+        )
+        for at, text in enumerate([fishbone.effect, *(cause.text for cause in fishbone.causes)])
+    }
+
+    def edges(causes: list[Cause]) -> tuple[Edge, ...]:
+        return tuple(Edge(nodes[c.text].id, nodes[c.leads_to].id, "", c.confidence) for c in causes)
+
+    return Diagram(
+        tuple(nodes.values()), edges(fishbone.causes), "fishbone", edges(fishbone.doubts)
+    )
 
 
 def _node(scene: Scene, at: int, linked: bool) -> Node:

@@ -72,9 +72,8 @@ def _cost(link: Link, label: Text, unit: float) -> float:
 
 def _continues(upper: Text, lower: Text) -> bool:
     height = max(upper.rect.height, lower.rect.height)
-    aligned = min(
-        abs(upper.rect.centre[0] - lower.rect.centre[0]), abs(upper.rect.left - lower.rect.left)
-    )
+    left, right = upper.rect.left - lower.rect.left, upper.rect.right - lower.rect.right
+    aligned = min(abs(left), abs(right), abs(left + right) / 2)
     return bool(
         lower.rect.top - upper.rect.bottom < _LINE_SPACING * height and aligned < height / 2
     )

@@ -9,6 +9,7 @@ import numpy as np
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.ports import Port
 from diagrade.parsing.vision.routes import Route
+from diagrade.parsing.vision.trees import tree_routes
 
 _WRONG_END = 1.5
 """What a route pays for leaving by an arrowhead or arriving without one. A hairpin costs more."""
@@ -33,11 +34,14 @@ class Link:
 def is_headless(routes: Sequence[Route]) -> bool:
     """Whether the diagram is drawn with plain lines, as a hierarchy is."""
     ports = {port for route in routes for port in (route.source, route.target)}
-    return sum(port.is_head for port in ports) <= len(ports) / 6
+    return sum(port.is_head and not port.at_fork for port in ports) <= len(ports) / 6
 
 
 def choose_links(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> list[Link]:
     """Every port must be explained, so each takes its cheapest routes. Near misses are doubted."""
+    if tree := tree_routes(routes, figures, is_headless(routes)):
+        branches = [Link(route, 1.0, accepted=True) for route in tree]
+        return sorted({link.ends: link for link in branches}.values(), key=lambda link: link.ends)
     heads = _heads(routes, figures, unit)
     costs = {route: _cost(route, heads) for route in routes}
     cheapest: dict[Port, float] = defaultdict(lambda: np.inf)
@@ -73,6 +77,12 @@ def _heads(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> s
     for route in routes:
         reach[route.source].append(route.target)
     heads = set() if plain else {port for port in reach if port.is_head}
+    # Where lines fan out to arrowheads, their stem is not one.
+    heads -= {
+        port
+        for port in heads
+        if port.at_fork and len(reach[port]) > 1 and all(other in heads for other in reach[port])
+    }
     axis = _flow_axis(routes, figures) if plain else 1
     for port, others in reach.items():
         group = [port, *others]

@@ -14,6 +14,7 @@ _REACH = 0.35
 _NECK = 1.2
 _PAST_NECK = 0.45
 """How far along a wire, and how far beyond that, an arrowhead is looked for."""
+_FAN = 2.0
 _SURE_HEAD = 0.016
 """The ink beside a wire's end, in square text heights, that makes an arrowhead."""
 
@@ -25,6 +26,8 @@ class Port:
     """The wire that leaves the node here."""
     flare: float
     """How much the wire widens here. From 1 up, that is an arrowhead."""
+    at_fork: bool
+    """Whether the wire forks at once. Lines that fan out flare as an arrowhead does."""
 
     @property
     def is_head(self) -> bool:
@@ -43,7 +46,10 @@ def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
     if not docked:
         return []
     flares = _flares(depth, network, [end for _, end in docked], unit)
-    return [Port(*port, float(flare)) for port, flare in zip(docked, flares, strict=True)]
+    return [
+        Port(figure, end, float(flare), len(end) < _FAN * unit and len(network[end.end]) > 2)
+        for (figure, end), flare in zip(docked, flares, strict=True)
+    ]
 
 
 def _figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:

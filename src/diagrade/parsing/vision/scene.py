@@ -1,6 +1,6 @@
 """The stages, in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from diagrade.limits import Limits
 from diagrade.parsing.vision.bridges import bridged
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.figures import find_figures
+from diagrade.parsing.vision.fishbone import Fishbone, read_fishbone
 from diagrade.parsing.vision.labels import label_links, paragraphs
 from diagrade.parsing.vision.links import Link, choose_links
 from diagrade.parsing.vision.page import Page, prepare_page
@@ -36,7 +37,14 @@ class Scene:
     labels: dict[Link, Text]
 
 
-def see(pixels: Image, limits: Limits) -> Scene | None:
+@dataclass(frozen=True)
+class FishboneScene:
+    page: Page
+    figures: list[Figure]
+    fishbone: Fishbone
+
+
+def see(pixels: Image, limits: Limits) -> Scene | FishboneScene | None:
     """None as soon as it is clear that the picture holds no diagram."""
     page = prepare_page(pixels)
     if page is None:
@@ -46,11 +54,15 @@ def see(pixels: Image, limits: Limits) -> Scene | None:
         return None
     unit = max(float(np.median([line.rect.height for line in lines])), page.glyph)
     figures, loose = find_figures(page, steps, lines, unit)
-    if len(figures) < 2:
-        return None
     limits.check("graph_nodes", len(figures), "The diagram in this picture")
     strokes = find_strokes(page, figures, loose, unit)
     captions = paragraphs(loose)
+    boxed = [replace(figure.text, rect=figure.rect) for figure in figures]
+    if fishbone := read_fishbone(strokes.ink, boxed, captions, unit):
+        limits.check("graph_nodes", len(fishbone.causes) + 1, "The diagram in this picture")
+        return FishboneScene(page, figures, fishbone)
+    if len(figures) < 2:
+        return None
 
     node_distance = distance_to(strokes.owner >= 0)
     broken = find_wires(strokes.ink, node_distance, unit)

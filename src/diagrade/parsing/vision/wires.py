@@ -15,6 +15,8 @@ _SPUR = 0.8
 _BARB = 1.8
 """In text heights: the longest dead end that is dirt, and the longest that is an arrow's barb."""
 _BARB_COSINE = 0.25
+_V_GAP = 0.3
+_V_RISE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ def find_wires(ink: Mask, node_distance: Image, unit: float) -> Network:
             spur for joint in network for spur in _spurs(network, joint, node_distance, unit)
         } | {wire for wire in wires if wire.start == wire.end and len(wire) < 3 * unit}
         if not spurs:
-            return network
+            return _network(_with_stems(wires, network, node_distance, unit))
         wires = _spliced(wire for wire in wires if wire not in spurs)
 
 
@@ -72,6 +74,38 @@ def hugs_node(wire: Wire, node_distance: Image, unit: float) -> bool:
     """Whether a wire runs along a node, and so is a leftover of its outline."""
     gaps = node_distance[wire.points[:, 1], wire.points[:, 0]]
     return len(wire) > 0.6 * unit and bool(np.percentile(gaps, 80) <= TOUCHING)
+
+
+def _with_stems(
+    wires: list[Wire], network: Network, node_distance: Image, unit: float
+) -> list[Wire]:
+    """Lines that fan out from one point of a node thin to a V beside it. Give that a stem."""
+    parts = [part for wire in wires for part in _cut_at_touch(wire, node_distance, unit)]
+    for joint, arms in _network(parts).items():
+        gap = node_distance[joint[::-1]]
+        has_stem = any(
+            len(arm) < unit and len(network.get(arm.leaving(joint).end, ())) == 1 for arm in arms
+        )
+        if len(arms) > 1 and gap <= _V_GAP * unit and not has_stem:
+            x, y = joint
+            around = node_distance[y - 2 : y + 3, x - 2 : x + 3]
+            step = np.array(np.unravel_index(around.argmin(), around.shape))[::-1] - 2
+            if step.any():
+                parts.append(Wire(np.array([joint, joint + step // 2, joint + step])))
+    return parts
+
+
+def _cut_at_touch(wire: Wire, node_distance: Image, unit: float) -> list[Wire]:
+    """A wire in two, if it comes up to a node and turns straight back."""
+    gaps = node_distance[wire.points[:, 1], wire.points[:, 0]]
+    reach = round(unit)
+    middle = gaps[reach:-reach]
+    steep = np.minimum(gaps[: -2 * reach], gaps[2 * reach :]) - middle > _V_RISE * unit
+    dips = np.flatnonzero(steep & (middle <= _V_GAP * unit))
+    if not len(dips):
+        return [wire]
+    at = dips[middle[dips].argmin()] + reach
+    return [Wire(wire.points[: at + 1]), Wire(wire.points[at:])]
 
 
 def _network(wires: Iterable[Wire]) -> Network:

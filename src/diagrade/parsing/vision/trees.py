@@ -1,0 +1,87 @@
+"""Reading the lines as one tree, which tells parent from child where no arrowhead does.
+
+Lines that join make a net, such as a bus or a fan. If nodes and nets form no loop, the choice
+of a root settles every direction, so one misleading line can't turn a branch round.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+
+from diagrade.parsing.vision.enclosures import Figure
+from diagrade.parsing.vision.ports import Port
+from diagrade.parsing.vision.routes import Route
+
+_Net = frozenset[Port]
+_DOWNSTREAM = {"top": 1.0, "left": 0.8, "right": 0.0, "bottom": 0.0}
+"""How usual it is for a line to enter a child on each side."""
+_ODD_ONE_OUT = 2.0
+_ARROWHEAD = 3.0
+
+
+@dataclass(frozen=True)
+class _Family:
+    parent: list[Port]
+    children: list[Port]
+
+
+def tree_routes(
+    routes: Sequence[Route], figures: Sequence[Figure], headless: bool
+) -> list[Route] | None:
+    """The routes from parent to child. None if there is a loop, or arrowheads say otherwise."""
+    nets = nx.connected_components(nx.Graph((route.source, route.target) for route in routes))
+    graph = nx.Graph((net, port.figure) for net in map(frozenset, nets) for port in net)
+    if not routes or not nx.is_forest(graph):
+        return None
+    sides = {
+        port: _side(port, figures[port.figure]) for r in routes for port in (r.source, r.target)
+    }
+
+    def fit(root: int) -> float:
+        return sum(_fit(family, sides, headless) for family in _families(graph, root))
+
+    trees = [sorted(at for at in t if isinstance(at, int)) for t in nx.connected_components(graph)]
+    families = [family for tree in trees for family in _families(graph, max(tree, key=fit))]
+    if not headless and not _heads_agree(families, sides):
+        return None
+    wanted = {(one, other) for f in families for one in f.parent for other in f.children}
+    return [route for route in routes if (route.source, route.target) in wanted]
+
+
+def _families(graph: "nx.Graph[int | _Net]", root: int) -> Iterator[_Family]:
+    for parent, net in nx.bfs_edges(graph, root):
+        if isinstance(net, frozenset):
+            own = [port for port in net if port.figure == parent]
+            yield _Family(own, [port for port in net if port not in own])
+
+
+def _fit(family: _Family, sides: dict[Port, str], headless: bool) -> float:
+    """Children are entered from the top or left, and on another side than their parent is left."""
+    left_by = sides[family.parent[0]]
+    score = sum(_DOWNSTREAM[sides[child]] for child in family.children)
+    if len(family.children) > 1 and all(sides[child] != left_by for child in family.children):
+        score += _ODD_ONE_OUT * len(family.children)
+    if not headless:
+        score += _ARROWHEAD * sum(child.is_head for child in family.children)
+    return score
+
+
+def _heads_agree(families: Sequence[_Family], sides: dict[Port, str]) -> bool:
+    """A head may have been missed, but only on the side where most heads are."""
+    children = [child for family in families for child in family.children]
+    usual = Counter(sides[child] for child in children).most_common(1)[0][0]
+    parents = [parent for family in families for parent in family.parent]
+    return not any(parent.is_head and not parent.at_fork for parent in parents) and all(
+        child.is_head or sides[child] == usual for child in children
+    )
+
+
+def _side(port: Port, figure: Figure) -> str:
+    rect = figure.rect
+    x, y = np.array(port.wire.start) - rect.centre
+    if abs(x) - rect.width / 2 > abs(y) - rect.height / 2:
+        return "right" if x > 0 else "left"
+    return "bottom" if y > 0 else "top"
