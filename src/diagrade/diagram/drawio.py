@@ -37,6 +37,10 @@ def read_drawio(path: Path, limits: Limits = DEFAULT_LIMITS) -> Diagram:
 def diagram_of(cells: Mapping[str, Cell], name: str, limits: Limits = DEFAULT_LIMITS) -> Diagram:
     _check_parts(len(cells), "cells", name, limits)
     figures = figures_of(cells)
+    ends = {cell.get(end) for cell in cells.values() for end in ("source", "target")}
+    # These are nodes however the rest is read, so a graph that is too large is refused early.
+    sure = sum(figure.kind == "shape" and key in ends for key, figure in figures.items())
+    limits.check("graph_nodes", sure, f"{name}: the graph")
     lines = lines_of(cells, figures)
     declared = next((cell.get("category") for cell in cells.values()), "")
     if declared in get_args(Category):
@@ -65,7 +69,7 @@ def _hand_drawn(
     # An arrow that is drawn twice looks like one.
     links = list({link.edge: link for link in _links(figures, lines, name, limits)}.values())
     linked = _linked(links)
-    return classified(_nodes(figures, linked | lone_nodes(figures, linked)), links)
+    return classified(_nodes(figures, linked | lone_nodes(figures, linked)), links, lines)
 
 
 def _met(figures: Mapping[str, Figure], lines: Sequence[Line]) -> set[str]:

@@ -85,7 +85,7 @@ def _holder(
     if parent and part.kind == "text" and parent.cell.style.get("childLayout") == "stackLayout":
         return parent  # A row of a list, or of a class.
     for shape in shapes.around(middle := centre(part.ink)):
-        inside = encloses(shape.box, part.box)
+        inside = shape is parent or encloses(shape.box, part.box)
         if part.kind == "text" and shape.kind == "shape":
             # A linked text on a blank panel is a node, but on a linked shape it is the name.
             fits = part.id not in linked or shape.id in linked or not shape.label

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from diagrade.diagram.geometry import Point, corners, distance_to_box
+from diagrade.diagram.geometry import Point, corners, distance_to_box, length
 from diagrade.diagram.reading.nearby import Nearby, by_path, foot_on
 from diagrade.diagram.reading.sheet import Figure, Line, line_of
 
@@ -45,11 +45,13 @@ def _touched(
         if gap <= _TO_SHAPE and figure.id != other_end and not _rules_off(line, point, figure):
             # Text near an end is more often the line's label than its node.
             choices.append((gap + (_TO_SHAPE if figure.kind == "text" else 0), figure.id))
-    for wire in wires.around(point, _TO_LINE):
-        gap = foot_on(wire.path, point).distance
-        if gap <= _TO_LINE and wire.id not in (line.id, other_end):
+    for wire in sorted(wires.around(point, _TO_LINE), key=lambda wire: wire.id):
+        foot = foot_on(wire.path, point)
+        if foot.distance <= _TO_LINE and wire.id not in (line.id, other_end):
+            # Ends that meet at one point must all choose one line: first, one that passes through.
+            passes = _TO_LINE < foot.along < length(wire.path) - _TO_LINE
             # Lines gather at a shape, and an end among them is meant for the shape.
-            choices.append((gap + _TO_SHAPE - 3, wire.id))
+            choices.append((max(foot.distance, 3) + _TO_SHAPE - 5 - passes, wire.id))
     return min(choices, key=lambda choice: choice[0])[1] if choices else None
 
 

@@ -8,11 +8,12 @@ from diagrade.diagram.geometry import bounds, box_around, centre, distance_to_bo
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.diagram.reading.captions import read_together
 from diagrade.diagram.reading.naming import matched
-from diagrade.diagram.reading.nearby import by_path, foot_on, gap_to_path
+from diagrade.diagram.reading.nearby import Nearby, by_path, foot_on, gap_to_path
 from diagrade.diagram.reading.sheet import Figure, Line, line_of
 from diagrade.diagram.reading.skeleton import Rib, ribs_of, spine_of
 
 _TO_EFFECT = 80
+_LARGEST_JOINT = 30
 _TO_BONE = 25
 """How near a cause that has no line of its own is written to its bone."""
 
@@ -24,9 +25,11 @@ def fishbone_in(figures: Mapping[str, Figure], lines: Sequence[Line]) -> Diagram
     if not (pieces := spine_of(straight)):
         return None
     spine, in_spine = _as_one(pieces), {piece.id for piece in pieces}
-    ribs = ribs_of(spine, [line for line in straight if line.id not in in_spine])
     free = {k: f for k, f in figures.items() if k not in drawn and f.kind in ("shape", "text")}
-    if not _is_fish(ribs, free, len(every) - len(pieces)):
+    shapes = Nearby((f, f.box) for f in free.values() if f.kind == "shape" and not _is_joint(f))
+    loose = [x for x in straight if x.id not in in_spine and not _joins_shapes(x, shapes)]
+    ribs = ribs_of(spine, loose)
+    if not _is_fish(ribs, len(every) - len(pieces)):
         return None
     if (effect := _effect(spine, free)) is None:
         return None
@@ -65,16 +68,24 @@ def _as_one(pieces: Sequence[Line]) -> Line:
     return Line(right.id, label, ends, heads, (left.path[0], right.path[1]))
 
 
-def _is_fish(ribs: Sequence[Rib], figures: Mapping[str, Figure], other_lines: int) -> bool:
+def _is_joint(figure: Figure) -> bool:
+    return not figure.label and max(figure.box[2:]) <= _LARGEST_JOINT
+
+
+def _joins_shapes(line: Line, shapes: Nearby[Figure]) -> bool:
+    """Whether it is an ordinary edge. A blank shape that only lies behind an end doesn't count."""
+    return all(
+        any(shape.label or shape.id == end for shape in shapes.around(point, 2))
+        for end, point in zip(line.ends, line.path, strict=True)
+    )
+
+
+def _is_fish(ribs: Sequence[Rib], other_lines: int) -> bool:
     """Whether this is more than a few arrows of a flowchart that merge on their way."""
-    bones = [rib.line for rib in ribs if rib.depth == 1]
-    loose = [
-        bone for bone in bones if not (end := figures.get(bone.ends[1] or "")) or not end.label
-    ]
-    if len(loose) < 2 or len(ribs) < other_lines / 2:
+    joints = [rib.line.path[1] for rib in ribs if rib.depth == 1]
+    if len(joints) < 2 or len(ribs) < other_lines / 2:
         return False
-    spread = bounds([bone.path[1] for bone in loose])[2]
-    return len(ribs) > len(bones) or (len(loose) > 2 and spread > 40)
+    return bounds(joints)[2] > _LARGEST_JOINT if len(joints) > 2 else len(ribs) > 2
 
 
 def _effect(spine: Line, figures: Mapping[str, Figure]) -> Node | None:

@@ -13,7 +13,7 @@ from diagrade.diagram.reading.sheet import Line
 _TOUCH = 16
 _LEVEL = 4
 """How far apart the heights of the spine's pieces may be."""
-_PARALLEL = 10
+_FLAT, _PARALLEL = 3, 10
 _SLANTS = 15, 85
 """The least and the greatest angle of a bone to the spine, in degrees."""
 
@@ -28,7 +28,7 @@ class Rib:
 
 def spine_of(lines: Sequence[Line]) -> list[Line]:
     """The pieces of the longest level line, from left to right."""
-    level = [line for line in lines if _slant(line) < 3]
+    level = [line for line in lines if _slant(line) < _FLAT]
     pieces = [line if line.path[0][0] < line.path[1][0] else _turned(line) for line in level]
     rows: list[list[Line]] = []
     for piece in sorted(pieces, key=lambda line: line.path[0][1]):
@@ -67,6 +67,17 @@ def ribs_of(spine: Line, lines: Sequence[Line]) -> list[Rib]:
         ]
         ribs = _grown(spine, lines)
     return ribs
+
+
+def has_bent_bones(lines: Sequence[Line], effect: str) -> bool:
+    """Whether the lines into a node each slant to a level spine, and then run along it."""
+    bones = [line for line in lines if line.ends[1] == effect]
+    return len(bones) > 1 and all(
+        len(bone.path) > 2
+        and _SLANTS[0] <= _slant(replace(bone, path=bone.path[:2])) <= _SLANTS[1]
+        and _slant(replace(bone, path=bone.path[-2:])) < _FLAT
+        for bone in bones
+    )
 
 
 def _grown(spine: Line, lines: Sequence[Line]) -> list[Rib]:

@@ -1,11 +1,14 @@
 """Telling a hierarchy from a flowchart, and turning its edges to run from parent to child."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import networkx as nx
 
 from diagrade.diagram.geometry import centre
 from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.diagram.reading.sheet import Line
+from diagrade.diagram.reading.skeleton import has_bent_bones
 from diagrade.diagram.reading.wiring import Link
 
 Pair = tuple[str, str]
@@ -13,7 +16,7 @@ _RIGHT, _DOWN = 0, 1
 _MOST = 0.8
 
 
-def classified(nodes: tuple[Node, ...], links: Sequence[Link]) -> Diagram:
+def classified(nodes: tuple[Node, ...], links: Sequence[Link], lines: Sequence[Line]) -> Diagram:
     flowchart = Diagram(nodes, tuple(link.edge for link in links))
     pairs = {(link.edge.source, link.edge.target): link.pointed for link in links}
     by_id = {node.id: node for node in nodes}
@@ -21,6 +24,9 @@ def classified(nodes: tuple[Node, ...], links: Sequence[Link]) -> Diagram:
     chooses = any(link.edge.label for link in links) or any(n.shape == "diamond" for n in nodes)
     if not links or chooses or len(pairs) > graph.number_of_edges() or not nx.is_forest(graph):
         return flowchart
+    sinks = graph.nodes - {source for source, _ in pairs}
+    if len(sinks) == 1 and has_bent_bones(lines, *sinks):
+        return replace(flowchart, category="fishbone")
     downward: set[Pair] = set()
     forks = False
     for members in nx.connected_components(graph):

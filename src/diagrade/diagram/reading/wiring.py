@@ -16,6 +16,7 @@ from diagrade.diagram.reading.sheet import Figure, Line
 
 Stop = tuple[str, int]
 """A line's id with 0 or 1 for one of its ends, or a junction's id with -1."""
+_SAME_PLACE = 6
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,14 @@ def _ways(figures: Mapping[str, Figure], lines: Sequence[Line]) -> "nx.DiGraph[S
     ways: nx.DiGraph[Stop] = nx.DiGraph()
     for line in lines:
         first, last = (_stop(line, side, figures) for side in (0, 1))
-        stops = [first, *(stop for _, stop in sorted(met[line.id])), last]
+        stops = [(-math.inf, first), *sorted(met[line.id]), (math.inf, last)]
         if line.heads == (True, False):
             stops.reverse()
-        for at, (here, there) in enumerate(pairwise(stops)):
+        for at, ((start, here), (end, there)) in enumerate(pairwise(stops)):
             # The label is on the first piece, so a line that joins later doesn't get it.
             label = "" if at else line.label
             ways.add_edge(here, there, label=label)
-            if line.heads[0] == line.heads[1]:
+            if line.heads[0] == line.heads[1] or abs(end - start) <= _SAME_PLACE:
                 ways.add_edge(there, here, label=label)
     return ways
 
