@@ -1,5 +1,7 @@
 """From `--methods` to methods, each handed what it can't reach by itself."""
 
+import hashlib
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -8,13 +10,16 @@ from typing import Any, Literal
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import ViewPlan
+from diagrade.datasets.stored import some_images
 from diagrade.diagram.drawio import read_drawio
 from diagrade.diagram.graph import Diagram
 from diagrade.errors import UserError, require, suggest
 from diagrade.limits import Limits
 from diagrade.methods.amcv.method import Amcv
+from diagrade.methods.blind.method import Blind
 from diagrade.methods.few_shot import FewShot
 from diagrade.methods.mcts.method import RdMcts
+from diagrade.methods.no_image import NoImage
 from diagrade.methods.protocol import Method
 from diagrade.methods.vanilla import Vanilla
 from diagrade.parsing.model import ModelParser
@@ -25,7 +30,10 @@ from diagrade.questions.example import Example
 from diagrade.runs.plugins import plugin
 from diagrade.runs.settings import AnswerSettings, Choice
 
-BUILT_IN = ("vanilla", "few_shot", "amcv", "rd_mcts")
+BUILT_IN = ("vanilla", "few_shot", "amcv", "rd_mcts", "no_image", "blind")
+_RESERVED = BUILT_IN[:4]  # Users' own methods may already go by the other two names.
+_BLIND_IMAGES = 2_000
+_FEW_SHOT_IMAGES = 200
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,10 @@ def _build(
         case "rd_mcts":
             search = RdMcts(_parser(settings, dataset, examples), settings.rd_mcts, settings.seed)
             return _labelled("rd_mcts", search, settings.rd_mcts)
+        case "no_image":
+            return Labelled("no_image", NoImage(), {})
+        case "blind":
+            return _blind(settings, dataset)
         case str() if "." not in choice:
             raise UserError(f"Unknown method '{choice}'. {suggest(choice, BUILT_IN)}")
         case _:
@@ -100,11 +112,21 @@ def _few_shot(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
     if source is None:
         raise UserError("few_shot needs examples. Name a dataset with --few_shot.data.")
     pool = source.need("train", "few_shot", ", or name another dataset with --few_shot.data")
+    pool = some_images(pool, _FEW_SHOT_IMAGES, settings.seed)
     method = FewShot(pool, lambda example: source.picture(example.image), wanted, settings.seed)
     shown = [
         [[image.digest for image in turn.images], turn.text, turn.reply] for turn in method.history
     ]
     return _labelled("few_shot", method, wanted, examples=shown)
+
+
+def _blind(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
+    if dataset is None:
+        raise UserError("blind learns from a dataset's training rows. Use it with `evaluate`.")
+    pool = list(some_images(dataset.need("train", "blind"), _BLIND_IMAGES, settings.seed))
+    learnt = json.dumps([[row.question, row.choices, row.answer] for row in pool]).encode()
+    identity = {"examples": hashlib.sha256(learnt).hexdigest()[:32]}
+    return Labelled("blind", Blind(pool, settings.seed), identity)
 
 
 def _parser(
@@ -134,7 +156,7 @@ def _own(choice: Mapping[str, Any]) -> Labelled:
     snake_case = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", type(method).__name__).lower()
     label = str(choice.get("label") or snake_case)
     require(
-        re.fullmatch(r"[\w.+-]+", label) is not None and label not in BUILT_IN,
+        re.fullmatch(r"[\w.+-]+", label) is not None and label not in _RESERVED,
         f"'{label}' can't label {choice['class_path']}. Give it a `label` of letters, digits, "
         "dots and dashes that no built-in method has.",
     )
