@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from diagrade.cli.arguments import parse_options
+from diagrade.cli.grid import cell_configs
 from diagrade.experiment.config import EvaluateConfig, TrainConfig
 from tests.folders import read_rows, refusal, run, scripted, write_rows
 
@@ -70,9 +71,9 @@ def test_every_shipped_config_loads(path):
     from diagrade.experiment.trainer import checked_arguments
 
     schema = TrainConfig if "train" in path.stem else EvaluateConfig
-    config = parse_options(schema, "either", ["--config", str(path), *REQUIRED])
-    assert config != parse_options(schema, "either", REQUIRED) or "default" in path.read_text()
-    assert checked_arguments(config.trainer).keys() == config.trainer.keys()
+    for config in cell_configs(schema, "either", ["--config", str(path), *REQUIRED]).values():
+        assert config != parse_options(schema, "either", REQUIRED) or "default" in path.read_text()
+        assert checked_arguments(config.trainer).keys() == config.trainer.keys()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import yaml
 from jsonargparse import ArgumentParser, Namespace
 
-from diagrade.cli.config_files import Setting, is_group, known_keys, read_settings
+from diagrade.cli.config_files import Setting, is_group, known_keys, read_mapping, read_settings
 from diagrade.errors import UserError, suggest
 from diagrade.runs.settings import Choice
 
@@ -21,12 +21,13 @@ def parse_options(
     command: str,
     arguments: Sequence[str],
     positional: Mapping[str, str] | None = None,
+    cell: Sequence[Setting] = (),
 ) -> Options:
-    """Defaults, then each `--config` in turn, then flags. `positional` gives fields' nargs."""
+    """Defaults, then each `--config`, a grid's `cell`, and flags. `positional` gives nargs."""
     parser = _parser(schema, command, positional or {})
     files, classes, rest = _split(arguments, schema)
     given = Namespace()
-    for setting in [*read_settings(files, schema), *classes]:
+    for setting in [*read_settings(files, schema), *cell, *classes]:
         _apply(setting, given, schema)
     try:
         return _build(schema, parser.parse_args(rest, namespace=given))
@@ -63,6 +64,8 @@ def _parser(schema: type, command: str, positional: Mapping[str, str]) -> Argume
     for name in switches:
         parser.add_argument(f"--{name}", action="store_true", help=_help(schema, name))
     parser.add_argument("--config", metavar="FILE", help="A YAML file of options. Give any number.")
+    if "trainer" in known_keys(schema):
+        parser.add_argument("--cell", help="Run one cell of a config's grid, by name or number.")
     parser.add_class_arguments(schema, skip={*positional, *switches}, as_group=False)
     return parser
 
@@ -74,7 +77,7 @@ def _help(schema: type, name: str) -> str:
 
 def _split(arguments: Sequence[str], schema: type) -> tuple[list[Path], list[Setting], list[str]]:
     """Take out --config, and flags that may name a class, since jsonargparse would merge two."""
-    names = [name for name, kind in known_keys(schema).items() if kind == Choice]
+    names = [name for name, kind in known_keys(schema).items() if kind in (Choice, Choice | None)]
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--config", action="append", type=Path, default=[])
     for name in names:
@@ -89,7 +92,7 @@ def _split(arguments: Sequence[str], schema: type) -> tuple[list[Path], list[Set
 
 def _name_or_mapping(text: str) -> Any:
     try:
-        return yaml.safe_load(text) if text.startswith("{") else text
+        return read_mapping(text) if text.startswith("{") else text
     except yaml.YAMLError as error:
         raise argparse.ArgumentTypeError("this mapping isn't valid YAML") from error
 

@@ -1,10 +1,45 @@
 """Taking a part of a split."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from diagrade.errors import require
 from diagrade.questions.example import Example
 from diagrade.seeds import seeded
+
+Where = Mapping[str, str | int]
+
+
+def rows_where(examples: Sequence[Example], where: Where) -> Sequence[Example]:
+    """The rows whose fields have these values."""
+    for field, wanted in where.items():
+        values = [getattr(example, field, None) for example in examples]
+        found = sorted({str(value) for value in values if value is not None})
+        require(bool(found), f"--where names '{field}', which none of the rows has. Check it.")
+        require(
+            str(wanted) in found,
+            f"--where asks for {field} {wanted}, but the rows have only: {', '.join(found):.200}.",
+        )
+        examples = [e for e, v in zip(examples, values, strict=True) if str(v) == str(wanted)]
+    return examples
+
+
+def matched_sample(examples: Sequence[Example], limit: int | None, seed: int) -> list[Example]:
+    """As `stratified_sample`, but a question comes with its twins on the images matched to its."""
+    if limit is None or limit >= len(examples):
+        return list(examples)
+    twins = defaultdict(list)
+    for example in examples:
+        number_on_image = example.id.rpartition("-")[2]
+        twins[getattr(example, "match", example.image), number_on_image].append(example)
+    by_first = {group[0].id: group for group in twins.values()}
+    size = max(map(len, twins.values()))
+    require(
+        limit >= size, f"--limit must be {size} or more, since these rows are compared in sets."
+    )
+    firsts = stratified_sample([group[0] for group in twins.values()], limit // size, seed)
+    kept = {example.id for first in firsts for example in by_first[first.id]}
+    return [example for example in examples if example.id in kept]
 
 
 def stratified_sample(examples: Sequence[Example], limit: int | None, seed: int) -> list[Example]:

@@ -128,9 +128,11 @@ class EvaluateConfig(RunConfig):
     """Evaluate a model with one or more methods.
 
     Args:
-        methods: Any of vanilla, few_shot, amcv and rd_mcts, or in YAML a class_path.
+        methods: Any of vanilla, few_shot, amcv, rd_mcts, no_image and blind, or in YAML a
+            class_path.
         adapter: A PEFT adapter's folder, or the training run that holds it.
         split: The split to ask.
+        where: Ask only the rows whose fields have these values, as in '{language: zh}'.
         limit: How many questions, as a seeded, stratified sample. null is all.
         views: Perturbed views of each image. null is 10 for SciDiagram-Robust, and otherwise
             only those that the rows bring.
@@ -142,6 +144,7 @@ class EvaluateConfig(RunConfig):
     methods: list[Choice] = field(default_factory=lambda: ["vanilla"])
     adapter: Path | None = None
     split: Split = "test"
+    where: dict[str, str | int] = field(default_factory=dict)
     limit: int | None = None
     views: int | None = None
     protocol: Literal["paper", "matched"] = "paper"

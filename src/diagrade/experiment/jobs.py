@@ -45,6 +45,7 @@ def evaluate(config: EvaluateConfig) -> Metrics:
         views=config.views,
         protocol=config.protocol,
         batch_size=config.batch_size,
+        where=config.where,
     )
 
     from diagrade.experiment.evaluation import run_evaluation

@@ -21,7 +21,12 @@ class HttpModel:
 
     def __init__(self, name: str, settings: HttpSettings) -> None:
         require(bool(name), "--model openai:NAME needs the name that the server gives the model.")
-        url, self._key = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY")
+        url = settings.base_url or os.environ.get("OPENAI_BASE_URL")
+        self._key = os.environ.get(settings.key_variable)
+        require(
+            bool(self._key) or settings.key_variable == HttpSettings.key_variable,
+            f"openai:{name} needs a key. Set {settings.key_variable}.",
+        )
         require(
             bool(url or self._key),
             f"openai:{name} needs a server. Set OPENAI_BASE_URL, OPENAI_API_KEY or both.",
@@ -81,7 +86,7 @@ class HttpModel:
 
     def _explain(self, error: openai.OpenAIError) -> str:
         if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
-            fix = "Check OPENAI_API_KEY."
+            fix = f"Check {self._settings.key_variable}."
         elif isinstance(error, openai.NotFoundError):
             fix = "Check the model's name, and that OPENAI_BASE_URL ends in the API's path (/v1)."
         elif isinstance(error, openai.APITimeoutError):

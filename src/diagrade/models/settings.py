@@ -1,5 +1,6 @@
 """Settings of the two back ends, and of LoRA. Importing this loads no heavy library."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -54,9 +55,11 @@ class LocalSettings:
 
 @dataclass(frozen=True)
 class HttpSettings:
-    """A model behind an OpenAI-compatible server, found by OPENAI_BASE_URL and OPENAI_API_KEY.
+    """A model behind an OpenAI-compatible server.
 
     Args:
+        base_url: The server. null is OPENAI_BASE_URL, or else OpenAI's own.
+        key_variable: The environment variable that holds the key.
         concurrency: The most requests in flight.
         timeout: Seconds to wait for one reply.
         retries: How often a failed request is tried again, with back-off.
@@ -65,8 +68,19 @@ class HttpSettings:
     concurrency: int = 8
     timeout: float = 300.0
     retries: int = 5
+    base_url: str | None = None
+    key_variable: str = "OPENAI_API_KEY"
 
     def __post_init__(self) -> None:
+        # Settings are stored and logged, so a key must never be one.
+        require(
+            re.fullmatch(r"[A-Z_][A-Z\d_]*", self.key_variable) is not None,
+            "--http.key_variable takes a variable's name, such as GEMINI_API_KEY, not the key.",
+        )
+        require(
+            re.fullmatch(r"https?://[^@?]+", self.base_url or "http://any") is not None,
+            "--http.base_url must start with http:// or https://, and hold no password or query.",
+        )
         require(self.concurrency >= 1, "--http.concurrency must be 1 or more.")
         require(self.timeout > 0, "--http.timeout must be over 0.")
         require(self.retries >= 0, "--http.retries can't be negative.")

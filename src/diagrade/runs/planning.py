@@ -1,11 +1,12 @@
 """Checking an evaluation's dataset and methods, and settling what it will ask."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import Split, ViewPlan
-from diagrade.datasets.sampling import stratified_sample
+from diagrade.datasets.sampling import Where, matched_sample, rows_where, stratified_sample
 from diagrade.errors import require
 from diagrade.methods.protocol import votes_over_views
 from diagrade.runs.evaluation import Evaluation, Protocol
@@ -31,9 +32,12 @@ def plan_evaluation(
     views: int | None,
     protocol: Protocol = "paper",
     batch_size: int = 32,
+    where: Where | None = None,
 ) -> Plan:
-    rows = dataset.need(split, "this evaluation")
-    examples = stratified_sample(rows, limit, settings.seed)
+    where = dict(sorted((where or {}).items()))
+    rows = rows_where(dataset.need(split, "this evaluation"), where)
+    sample = matched_sample if "matched_set" in where else stratified_sample
+    examples = sample(rows, limit, settings.seed)
     built = build_methods(methods, settings, dataset, examples)
 
     own = dataset.manifest.views or ViewPlan(
@@ -45,6 +49,7 @@ def plan_evaluation(
         "--protocol matched needs perturbed views, and there are none. Add --views 10.",
     )
     benchmark = dataset.manifest.benchmark
+    benchmark += "".join(re.sub(r"[^\w.-]", "_", f"-{key}_{value}") for key, value in where.items())
     if plan.count not in (0, own.count or ViewPlan().count):  # PRS falls as views are added.
         benchmark += f"-{plan.count}views"
     if protocol == "matched":
@@ -56,6 +61,7 @@ def plan_evaluation(
         identity={
             "data": dataset.verify(examples),
             "split": split,
+            "where": where or None,
             "limit": limit if len(examples) < len(rows) else None,
             "seed": settings.seed,
             "protocol": protocol,

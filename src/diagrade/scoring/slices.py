@@ -16,6 +16,8 @@ QUESTION_FIELDS = (
     "skill",
     "source",
     "form",
+    "nodes",
+    "edges",
 )
 VIEW_FIELDS = ("perturbation", "intensity")
 
@@ -40,9 +42,9 @@ def score(outcomes: Sequence[Outcome], *, robustness: bool, perturbed: bool) -> 
     for field in QUESTION_FIELDS:
         groups = defaultdict(list)
         for outcome in outcomes:
-            if (value := getattr(outcome.example, field)) is not None:
+            if isinstance(value := getattr(outcome.example, field, None), str | int):
                 groups[str(value)].append(outcome)
-        for value in sorted(groups):
+        for value in sorted(groups, key=lambda text: (text.isdecimal() and len(text), text)):
             metrics |= _named(quality(groups[value]), field, value)
     for field in VIEW_FIELDS:
         values = {getattr(row, field) for outcome in outcomes for row in outcome.rows} - {None}

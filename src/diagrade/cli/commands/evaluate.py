@@ -1,12 +1,15 @@
 """`diagrade evaluate`."""
 
-from diagrade.cli.arguments import parse_options
+from diagrade.cli.grid import run_cells
 from diagrade.cli.summary import print_summary
 from diagrade.experiment.config import EvaluateConfig
 
 
 def run(arguments: list[str]) -> None:
-    config = parse_options(EvaluateConfig, "evaluate", arguments)
+    run_cells(EvaluateConfig, "evaluate", arguments, _evaluate)
+
+
+def _evaluate(config: EvaluateConfig) -> None:
     from diagrade.experiment import jobs
 
     if jobs.evaluate(config):

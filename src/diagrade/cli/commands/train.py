@@ -1,12 +1,15 @@
 """`diagrade train`."""
 
-from diagrade.cli.arguments import parse_options
+from diagrade.cli.grid import run_cells
 from diagrade.cli.summary import print_summary
 from diagrade.experiment.config import TrainConfig
 
 
 def run(arguments: list[str]) -> None:
-    config = parse_options(TrainConfig, "train", arguments)
+    run_cells(TrainConfig, "train", arguments, _train)
+
+
+def _train(config: TrainConfig) -> None:
     from diagrade.experiment import jobs
 
     if jobs.train(config):

@@ -1,0 +1,10 @@
+# The RD-Bench paper's fine-tunes. Its tables and figures take their adapters from here.
+data: data/rdbench
+out: runs/rdbench_train
+lora: {r: 16, alpha: 32}
+optim: {lr: 1e-5}
+trainer: {max_epochs: 3}
+grid:
+  model:
+    qwen2.5-vl-7b: {model: Qwen/Qwen2.5-VL-7B-Instruct}
+    llava-1.5-7b: {model: llava-hf/llava-1.5-7b-hf}
