@@ -103,13 +103,22 @@ def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunMan
         f"{folder} holds a run of `{stored.kind}`. Give `{wanted.kind}` another --out.",
     )
     changes = _changes(stored.identity, wanted.identity, "")
+    began = stored.versions.get("diagrade", __version__)
     for label in stored.methods.keys() & wanted.methods.keys():
-        changes += _changes(stored.methods[label], wanted.methods[label], f"{label}.")
+        before, now = stored.methods[label], wanted.methods[label]
+        if began != __version__ and "class_path" not in now:
+            # A setting added since then is at its default, or it would have changed the label.
+            now = {key: value for key, value in now.items() if key in before}
+        changes += _changes(before, now, f"{label}.")
     require(
         not changes,
         f"{folder} holds a run with other settings: {'; '.join(changes)}. Its results can't be "
         "mixed with these. Restore the settings, or give --out a new folder.",
     )
+    if began != __version__:
+        warn(
+            f"diagrade {began} began {folder}. Its answers are kept beside those of {__version__}."
+        )
     if stored.server != wanted.server:  # A job's server may move, so this isn't refused.
         warn(f"{folder} was answered at {stored.server}. Is {wanted.server} the same model?")
     methods = stored.methods | wanted.methods
