@@ -2,6 +2,8 @@
 
 import random
 
+import networkx as nx
+
 from diagrade.datasets.rdbench.topic import (
     AnyOrder,
     Decision,
@@ -114,14 +116,17 @@ def _wire(flow: Flow) -> Diagram:
 
 
 def _is_sound(diagram: Diagram) -> bool:
-    """Whether it opens with a step, strands no node, and has no two arrows with the same ends."""
+    """Whether it opens with a step, strands no node, doubles no arrow and can always end."""
     arrows = {(edge.source, edge.target) for edge in diagram.edges}
     reached = {diagram.nodes[0].id}
     for edge in diagram.edges:  # They are in the order of the flow, so one pass is enough.
         if edge.source in reached:
             reached.add(edge.target)
+    graph = nx.DiGraph(list(arrows))
+    ends = {node for node in graph if not graph.out_degree(node)}
     return (
         diagram.nodes[1].shape != "diamond"
         and len(arrows) == len(diagram.edges)
         and len(reached) == len(diagram.nodes)
+        and all(node in ends or nx.descendants(graph, node) & ends for node in graph)
     )
