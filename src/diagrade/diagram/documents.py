@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from diagrade.errors import UserError
+from diagrade.errors import UserError, require
 from diagrade.limits import Limits
 
 BYTES_PER_MB = 1_000_000
@@ -35,6 +35,7 @@ def looks_like_xml(head: bytes) -> bool:
 def parse_xml(xml: bytes | str, name: str, limits: Limits) -> Element:
     """The root element. `name` stands for the file in messages."""
     limits.check("xml_mb", len(xml) / BYTES_PER_MB, name)
+    require(bool(xml), f"{name}: this isn't valid XML (it is empty). {FIX}")
     try:
         return fromstring((xml if isinstance(xml, str) else _decode(xml)).lstrip("\ufeff \t\r\n"))
     except DefusedXmlException as error:

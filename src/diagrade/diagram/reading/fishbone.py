@@ -73,11 +73,12 @@ def _is_joint(figure: Figure) -> bool:
 
 
 def _joins_shapes(line: Line, shapes: Nearby[Figure]) -> bool:
-    """Whether it is an ordinary edge. A blank shape that only lies behind an end doesn't count."""
-    return all(
-        any(shape.label or shape.id == end for shape in shapes.around(point, 2))
+    """Whether it is an ordinary edge. A panel that only lies behind the line doesn't count."""
+    first, last = (
+        {shape.id for shape in shapes.around(point, 2) if shape.label or shape.id == end}
         for end, point in zip(line.ends, line.path, strict=True)
     )
+    return bool(first - last and last - first)
 
 
 def _is_fish(ribs: Sequence[Rib], other_lines: int) -> bool:

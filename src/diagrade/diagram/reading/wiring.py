@@ -72,11 +72,11 @@ def _ways(figures: Mapping[str, Figure], lines: Sequence[Line]) -> "nx.DiGraph[S
         stops = [(-math.inf, first), *sorted(met[line.id]), (math.inf, last)]
         if line.heads == (True, False):
             stops.reverse()
-        for at, ((start, here), (end, there)) in enumerate(pairwise(stops)):
+        for at, ((before, here), (after, there)) in enumerate(pairwise(stops)):
             # The label is on the first piece, so a line that joins later doesn't get it.
             label = "" if at else line.label
             ways.add_edge(here, there, label=label)
-            if line.heads[0] == line.heads[1] or abs(end - start) <= _SAME_PLACE:
+            if line.heads[0] == line.heads[1] or abs(after - before) <= _SAME_PLACE:
                 ways.add_edge(there, here, label=label)
     return ways
 
