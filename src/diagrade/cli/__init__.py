@@ -11,10 +11,11 @@ from diagrade.errors import UserError, require, suggest
 
 _COMMANDS = {
     "build": "Build a benchmark: rdbench or scidiagram.",
+    "inspect": "Print a dataset's statistics, and export samples to check.",
     "train": "Fine-tune a model with LoRA.",
     "evaluate": "Evaluate a model with one or more methods.",
     "ask": "Answer questions about your own images.",
-    "parse": "Print the graph in a picture or a draw.io file.",
+    "parse": "Print the graph in a picture, or a draw.io or BPMN file.",
     "report": "Lay runs side by side.",
 }
 _USAGE = "\n".join(

@@ -20,7 +20,7 @@ def parse_options(
     schema: type[Options],
     command: str,
     arguments: Sequence[str],
-    positional: Mapping[str, str] | None = None,
+    positional: Mapping[str, str | None] | None = None,
     cell: Sequence[Setting] = (),
 ) -> Options:
     """Defaults, then each `--config`, a grid's `cell`, and flags. `positional` gives nargs."""
@@ -46,7 +46,7 @@ def _build(schema: type[Options], values: Namespace) -> Options:
     )
 
 
-def _parser(schema: type, command: str, positional: Mapping[str, str]) -> ArgumentParser:
+def _parser(schema: type, command: str, positional: Mapping[str, str | None]) -> ArgumentParser:
     summary = str(schema.__doc__).splitlines()[0]
     parser = ArgumentParser(
         prog=f"diagrade {command}",

@@ -13,10 +13,6 @@ PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _KEYS = (b"mxfile", b"mxGraphModel")
 
 
-def png_has_diagram(png: bytes) -> bool:
-    return any(body.partition(b"\0")[0] in _KEYS for _, body in _text_chunks(png))
-
-
 def in_png(png: bytes, name: str, limits: Limits) -> Element | None:
     for kind, body in _text_chunks(png):
         key, _, value = body.partition(b"\0")

@@ -8,7 +8,7 @@ from diagrade.diagram.bpmn import bpmn_diagram, is_bpmn
 from diagrade.diagram.cells import DRAWIO_ROOTS, cells_of, pages_of
 from diagrade.diagram.documents import BYTES_PER_MB, looks_like_xml, parse_xml, tag_of
 from diagrade.diagram.drawio import diagram_of
-from diagrade.diagram.embedded import PNG_SIGNATURE, in_png, in_svg, png_has_diagram
+from diagrade.diagram.embedded import PNG_SIGNATURE, in_png, in_svg
 from diagrade.diagram.graph import Diagram
 from diagrade.errors import UserError, require
 from diagrade.files import read_bytes
@@ -41,12 +41,10 @@ def page_names(path: Path, limits: Limits = DEFAULT_LIMITS) -> list[str]:
     return [] if document is None else list(_pages(document, str(path)))
 
 
-def has_diagram_source(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
-    """Whether the file is for `read_diagram`, not for a parser of pictures. No XML is parsed."""
+def is_diagram_xml(path: Path) -> bool:
+    """Whether the file is XML, and so has no pixels for a parser of pictures. Nothing is parsed."""
     head = _head(path)
-    if head.startswith(PNG_SIGNATURE):
-        return png_has_diagram(_contents(path, "image_mb", limits))
-    return _is_xml(path, head)
+    return not head.startswith(PNG_SIGNATURE) and _is_xml(path, head)
 
 
 def _document(path: Path, limits: Limits) -> Element | None:

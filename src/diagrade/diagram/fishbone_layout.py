@@ -58,7 +58,9 @@ def fishbone_layout(diagram: Diagram, style: Style) -> Drawing:
     for at, (bone, joint) in enumerate(zip(bones, _joints(bones, tiles), strict=True)):
         up = -1 if at % 2 == 0 else 1
         for node_id, (x, y, width, height) in bone.boxes.items():
-            boxes[node_id] = box_around((joint + x + width / 2, up * (y + height / 2)), width, height)
+            boxes[node_id] = box_around(
+                (joint + x + width / 2, up * (y + height / 2)), width, height
+            )
         for node_id, line in bone.lines.items():
             points = tuple((round(joint + x, 1), up * y) for x, y in line)
             routes[node_id] = Route(points, head=False, weight=_CAUSE_WEIGHT)

@@ -61,7 +61,9 @@ def draw_legibly(
     return labelled
 
 
-def _flowchart(diagram: Diagram, style: Style, direction: Direction, cells: Cells | None) -> Drawing:
+def _flowchart(
+    diagram: Diagram, style: Style, direction: Direction, cells: Cells | None
+) -> Drawing:
     if style.curved and not cells:
         if not _lines_touch(free := free_layout(diagram, style, direction)):
             return free

@@ -1,4 +1,4 @@
-"""What to paint for the cells that `to_drawio` writes, by draw.io's own rules for each style key."""
+"""What to paint for the cells that `to_drawio` writes, by draw.io's rules for each style key."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -35,7 +35,9 @@ def tree_layout(diagram: Diagram, style: Style, vertical: bool) -> Drawing:
         return (side, onward) if vertical else (onward, side)
 
     boxes = {
-        node_id: box_around(at(offsets[node_id], tops[depth] + thickness[depth] / 2), *sizes[node_id])
+        node_id: box_around(
+            at(offsets[node_id], tops[depth] + thickness[depth] / 2), *sizes[node_id]
+        )
         for node_id, depth in depths.items()
     }
     routes = []
@@ -72,7 +74,7 @@ def _evened(tiles: dict[str, Tile], depths: Mapping[str, int], vertical: bool) -
 def _spread(
     diagram: Diagram, node_id: str, widths: Mapping[str, float]
 ) -> tuple[dict[str, float], Outline]:
-    """Each node's offset from this one, with subtrees pushed together as Reingold and Tilford do."""
+    """Each node's offset from this one, with subtrees packed as Reingold and Tilford do."""
     offsets: dict[str, float] = {}
     outline: Outline = []
     places = []

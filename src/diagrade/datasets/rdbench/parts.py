@@ -117,7 +117,7 @@ def _examples(
             level=question.level,
             category=diagram.category,
             language=drawn.variant.language,
-            layout=drawn.variant.layout,
+            layout=drawn.figure.layout,
             kind=question.kind,
             wording=question.wording,
             topic=order.topic,

@@ -50,6 +50,16 @@ class Chart:
         return tuple(label for label in self.labels[1:] if label not in self.ends)
 
     @cached_property
+    def loops(self) -> frozenset[tuple[str, str]]:
+        """The arrows that lead back. Every cycle has one."""
+        finished = list(nx.dfs_postorder_nodes(self.graph, self.start))
+        return frozenset(
+            (source, target)
+            for source, target in self.graph.edges
+            if finished.index(target) >= finished.index(source)
+        )
+
+    @cached_property
     def lines(self) -> Mapping[str, Items]:
         """In a tree, the nodes from the root down to each node, with both."""
         paths = nx.single_source_shortest_path(self.graph, self.start)

@@ -26,8 +26,7 @@ def walks_from(chart: Chart, node: str, longest: float = math.inf) -> Iterator[W
 
     def extend(here: str, edges: tuple[Edge, ...], looped: bool) -> Iterator[Walk]:
         for edge in chart.diagram.outgoing(here):
-            # Nodes are listed along the flow, so only a loop's arrow leads to an earlier one.
-            loops = chart.labels.index(edge.target) < chart.labels.index(here)
+            loops = (here, edge.target) in chart.loops
             if len(edges) < longest and not (loops and looped):
                 yield Walk((*edges, edge))
                 yield from extend(edge.target, (*edges, edge), looped or loops)

@@ -30,10 +30,10 @@ Turn the text below into one diagram. Reply with JSON, and nothing else:
 {{"category": "...", "nodes": [{{"id": "...", "label": "...", "shape": "..."}}], \
 "edges": [{{"source": "...", "target": "...", "label": "..."}}]}}
 Choose the category that suits the text:
-- flowchart, for a procedure: {_SIZE["flowchart"]}, with one start and one or more ends. A shape is \
-terminal, box or diamond. A diamond is a decision, and has 2 to {soundness.MOST_BRANCHES} edges \
-that go to different nodes, each with its own condition as its label. Any other node has at most \
-one edge going out, with no label.
+- flowchart, for a procedure: {_SIZE["flowchart"]}, with one start and one or more ends. A shape \
+is terminal, box or diamond. A diamond is a decision, and has 2 to {soundness.MOST_BRANCHES} \
+edges that go to different nodes, each with its own condition as its label. Any other node has at \
+most one edge going out, with no label.
 - hierarchy, for parts or kinds: {_SIZE["hierarchy"]} in a tree, 2 to \
 {soundness.DEEPEST["hierarchy"]} levels below its root. Edges go from parent to child.
 - fishbone, for the causes of one effect: {_SIZE["fishbone"]} in a tree of the effect, its main \
@@ -59,7 +59,7 @@ class _Job:
 def extract_schemas(
     folder: Path, model: Model, limits: Limits, skipped: Counter[str], store: Path | None = None
 ) -> list[Extracted]:
-    """A schema for each usable text, in order of name. Replies are kept in, and reused from, `store`."""
+    """A schema for each usable text, by name. Replies are kept in `store`, and reused."""
     jobs = _jobs(folder, limits, skipped)
     model = StoredModel(model, store) if store else model
     schemas: dict[str, Schema] = {}

@@ -1,29 +1,70 @@
-"""Reading users' diagram files as templates."""
+"""Reading users' diagram files as templates: skeletons whose text is thrown away."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import networkx as nx
+
+from diagrade.datasets.rdbench.stages.soundness import outward
 from diagrade.datasets.rdbench.stages.sources import UnusableError, files_in
 from diagrade.diagram.files import page_names, read_diagram
+from diagrade.diagram.geometry import Point, centre
 from diagrade.diagram.graph import Diagram
 from diagrade.errors import UserError
 from diagrade.limits import Limits
+from diagrade.progress import warn
+
+_SLOTS = range(4, 73)
+"""A larger skeleton can't be half matched by any schema."""
 
 
 @dataclass(frozen=True)
 class Template:
     name: str
-    diagram: Diagram
+    """The file's path within its folder, and its page if it has several."""
+    skeleton: Diagram
+    """Its first node is the start, the root or the effect, and leads to every other."""
+    centres: dict[str, Point]
 
 
 def read_templates(folder: Path, limits: Limits, skipped: Counter[str]) -> tuple[Template, ...]:
     templates = []
     for name, path in files_in(folder, (".drawio", ".bpmn"), "--templates").items():
         try:
-            for page in page_names(path, limits):
-                if diagram := read_diagram(path, limits, page):
-                    templates.append(Template(name, diagram))
+            pages = page_names(path, limits)
         except UserError as error:
             UnusableError("unreadable template", str(error)).skip(skipped)
+            continue
+        if not pages:
+            UnusableError("unreadable template", f"{path}: it holds no diagram.").skip(skipped)
+        for page in pages:
+            part = f", page '{page}'" if len(pages) > 1 else ""
+            try:
+                diagram = read_diagram(path, limits, page) or Diagram()
+                templates.append(_template(name + part, diagram, f"{path}{part}"))
+            except UserError as error:
+                UnusableError("unreadable template", str(error)).skip(skipped)
+            except UnusableError as error:
+                error.skip(skipped)
+    if not templates:
+        warn(f"--templates {folder}: none is usable, so every diagram has a built-in layout.")
     return tuple(templates)
+
+
+def _template(name: str, diagram: Diagram, place: str) -> Template:
+    """The largest part that one node leads to. A legend or a second pool is left out."""
+    graph = outward(diagram)
+    reach = {node.id: {node.id} | nx.descendants(graph, node.id) for node in diagram.nodes}
+    first = max(reach, key=lambda node_id: len(reach[node_id]), default="")
+    kept = reach.get(first, set())
+    if len(kept) not in _SLOTS:
+        said = f"{place}: it has {len(kept)} joined nodes, and needs {_SLOTS[0]} to {_SLOTS[-1]}."
+        raise UnusableError("template too small or too large", said)
+    nodes = sorted((node for node in diagram.nodes if node.id in kept), key=lambda n: n.id != first)
+    centres = {node.id: centre(node.box) for node in nodes if node.box}
+    if len(centres) < len(nodes):
+        raise UnusableError("template without a layout", f"{place}: its nodes have no positions.")
+    edges = tuple(edge for edge in diagram.edges if {edge.source, edge.target} <= kept)
+    blank = tuple(replace(node, label="") for node in nodes)
+    return Template(name, Diagram(blank, edges, diagram.category), centres)

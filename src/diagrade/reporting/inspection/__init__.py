@@ -1,0 +1,1 @@
+"""Looking into a dataset: its statistics, a page of samples, and an audit."""
