@@ -97,7 +97,8 @@ def _curve(source: _Points, target: _Points) -> _Points:
     if (start == end).all():  # An edge from a node to itself loops out at the right.
         turn = np.linspace(-0.5, 0.5, 24) * math.pi
         radius = (source[1, 1] - source[0, 1]) / 3
-        return np.column_stack([np.cos(turn), np.sin(turn)]) * radius + (source[1, 0], start[1])
+        loop: _Points = np.column_stack([np.cos(turn), np.sin(turn)]) * radius
+        return loop + np.array((source[1, 0], start[1]), np.float64)
     way = end - start
     along = np.linspace(0, 1, max(round(math.hypot(*way) / 5), 24))[:, None]
     points = start + along * way + 2 * _BOW * along * (1 - along) * (way[1], -way[0])

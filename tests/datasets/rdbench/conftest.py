@@ -9,9 +9,9 @@ from diagrade.questions.example import Example
 
 @pytest.fixture(scope="session")
 def rdbench(tmp_path_factory):
-    """A built dataset with enough images for every topic to come up."""
+    """A built dataset with enough images for every kind of question and matched set to come up."""
     out = tmp_path_factory.mktemp("rdbench") / "data"
-    build_rdbench(out, images=51, seed=7)
+    build_rdbench(out, images=170, seed=7)
     return out
 
 

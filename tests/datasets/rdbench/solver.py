@@ -1,58 +1,56 @@
-"""Answers RD-Bench's questions by brute force, from a question's text and the .drawio file alone.
+"""Answers RD-Bench's questions by brute force, sharing none of the builder's code.
 
-It shares the wordings with the builder, and none of its code: not even the XML reader.
+Each kind is a method that returns every item of the right answer.
 """
 
-import re
 from xml.etree import ElementTree
 
-from diagrade.datasets.rdbench.library import wordings
+from diagrade.datasets.rdbench.wordings import terms
 
-KIND_NAMES = {
-    "rhombus": ("Decision", "decision nodes (diamonds)"),
-    "shape=parallelogram": ("Input or output", "input or output nodes (parallelograms)"),
-    "rounded=1;arcSize=50": ("Start or end", "start or end nodes"),
-    "rounded": ("Process step", "process steps (rectangles)"),
+_SHAPES = {
+    "rhombus": "diamond",
+    "shape=parallelogram": "parallelogram",
+    "rounded=1;arcSize=50": "terminal",
+    "ellipse": "terminal",
 }
-SLOTS = {"k": r"(?P<k>\d+)", "shapes": "(?P<shapes>.+)", "given": "(?P<given>(?:, if .+)?)"}
-CONDITION = r'"([^"]+)" is "([^"]+)"(?: the first time and "([^"]+)" the second time)?'
 
 
-def read_question(text):
-    """The one kind whose wording fits the text, and what fills its slots."""
-    found = []
-    for name, templates in wordings().questions.items():
-        for template in templates:
-            slots = re.split(r"\{(\w+)\}", template)
-            slots[::2] = map(re.escape, slots[::2])
-            slots[1::2] = [SLOTS.get(slot, f'"(?P<{slot}>[^"]+)"') for slot in slots[1::2]]
-            if match := re.fullmatch("".join(slots), text):
-                found.append((name.removesuffix(".one_of"), match.groupdict()))
-    (only,) = found
-    return only
+def solver_for(shapes, edges, category, language):
+    if category == "flowchart":
+        return FlowSolver(shapes, edges, language)
+    if category == "hierarchy":
+        return HierarchySolver(shapes, edges, language)
+    return FishboneSolver(shapes, [(effect, cause, "") for cause, effect, _ in edges], language)
 
 
-def read_conditions(given):
-    return {
-        node: (first, second) if second else first
-        for node, first, second in re.findall(CONDITION, given)
+def solver_of_file(path, labels, category, language):
+    """`labels` only say whether a line break in the file stands for a space."""
+    spelt = {"".join(label.split()): label for label in labels}
+    cells = list(ElementTree.parse(path).iter("mxCell"))
+    nodes = [cell for cell in cells if cell.get("vertex")]
+    label = {cell.get("id"): spelt["".join(cell.get("value").split())] for cell in nodes}
+    shapes = {
+        label[cell.get("id")]: next(
+            (shape for key, shape in _SHAPES.items() if cell.get("style").startswith(key)), "box"
+        )
+        for cell in nodes
     }
+    edges = [
+        (label[cell.get("source")], label[cell.get("target")], cell.get("value") or "")
+        for cell in cells
+        if cell.get("edge")
+    ]
+    return solver_for(shapes, edges, category, language)
+
+
+def _yes_if(truth):
+    return ["yes" if truth else "no"]
 
 
 class Solver:
-    """Each kind is a method that returns every item of the right answer."""
-
-    def __init__(self, path):
-        cells = list(ElementTree.parse(path).iter("mxCell"))
-        shapes = [cell for cell in cells if cell.get("vertex")]
-        label = {cell.get("id"): cell.get("value").replace("\n", " ") for cell in shapes}
-        self.styles = {label[cell.get("id")]: cell.get("style") for cell in shapes}
-        self.edges = [
-            (label[cell.get("source")], label[cell.get("target")], cell.get("value"))
-            for cell in cells
-            if cell.get("edge")
-        ]
-        (self.first,) = [node for node in self.styles if not self.predecessors(node)]
+    def __init__(self, shapes, edges, language):
+        self.shapes, self.edges, self.terms = shapes, edges, terms(language)
+        (self.first,) = [node for node in shapes if not self.predecessors(node)]
 
     def simple_paths(self, path):
         yield path
@@ -60,40 +58,24 @@ class Solver:
             if node not in path:
                 yield from self.simple_paths([*path, node])
 
-    def run(self, node, given, moves=100):
-        """Follow the arrows, and fail wherever the question leaves the way open."""
-        conditions, visited = read_conditions(given), [node]
-        while len(visited) <= moves and (ways := self.successors(visited[-1])):
-            if len(ways) > 1:
-                branch = conditions[visited[-1]]
-                if isinstance(branch, tuple):
-                    branch = branch[visited.count(visited[-1]) - 1]
-                ways = self.branch(visited[-1], branch)
-            (following,) = ways
-            visited.append(following)
-        return visited
-
-    def names_of_kind(self, node):
-        return next(names for key, names in KIND_NAMES.items() if self.styles[node].startswith(key))
-
     def presence(self, node):
-        return ["yes" if node in self.styles else "no"]
+        return _yes_if(node in self.shapes)
 
     def node_count(self):
-        return [str(len(self.styles))]
+        return [str(len(self.shapes))]
 
-    def kind_count(self, shapes):
-        assert shapes in [plural for _, plural in KIND_NAMES.values()]
-        return [str(sum(self.names_of_kind(node)[1] == shapes for node in self.styles))]
+    def kind_count(self, nodes):
+        (kind,) = [kind for kind, plural in self.terms.kind_plurals.items() if plural == nodes]
+        return [str(sum(self.kind_of(node) == kind for node in self.shapes))]
 
     def node_kind(self, node):
-        return [self.names_of_kind(node)[0]]
+        return [self.terms.kinds[self.kind_of(node)]]
 
     def start(self):
         return [self.first]
 
     def ends(self):
-        return [node for node in self.styles if not self.successors(node)]
+        return [node for node in self.shapes if not self.successors(node)]
 
     def successors(self, node):
         return [target for source, target, _ in self.edges if source == node]
@@ -101,8 +83,42 @@ class Solver:
     def predecessors(self, node):
         return [source for source, target, _ in self.edges if target == node]
 
+    def bounded_count(self, node, k):
+        near = {path[-1] for path in self.simple_paths([node]) if 1 < len(path) <= int(k) + 1}
+        return [str(len(near))]
+
+    def prerequisites(self, node):
+        routes = [path[:-1] for path in self.simple_paths([self.first]) if path[-1] == node]
+        return [other for other in self.shapes if all(other in route for route in routes)]
+
+    def unreachable(self, node, other=None):
+        gone = {node, other}
+        left = {path[-1] for path in self.simple_paths([self.first]) if gone.isdisjoint(path)}
+        return [each for each in self.shapes if each not in gone | left]
+
+    def descendants(self, node):
+        return list({path[-1] for path in self.simple_paths([node])} - {node})
+
+
+class FlowSolver(Solver):
+    def kind_of(self, node):
+        return self.shapes[node]
+
+    def run(self, node, given, moves=100):
+        """Follow the arrows, and fail wherever the question leaves the way open."""
+        visited = [node]
+        while len(visited) <= moves and (ways := self.successors(visited[-1])):
+            if len(ways) > 1:
+                branch = given[visited[-1]]
+                if isinstance(branch, tuple):
+                    branch = branch[visited.count(visited[-1]) - 1]
+                ways = self.branch(visited[-1], branch)
+            (following,) = ways
+            visited.append(following)
+        return visited
+
     def direction(self, node, other):
-        return ["yes" if other in self.successors(node) else "no"]
+        return _yes_if(other in self.successors(node))
 
     def edge_condition(self, node, other):
         return [label for source, target, label in self.edges if (source, target) == (node, other)]
@@ -114,12 +130,7 @@ class Solver:
         return [self.run(node, given, int(k))[int(k)]]
 
     def valid_transition(self, node, other, third):
-        valid = other in self.successors(node) and third in self.successors(other)
-        return ["yes" if valid else "no"]
-
-    def bounded_count(self, node, k):
-        near = {path[-1] for path in self.simple_paths([node]) if 1 < len(path) <= int(k) + 1}
-        return [str(len(near))]
+        return _yes_if(other in self.successors(node) and third in self.successors(other))
 
     def path(self, node, given):
         visited = self.run(node, given)
@@ -132,13 +143,51 @@ class Solver:
     def end_reached(self, node, given):
         return self.path(node, given)[-1:]
 
-    def prerequisites(self, node):
-        routes = [path[:-1] for path in self.simple_paths([self.first]) if path[-1] == node]
-        return [other for other in self.styles if all(other in route for route in routes)]
 
-    def unreachable(self, node):
-        left = {path[-1] for path in self.simple_paths([self.first]) if node not in path}
-        return [other for other in self.styles if other != node and other not in left]
+class HierarchySolver(Solver):
+    root, leaves = Solver.start, Solver.ends
+    parent, children, ancestors = Solver.predecessors, Solver.successors, Solver.prerequisites
 
-    def descendants(self, node):
-        return list({path[-1] for path in self.simple_paths([node])} - {node})
+    def kind_of(self, node):
+        return "root" if node == self.first else "inner" if self.children(node) else "leaf"
+
+    def path(self, node):
+        (only,) = [path for path in self.simple_paths([self.first]) if path[-1] == node]
+        return only
+
+    def chain(self, node):
+        return self.path(node)[::-1]
+
+    def main_branch(self, node):
+        return [top for top in self.children(self.first) if node in self.descendants(top)]
+
+    def direction(self, node, other):
+        return _yes_if(node in self.children(other))
+
+    def depth(self, node):
+        return [str(len(self.ancestors(node)))]
+
+    def siblings(self, node):
+        return [n for n in self.shapes if n != node and self.parent(n) == self.parent(node)]
+
+    def common_ancestor(self, node, other):
+        above = [n for n in self.shapes if {node, other} <= set(self.descendants(n))]
+        return [n for n in above if not set(above) & set(self.descendants(n))]
+
+    def k_steps(self, node, k):
+        return [self.chain(node)[int(k)]]
+
+    def valid_transition(self, node, other, third):
+        return _yes_if(self.parent(node) == [other] and self.parent(other) == [third])
+
+    def step_count(self, node, other):
+        reached, steps = {node}, 0
+        while other not in reached:
+            reached = {near for n in reached for near in self.parent(n) + self.children(n)}
+            steps += 1
+        return [str(steps)]
+
+
+class FishboneSolver(HierarchySolver):
+    def kind_of(self, node):
+        return {0: "effect", 1: "bone", 2: "cause"}.get(len(self.ancestors(node)), "sub-cause")

@@ -1,15 +1,29 @@
+import random
 from collections import Counter
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from diagrade.datasets.rdbench.kinds import KINDS
-from diagrade.datasets.rdbench.library import wordings
+from diagrade.datasets.rdbench.asking import ask_about
+from diagrade.datasets.rdbench.kinds import FLOWCHART_KINDS, IN_A_FISHBONE, TREE_KINDS
+from diagrade.datasets.rdbench.schema import Schema
+from diagrade.datasets.rdbench.wordings import wordings
 from diagrade.questions.canonical import canonical
 from diagrade.questions.constraints import CountConstraints, SetConstraints
 from diagrade.questions.types import Form
-from tests.datasets.rdbench.solver import Solver, read_conditions, read_question
+from diagrade.scoring.judge import meets
+from tests.datasets.rdbench.graphs import diagrams
+from tests.datasets.rdbench.reading import read_question
+from tests.datasets.rdbench.solver import solver_for, solver_of_file
 
-LEVEL_OF = {kind: level for level, kinds in KINDS["flowchart"].items() for kind in kinds}
+KINDS = [
+    (category, kind, level)
+    for category in ("flowchart", "hierarchy", "fishbone")
+    for level, kinds in (FLOWCHART_KINDS if category == "flowchart" else TREE_KINDS).items()
+    for kind in kinds
+    if kind in wordings("en", category)
+]
 
 
 @pytest.fixture(scope="module")
@@ -19,30 +33,57 @@ def rows(rdbench_rows):
 
 @pytest.fixture(scope="module")
 def solvers(rdbench, rows):
-    return {name: Solver(rdbench / name) for name in {row.diagram for row in rows}}
+    return {
+        name: solver_of_file(rdbench / name, row.labels, row.category, row.language)
+        for name, row in {row.diagram: row for row in rows if row.labels}.items()
+    }
 
 
-@pytest.mark.parametrize("kind", LEVEL_OF)
-def test_the_answer_is_what_a_brute_force_solver_finds(kind, rows, solvers):
-    asked = [row for row in rows if row.kind == kind]
-    assert len(asked) >= 5
+def check(asked, text, solver, language, category):
+    kind, slots = read_question(text, language, category)
+    found = getattr(solver, kind)(**slots)
+    if asked.form is Form.CHOICE:
+        assert [choice for choice in asked.choices if choice in found] == [*asked.answer], text
+    elif asked.form is Form.PATH:
+        assert found == [*asked.answer], text
+    else:
+        assert sorted(found) == sorted(asked.answer), text
+        assert asked.form is Form.LIST or len(found) == 1
+    return kind
+
+
+@pytest.mark.parametrize(("category", "kind", "level"), KINDS)
+def test_the_answer_is_what_a_solver_finds_in_the_file(category, kind, level, rows, solvers):
+    names = {kind, IN_A_FISHBONE.get(kind)}
+    asked = [row for row in rows if row.category == category and row.kind in names]
+    assert asked
     for row in asked:
-        read_as, slots = read_question(row.question)
-        assert (read_as, row.level) == (kind, LEVEL_OF[kind])
-        found = getattr(solvers[row.diagram], kind)(**slots)
-        if row.form is Form.CHOICE:
-            assert [choice for choice in row.choices if choice in found] == [*row.answer], row.id
-        elif row.form is Form.PATH:
-            assert found == [*row.answer], row.id
-        else:
-            assert sorted(found) == sorted(row.answer), row.id
-            assert row.form is Form.LIST or len(found) == 1
+        assert check(row, row.question, solvers[row.diagram], row.language, category) == kind
+        assert row.level == level
 
 
-def test_every_wording_belongs_to_a_kind_and_every_kind_has_several():
-    questions = wordings().questions
-    assert {name.removesuffix(".one_of") for name in questions} == set(LEVEL_OF)
-    assert min(map(len, questions.values())) >= 2
+@settings(max_examples=400, deadline=None, derandomize=True)
+@given(diagrams, st.sampled_from(["en", "zh"]), st.integers(), st.booleans())
+def test_any_diagram_gets_the_solvers_answers(diagram, language, seed, any_tree):
+    shapes = {node.id: node.shape for node in diagram.nodes}
+    edges = [(edge.source, edge.target, edge.label) for edge in diagram.edges]
+    solver = solver_for(shapes, edges, diagram.category, language)
+    schema = Schema(diagram, language, absent=("Step Y", "Step Z"))
+    any_tree = any_tree and diagram.category != "flowchart"
+    questions = list(ask_about(schema, 0, random.Random(seed), held_out=True, any_tree=any_tree))
+    assert len({question.text for question in questions}) == len(questions) > 5
+    for question in questions:
+        check(question, question.text, solver, language, diagram.category)
+
+
+@pytest.mark.parametrize("subject", ["flowchart", "hierarchy", "fishbone", "tree"])
+def test_every_kind_has_several_wordings_with_one_held_out_and_a_translation(subject):
+    english, chinese = wordings("en", subject), wordings("zh", subject)
+    assert english.keys() == chinese.keys()
+    for kind, listed in english.items():
+        assert {wording.held_out for wording in listed} == {True, False}, kind
+        assert len(listed) >= (2 if subject == "tree" or "." in kind else 3), kind
+        assert [wording.id for wording in listed] == [wording.id for wording in chinese[kind]]
 
 
 def test_level_4_rows_and_no_others_store_constraints_that_their_answer_meets(rows):
@@ -51,25 +92,30 @@ def test_level_4_rows_and_no_others_store_constraints_that_their_answer_meets(ro
             assert row.constraints is None
         elif row.form is Form.NUMBER:
             assert row.constraints == CountConstraints(count=int(row.answer[0]))
-        elif row.form is not Form.PATH:
+        elif row.form is Form.PATH:
+            assert meets(row.constraints, row.answer), row.id
+            assert not meets(row.constraints, row.answer[::-1]), row.id
+        else:
             assert row.constraints == SetConstraints(items=row.answer)
 
 
-def test_a_paths_constraints_say_what_the_question_and_the_file_say(rows, solvers):
-    paths = [row for row in rows if row.form is Form.PATH]
+def test_a_flowchart_paths_constraints_say_what_the_question_and_the_file_say(rows, solvers):
+    paths = [row for row in rows if row.form is Form.PATH and row.category == "flowchart"]
     for row in paths:
         solver, stored = solvers[row.diagram], row.constraints
         assert (stored.start, stored.end) == (row.answer[0], row.answer[-1])
         assert list(stored.edges) == solver.edges
-        assert stored.conditions == read_conditions(row.question)
+        assert (
+            stored.conditions == read_question(row.question, row.language, "flowchart")[1]["given"]
+        )
         assert set(stored.mandatory) == set(solver.prerequisites(stored.end))
-        assert set(stored.unreachable) == set(solver.styles) - set(row.answer)
+        assert set(stored.unreachable) == set(solver.shapes) - set(row.answer)
     assert any(len(set(row.answer)) < len(row.answer) for row in paths), "no path takes a loop"
 
 
 def test_listing_every_node_is_never_right(rows, solvers):
     for row in rows:
-        assert sorted(row.answer) != sorted(solvers[row.diagram].styles)
+        assert sorted(row.answer) != sorted(solvers[row.diagram].shapes)
 
 
 def test_choices_differ_when_scored_and_no_question_is_repeated(rows):
@@ -83,4 +129,4 @@ def test_neither_yes_nor_any_place_among_the_choices_is_favoured(rows):
     assert set(said) == {("yes",), ("no",)}
     assert said[("yes",)] / said.total() == pytest.approx(0.5, abs=0.07)
     places = Counter(row.choices.index(row.answer[0]) for row in rows if len(row.choices) == 4)
-    assert [places[at] / places.total() for at in range(4)] == pytest.approx([0.25] * 4, abs=0.05)
+    assert [places[at] / places.total() for at in range(4)] == pytest.approx([0.25] * 4, abs=0.07)

@@ -3,19 +3,21 @@ from collections import Counter
 
 import networkx as nx
 import pytest
-from matplotlib.ft2font import FT2Font
 
 from diagrade.datasets.rdbench.flowcharts import sample_flowchart
-from diagrade.datasets.rdbench.library import Decision, items_in, labels_in, read_topics, topics
-from diagrade.diagram.fonts import font_file
+from diagrade.datasets.rdbench.library import labels_in, read_topics, topics
+from diagrade.datasets.rdbench.sampling import sample_schema
+from diagrade.datasets.rdbench.stages.soundness import faults_of
+from diagrade.datasets.rdbench.topic import Decision, items_in
+from diagrade.diagram.fonts import font_for
 from diagrade.diagram.styles import STYLES
 from diagrade.errors import UserError
 
 
-def test_each_domain_has_topics_for_training_and_one_for_testing():
+def test_each_domain_has_topics_for_training_and_some_for_testing():
     counts = Counter((topic.domain, topic.held_out) for topic in topics())
     for domain in ("business", "engineering", "medicine", "science", "software"):
-        assert (counts[domain, False], counts[domain, True]) == (4, 1)
+        assert (counts[domain, False], counts[domain, True]) == (9, 3)
 
 
 def test_labels_with_commas_stay_whole():
@@ -25,14 +27,23 @@ def test_labels_with_commas_stay_whole():
     assert [label for label in labels if label[0].islower() and label[:2] != "pH"] == []
 
 
-def test_every_font_has_every_character():
-    text = ""
-    for topic in topics():
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_style_has_a_font_for_every_topic(language):
+    for topic in topics(language):
         decisions = [item for item in items_in(topic.flow) if isinstance(item, Decision)]
         conditions = [condition for decision in decisions for condition in decision.branches]
-        text += "".join([topic.start, topic.end, *labels_in(topic.flow), *conditions])
-    for style in STYLES:
-        assert set(map(ord, text)) <= FT2Font(str(font_file(style.font))).get_charmap().keys()
+        trees = topic.hierarchy.labels() + topic.fishbone.labels()
+        text = "".join([*topic.process_labels(), *conditions, *trees])
+        assert all(font_for(text, style.font) for style in STYLES), topic.name
+
+
+@pytest.mark.parametrize("category", ["hierarchy", "fishbone"])
+def test_every_topic_gives_sound_trees_of_many_structures(category):
+    for topic in topics("zh"):
+        rng = random.Random(0)
+        diagrams = [sample_schema(topic, category, rng).diagram for _ in range(20)]
+        assert [fault for diagram in diagrams for fault in faults_of(diagram)] == []
+        assert len({frozenset(diagram.edges) for diagram in diagrams}) >= 15, topic.name
 
 
 @pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.name)
@@ -68,6 +79,6 @@ def test_a_topic_gives_sound_flowcharts_of_many_structures(topic):
 )
 def test_labels_that_could_not_be_scored_are_refused(tmp_path, flow, message):
     path = tmp_path / "home.yaml"
-    path.write_text(f"chores: {{start: Begin, end: Done, flow: {flow}}}")
+    path.write_text(f"chores: {{start: Begin, end: Done, flow: {flow}, hierarchy: A, fishbone: B}}")
     with pytest.raises(UserError, match=f"home.yaml: topic 'chores': {message}"):
         read_topics(path)

@@ -57,7 +57,7 @@ def build_rdbench(
             for split, size in split_sizes(images).items()
         }
         _draw([part for split in SPLITS for part in parts[split]], folder, material, workers)
-        counts = {split: _gather(split, parts[split], folder, skipped) for split in SPLITS}
+        counts: Counts = {split: _gather(split, parts[split], folder, skipped) for split in SPLITS}
         manifest.skipped.update(sorted(skipped.items()))
         return counts
 

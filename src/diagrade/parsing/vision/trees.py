@@ -33,7 +33,8 @@ def tree_routes(
 ) -> list[Route] | None:
     """The routes from parent to child. None if there is a loop, or arrowheads say otherwise."""
     nets = nx.connected_components(nx.Graph((route.source, route.target) for route in routes))
-    graph = nx.Graph((net, port.figure) for net in map(frozenset, nets) for port in net)
+    graph: nx.Graph[int | _Net] = nx.Graph()
+    graph.add_edges_from((net, port.figure) for net in map(frozenset, nets) for port in net)
     if not routes or not nx.is_forest(graph):
         return None
     sides = {

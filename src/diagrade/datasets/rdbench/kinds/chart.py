@@ -32,8 +32,9 @@ class Chart:
     @cached_property
     def graph(self) -> "nx.DiGraph[str]":
         """Its edges lead away from the first node, so a fishbone's are turned round."""
-        way = -1 if self.diagram.category == "fishbone" else 1
-        return nx.DiGraph([(edge.source, edge.target)[::way] for edge in self.diagram.edges])
+        pairs = [(edge.source, edge.target) for edge in self.diagram.edges]
+        turned = [(target, source) for source, target in pairs]
+        return nx.DiGraph(turned if self.diagram.category == "fishbone" else pairs)
 
     @property
     def start(self) -> str:

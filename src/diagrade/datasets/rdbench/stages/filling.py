@@ -6,6 +6,7 @@ from itertools import count
 from statistics import median
 
 import networkx as nx
+import numpy as np
 
 from diagrade.datasets.rdbench.stages.matching import Match, outline
 from diagrade.datasets.rdbench.stages.soundness import outward
@@ -67,19 +68,11 @@ def arranged(diagram: Diagram, match: Match) -> Arrangement:
 def _runs_down(template: Template) -> bool:
     """Whether more of its arrows agree on up or down than on left or right."""
     moves = [
-        (template.centres[edge.source], template.centres[edge.target])
+        np.subtract(template.centres[edge.target], template.centres[edge.source])
         for edge in template.skeleton.edges
     ]
-    sideways, down = (
-        abs(
-            sum(
-                (end[axis] > start[axis] + 1) - (end[axis] < start[axis] - 1)
-                for start, end in moves
-            )
-        )
-        for axis in (0, 1)
-    )
-    return down >= sideways
+    sideways, down = abs(np.sign(np.round(moves)).sum(axis=0))
+    return bool(down >= sideways)
 
 
 def _ordered(diagram: Diagram, places: Mapping[str, float]) -> Diagram:
@@ -113,9 +106,8 @@ def _cells(diagram: Diagram, slots: Mapping[str, Point]) -> Cells:
         column, row = places[parent]
         siblings = (places.get(other) or slots.get(other) for other in shape.under[parent])
         taken = {spot[0] for spot in siblings if spot}
-        beside = (
-            (column + n * side * _NEW_COLUMN, row + _NEW_ROW) for n in count() for side in (1, -1)
-        )
+        shifts = (steps * side * _NEW_COLUMN for steps in count() for side in (1, -1))
+        beside = ((column + shift, row + _NEW_ROW) for shift in shifts)
         places[node] = next(s for s in beside if s[0] not in taken and s not in places.values())
     columns, rows = (_lines((spot[axis] for spot in places.values()), 1e-6) for axis in (0, 1))
     return {node: (columns[column], rows[row]) for node, (column, row) in places.items()}
