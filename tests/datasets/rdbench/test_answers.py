@@ -11,8 +11,10 @@ from diagrade.datasets.rdbench.schema import Schema
 from diagrade.datasets.rdbench.wordings import wordings
 from diagrade.questions.canonical import canonical
 from diagrade.questions.constraints import CountConstraints, SetConstraints
+from diagrade.questions.prompts import reply_for
+from diagrade.questions.reader import read_reply
 from diagrade.questions.types import Form
-from diagrade.scoring.judge import meets
+from diagrade.scoring.judge import judge, meets
 from tests.datasets.rdbench.graphs import diagrams
 from tests.datasets.rdbench.reading import read_question
 from tests.datasets.rdbench.solver import solver_for, solver_of_file
@@ -111,6 +113,12 @@ def test_a_flowchart_paths_constraints_say_what_the_question_and_the_file_say(ro
         assert set(stored.mandatory) == set(solver.prerequisites(stored.end))
         assert set(stored.unreachable) == set(solver.shapes) - set(row.answer)
     assert any(len(set(row.answer)) < len(row.answer) for row in paths), "no path takes a loop"
+
+
+def test_a_gold_reply_is_read_back_and_scored_right(rows):
+    for row in rows:
+        read = read_reply(reply_for(row, row.answer), row.form, row.choices, question=row.question)
+        assert judge(row, read).right, row.id
 
 
 def test_listing_every_node_is_never_right(rows, solvers):

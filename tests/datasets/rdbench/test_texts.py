@@ -8,6 +8,9 @@ from diagrade.datasets.rdbench.stages import extract_schemas
 from diagrade.diagram.export import export
 from diagrade.diagram.files import read_diagram
 from diagrade.limits import DEFAULT_LIMITS
+from diagrade.questions.prompts import reply_for
+from diagrade.questions.reader import read_reply
+from diagrade.scoring.judge import judge
 from tests.datasets.rdbench.examples import AWKWARD, BAKING, tree
 from tests.fakes import ScriptedModel
 from tests.folders import refusal, run, scripted
@@ -82,7 +85,8 @@ def test_markup_in_a_label_survives_the_file_and_scoring(tmp_path):
     assert AWKWARD in {node.label for node in read_diagram(out / rows[0].diagram).nodes}
     assert any(AWKWARD in row.answer and len(row.answer) > 1 for row in rows)
     for row in rows:
-        assert judge(row, read_answer(write_answer(row), row)).right, row.question
+        read = read_reply(reply_for(row, row.answer), row.form, row.choices, question=row.question)
+        assert judge(row, read).right, row.question
 
 
 @pytest.mark.parametrize(

@@ -65,4 +65,6 @@ def _read_nodes(statement: str, at: int, draft: Draft) -> tuple[list[str], int]:
 
 def _plain(label: str) -> str:
     unbroken = re.sub(r"<br\s*/?>|\\n", " ", label.strip().strip('"'))
-    return html.unescape(unbroken.replace("#quot;", '"'))
+    # Mermaid writes HTML's character codes with # for &.
+    coded = re.sub(r"(?<!&)#(\d+;)", r"&#\1", unbroken)
+    return html.unescape(re.sub(r"#(quot|amp|lt|gt|apos|nbsp);", r"&\1;", coded))
