@@ -42,7 +42,7 @@ def ask_about(
     held_out: bool = False,
     any_tree: bool = False,
 ) -> Iterator[Question]:
-    """No lot depends on a label's text, so equal states of `rng` ask the same in each language.
+    """Equal states of `rng` ask the same of a flowchart in each language.
 
     With `held_out`, half the wordings are those kept for testing. With `any_tree`, the questions
     are the same whether the tree is a hierarchy or a fishbone.
@@ -77,12 +77,13 @@ def _in_turn(
     kinds: Mapping[str, Kind], chart: Chart, rng: random.Random
 ) -> Iterator[tuple[str, Draft, Items, Items]]:
     """One of each kind, and round again until all run out, with its answer and any choices."""
+    in_a_tree = chart.diagram.category != "flowchart"
     waiting = [(name, list(kind(chart, rng))) for name, kind in shuffled(kinds.items(), rng)]
     while waiting := [(name, drafts) for name, drafts in waiting if drafts]:
         for name, drafts in waiting:
             draft = drafts[0]
             wanted = draft.form is Form.CHOICE or rng.random() < _CHOICE_SHARE
-            if wanted and (offer := with_choices(draft, drafts[1:], rng)):
+            if wanted and (offer := with_choices(draft, drafts[1:], rng, no_echoes=in_a_tree)):
                 draft, right, choices = offer
                 yield name, draft, (right,), choices
             else:

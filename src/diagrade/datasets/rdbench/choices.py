@@ -8,7 +8,7 @@ several questions of one kind, and only then does a lot decide which of those qu
 import random
 from collections.abc import Sequence
 
-from diagrade.datasets.rdbench.kinds.draft import Draft, shuffled
+from diagrade.datasets.rdbench.kinds.draft import Draft, echoes, shuffled
 from diagrade.questions.types import Form, Items
 
 _MOST = 4
@@ -17,15 +17,19 @@ Member = tuple[Draft, str]
 
 
 def with_choices(
-    first: Draft, others: Sequence[Draft], rng: random.Random
+    first: Draft, others: Sequence[Draft], rng: random.Random, *, no_echoes: bool = False
 ) -> tuple[Draft, str, Items] | None:
-    """The question to ask, its right choice and all its choices. None if it must stay open."""
+    """The question to ask, its right choice and all its choices. None if it must stay open.
+
+    With `no_echoes`, no choice shares a word with the question.
+    """
     if first.form in (Form.YES_NO, Form.PATH):
         return None
     if first.wrong:
         right = rng.choice(first.answer)
         return first, right, tuple(shuffled((right, *first.wrong[: _MOST - 1]), rng))
-    families = (_family((first, item), others, rng) for item in shuffled(first.answer, rng))
+    items = shuffled(first.answer, rng)
+    families = (_family((first, item), others, rng, no_echoes) for item in items)
     family = max(families, key=len)
     if len(family) < 2:
         return None
@@ -33,15 +37,25 @@ def with_choices(
     return asked, right, tuple(shuffled((item for _, item in family), rng))
 
 
-def _family(first: Member, others: Sequence[Draft], rng: random.Random) -> list[Member]:
+def _family(
+    first: Member, others: Sequence[Draft], rng: random.Random, no_echoes: bool
+) -> list[Member]:
     family = [first]
     for draft in others:
         if len(family) < _MOST and (draft.family, draft.k) == (first[0].family, first[0].k):
             members = [(draft, item) for item in draft.answer]
             fitting = [new for new in members if all(_are_apart(new, old) for old in family)]
+            if no_echoes:
+                fitting = [new for new in fitting if not _has_an_echo([*family, new])]
             if fitting:
                 family.append(rng.choice(fitting))
     return family
+
+
+def _has_an_echo(family: Sequence[Member]) -> bool:
+    named = " ".join(label for draft, _ in family for label in draft.mentioned)
+    offered = " ".join(item for _, item in family)
+    return echoes(named, offered)
 
 
 def _are_apart(one: Member, other: Member) -> bool:

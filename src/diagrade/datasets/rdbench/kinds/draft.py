@@ -1,6 +1,7 @@
 """A question before it is worded."""
 
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
@@ -10,6 +11,7 @@ from diagrade.datasets.rdbench.kinds.chart import Chart
 from diagrade.questions.constraints import PathConstraints
 from diagrade.questions.types import Form, Items
 
+_STEM = re.compile(r"\b[a-z]{3,4}|[\u3400-\u9fff]")
 T = TypeVar("T")
 Conditions = Mapping[str, str | tuple[str, ...]]
 """The branch to take at a decision: the same at every visit, or one for each visit in turn."""
@@ -43,6 +45,11 @@ def shuffled(items: Iterable[T], rng: random.Random) -> list[T]:
     listed = list(items)
     rng.shuffle(listed)
     return listed
+
+
+def echoes(one: str, other: str) -> bool:
+    """Whether they share a word, as "Clouds" and "Low clouds" do. In a tree, that shows kinship."""
+    return not set(_STEM.findall(one.lower())).isdisjoint(_STEM.findall(other.lower()))
 
 
 def balanced(drafts: Iterable[Draft], rng: random.Random) -> Iterator[Draft]:

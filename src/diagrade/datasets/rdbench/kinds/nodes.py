@@ -47,8 +47,9 @@ def node_kind(chart: Chart, rng: random.Random) -> Iterator[Draft]:
 
 def start(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     if chart.start not in _PLAIN_STARTS:
-        # Those that read most like it: a flowchart's ends, or the nodes high in a tree.
-        alike = chart.ends if chart.diagram.category == "flowchart" else chart.inner
+        # Those that read most like it: a flowchart's ends, or a tree's labels of about its length.
+        nearest = sorted(chart.labels[1:], key=lambda label: abs(len(label) - len(chart.start)))
+        alike = chart.ends if chart.diagram.category == "flowchart" else nearest[:3]
         yield Draft(Form.TEXT, (chart.start,), wrong=tuple(shuffled(alike, rng)))
 
 

@@ -7,7 +7,13 @@ from itertools import combinations, permutations, product
 import networkx as nx
 
 from diagrade.datasets.rdbench.kinds.chart import Chart
-from diagrade.datasets.rdbench.kinds.draft import Draft, balanced, shuffled, yes_and_no_alike
+from diagrade.datasets.rdbench.kinds.draft import (
+    Draft,
+    balanced,
+    echoes,
+    shuffled,
+    yes_and_no_alike,
+)
 from diagrade.questions.types import Form
 
 _STEPS, _BOUNDS = (2, 3), (1, 2)
@@ -31,7 +37,7 @@ def main_branch(chart: Chart, rng: random.Random) -> Iterator[Draft]:
 def direction(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     """A false parent is a node of the true one's level, whose label is of the same sort."""
     claims = (
-        (node, chart.graph.has_edge(up, node), {"node": node, "other": up})
+        ((node, echoes(node, up)), chart.graph.has_edge(up, node), {"node": node, "other": up})
         for up, node in product(chart.inner, chart.labels)
         if chart.depth(up) + 1 == chart.depth(node)
     )
@@ -73,7 +79,8 @@ def valid_transition(chart: Chart, rng: random.Random) -> Iterator[Draft]:
         if chart.depth(low) == chart.depth(middle) + 1 == chart.depth(high) + 2:
             links = chart.graph.has_edge(middle, low) + chart.graph.has_edge(high, middle)
             if links and middle in chart.inner and high not in chart.ends:
-                claims.append((low, links == 2, {"node": low, "other": middle, "third": high}))
+                look = low, echoes(low, middle), echoes(f"{low} {middle}", high)
+                claims.append((look, links == 2, {"node": low, "other": middle, "third": high}))
     return yes_and_no_alike(claims, rng)
 
 
