@@ -35,8 +35,8 @@ def render(draw: Callable[[Axes], None]) -> Picture:
         figure = Figure(figsize=_INCHES, dpi=_DPI)
         canvas = FigureCanvasAgg(figure)
         draw(figure.add_axes(_PLOT_AREA))
-        canvas.draw()  # type: ignore[no-untyped-call]
-        rgba = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+        canvas.draw()
+        rgba = np.asarray(canvas.buffer_rgba())
     return Picture.of(rgba[..., :3])
 
 
