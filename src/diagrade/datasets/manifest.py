@@ -10,6 +10,8 @@ FORMAT = "diagrade-dataset"
 VERSION = 1
 WORK = ".unfinished"
 """The folder, inside a dataset's, in which a build saves its progress."""
+CACHE = "cache"
+"""The folder, inside `WORK`, for what stays true whatever the build's settings."""
 
 
 class Credit(BaseModel):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from diagrade.datasets.manifest import FORMAT, SPLITS, WORK, Manifest, Split
+from diagrade.datasets.manifest import CACHE, FORMAT, SPLITS, WORK, Manifest, Split
 from diagrade.errors import UserError, require
 from diagrade.files import file_digest, locked, stored_manifest, write_json, write_jsonl
 from diagrade.progress import note
@@ -71,7 +71,7 @@ def _unfinished(out: Path, manifest: Manifest) -> Iterator[None]:
         raise UserError(f"{out} already holds something else. Give --out a new or empty folder.")
     work.mkdir(parents=True, exist_ok=True)
     with locked(work / _LOCK, out):
-        if (begun := stored_manifest(work, FORMAT)) is not None:
+        if (begun := stored_manifest(work, FORMAT)) is not None and _has_output(out):
             problem = f"{out} holds an unfinished build of another dataset"
             _require_same(Manifest.model_validate(begun), manifest, problem)
         write_json(work / "manifest.json", manifest.model_dump(mode="json"))
@@ -81,6 +81,12 @@ def _unfinished(out: Path, manifest: Manifest) -> Iterator[None]:
             if begun is None and {path.name for path in work.iterdir()} <= {_LOCK, "manifest.json"}:
                 _empty(out, keep=existed)
             raise
+
+
+def _has_output(out: Path) -> bool:
+    """Until it has, a build may go on with other settings, such as a text that was mended."""
+    saved = {path.name for path in (out / WORK).iterdir()} - {_LOCK, "manifest.json", CACHE}
+    return bool(saved) or any(path.is_file() for path in out.glob("[!.]*/*"))
 
 
 def _empty(folder: Path, keep: bool) -> None:

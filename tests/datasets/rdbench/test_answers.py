@@ -15,6 +15,7 @@ from diagrade.questions.prompts import reply_for
 from diagrade.questions.reader import read_reply
 from diagrade.questions.types import Form
 from diagrade.scoring.judge import judge, meets
+from tests.datasets.rdbench.examples import tree
 from tests.datasets.rdbench.graphs import diagrams
 from tests.datasets.rdbench.reading import read_question
 from tests.datasets.rdbench.solver import solver_for, solver_of_file
@@ -119,6 +120,15 @@ def test_a_gold_reply_is_read_back_and_scored_right(rows):
     for row in rows:
         read = read_reply(reply_for(row, row.answer), row.form, row.choices, question=row.question)
         assert judge(row, read).right, row.id
+
+
+def test_a_bone_without_causes_is_never_called_a_root_cause():
+    def kinds(*links):
+        schema = Schema(tree("fishbone", *links))
+        return {q.kind for seed in range(20) for q in ask_about(schema, 0, random.Random(seed))}
+
+    assert "leaves" in kinds("AB", "AC", "BD", "CE")
+    assert "leaves" not in kinds("AB", "AC", "BD", "BE")
 
 
 def test_listing_every_node_is_never_right(rows, solvers):

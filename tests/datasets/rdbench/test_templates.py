@@ -117,6 +117,8 @@ def test_unusable_templates_are_named_and_skipped_and_the_rest_is_built(tmp_path
 
 
 def test_a_folder_without_templates_is_refused_and_leaves_nothing(tmp_path, capsys):
-    flags = ("--out", tmp_path / "data", "--templates", tmp_path)
+    flags = ("--out", tmp_path / "data", "--templates", tmp_path / "none")
+    (tmp_path / "none").mkdir()
     assert "has no .drawio or .bpmn files" in refusal(capsys, "build", "rdbench", *flags)
-    assert not any(tmp_path.iterdir())
+    assert not (tmp_path / "data").exists()
+    assert "inside --templates" in refusal(capsys, "build", "rdbench", *flags[:3], tmp_path)

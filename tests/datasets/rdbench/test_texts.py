@@ -5,9 +5,11 @@ import pytest
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.rdbench.stages import extract_schemas
+from diagrade.datasets.rdbench.stages.store import StoredModel
 from diagrade.diagram.export import export
 from diagrade.diagram.files import read_diagram
 from diagrade.limits import DEFAULT_LIMITS
+from diagrade.models.protocol import Reply
 from diagrade.questions.prompts import reply_for
 from diagrade.questions.reader import read_reply
 from diagrade.scoring.judge import judge
@@ -28,9 +30,9 @@ class Extractor(ScriptedModel):
         return CHINESE if "公司" in request.text else GOOD if "Bake" in request.text else "Sorry."
 
 
-def extracted(folder, model, store=None):
+def extracted(folder, model):
     (folder / "cake.txt").write_text("Bake a cake.")
-    return extract_schemas(folder, model, DEFAULT_LIMITS, Counter(), store)
+    return extract_schemas(folder, model, DEFAULT_LIMITS, Counter())
 
 
 @pytest.mark.parametrize("reply", [GOOD, f"Here:\n```json\n{GOOD}\n```", export(BAKING, "mermaid")])
@@ -47,9 +49,29 @@ def test_a_replys_faults_go_back_to_the_model(tmp_path):
 
 def test_stored_replies_are_not_paid_for_twice(tmp_path):
     store, again = tmp_path / "replies.jsonl", ScriptedModel("")
-    first = extracted(tmp_path, ScriptedModel(GOOD), store)
+    first = extracted(tmp_path, StoredModel(ScriptedModel(GOOD), store, "one"))
     store.write_text(store.read_text() + '{"request": "cut sh')
-    assert (extracted(tmp_path, again, store), again.requests) == (first, [])
+    assert (extracted(tmp_path, StoredModel(again, store, "one")), again.requests) == (first, [])
+    other = ScriptedModel(GOOD)
+    extracted(tmp_path, StoredModel(other, store, "another"))
+    assert len(other.requests) == 1
+
+
+class Wordy:
+    def generate(self, requests):
+        return [Reply(GOOD, cut_off=request.max_new_tokens < 3000) for request in requests]
+
+
+def test_a_build_that_gave_no_diagram_goes_on_once_its_advice_is_followed(tmp_path, capsys):
+    (tmp_path / "cake.txt").write_text("Bake a cake.")
+    model = json.dumps({"class_path": f"{__name__}.Wordy"})
+    command = ("build", "rdbench", "--out", tmp_path / "data", "--images", 3, "--texts", tmp_path)
+    assert "--max_new_tokens" in refusal(capsys, *command, "--extractor", model)
+    (tmp_path / "cake.txt").write_text("Bake a small cake.")
+    run(*command, "--extractor", model, "--max_new_tokens", 4096)
+    (tmp_path / ".DS_Store").touch()
+    run(*command, "--extractor", model, "--max_new_tokens", 4096)
+    assert "already holds this dataset" in capsys.readouterr().err
 
 
 def test_unusable_texts_are_named_and_skipped_and_the_rest_is_built(tmp_path, capsys):
@@ -94,7 +116,7 @@ def test_markup_in_a_label_survives_the_file_and_scoring(tmp_path):
     [
         (["--texts", "."], "Add --extractor"),
         (["--extractor", "some/model"], "Add --texts"),
-        (["--texts", "nowhere", "--extractor", scripted("")], "no such folder"),
+        (["--texts", "nowhere", "--extractor", scripted("")], "isn't a folder"),
     ],
 )
 def test_a_wrong_pair_of_flags_is_refused(tmp_path, capsys, flags, message):

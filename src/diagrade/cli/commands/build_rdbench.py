@@ -67,4 +67,5 @@ def _texts(given: RdBenchOptions) -> "Texts | None":
         http=given.http,
         limits=given.limits,
     )
-    return Texts(given.texts, model_on_demand(settings), given.extractor)
+    identity = {"model": given.extractor, "max_new_tokens": given.max_new_tokens}
+    return Texts(given.texts, model_on_demand(settings), identity)

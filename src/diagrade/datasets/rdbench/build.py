@@ -45,6 +45,10 @@ def build_rdbench(
         f"--images is {images}, but train, val and test need an image each. Give 3 or more.",
     )
     require(workers is None or workers >= 1, "--workers must be 1 or more.")
+    require(
+        not (own.templates and out.resolve().is_relative_to(own.templates.resolve())),
+        "--out is inside --templates, so its diagrams would become templates. Put it elsewhere.",
+    )
     settings = {"images": images, "seed": seed, "generator": GENERATOR, **own.settings()}
     manifest = Manifest(benchmark="rdbench", settings=settings, sources=[_CREDIT, *own.credits()])
 

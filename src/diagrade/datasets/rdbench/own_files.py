@@ -2,15 +2,20 @@
 
 import hashlib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from diagrade.datasets.manifest import WORK, Credit
+from diagrade.datasets.manifest import CACHE, WORK, Credit
 from diagrade.datasets.rdbench.figures import Material, fill_order
 from diagrade.datasets.rdbench.plan import plan_texts
 from diagrade.datasets.rdbench.schema import Schema
 from diagrade.datasets.rdbench.stages import extract_schemas, read_templates
+from diagrade.datasets.rdbench.stages.extraction import TEXT_SUFFIXES
+from diagrade.datasets.rdbench.stages.sources import files_in
+from diagrade.datasets.rdbench.stages.store import StoredModel
+from diagrade.datasets.rdbench.stages.templates import TEMPLATE_SUFFIXES
 from diagrade.errors import require
 from diagrade.files import file_digest, read_text, write_text
 from diagrade.limits import DEFAULT_LIMITS, Limits
@@ -25,8 +30,8 @@ _TRIAL_TRIES = 40
 class Texts:
     folder: Path
     extractor: Model
-    extractor_name: Any
-    """What the manifest records of the model."""
+    identity: Any
+    """What decides the extractor's replies. The manifest records it."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,12 @@ class OwnFiles:
         """A folder may move, so it is known by its content."""
         settings = {}
         if self.texts:
-            settings["texts"] = _folder_digest(self.texts.folder, "--texts")
-            settings["extractor"] = self.texts.extractor_name
+            settings["texts"] = _digest(files_in(self.texts.folder, TEXT_SUFFIXES, "--texts"))
+            settings["extractor"] = self.texts.identity
         if self.templates:
-            settings["templates"] = _folder_digest(self.templates, "--templates")
+            settings["templates"] = _digest(
+                files_in(self.templates, TEMPLATE_SUFFIXES, "--templates")
+            )
         return settings
 
     def credits(self) -> list[Credit]:
@@ -58,8 +65,9 @@ class OwnFiles:
         templates = read_templates(self.templates, self.limits, skipped) if self.templates else ()
         if not self.texts:
             return Material(seed, {}, templates)
-        folder, store = self.texts.folder, out / WORK / _REPLIES
-        extracted = extract_schemas(folder, self.texts.extractor, self.limits, skipped, store)
+        folder, store = self.texts.folder, out / WORK / CACHE / _REPLIES
+        extractor = StoredModel(self.texts.extractor, store, self.texts.identity)
+        extracted = extract_schemas(folder, extractor, self.limits, skipped)
         write_text(out / _REPLIES, read_text(store))
         texts = {}
         for text in extracted:
@@ -80,9 +88,9 @@ def _why_undrawable(name: str, schema: Schema, seed: int) -> str | None:
     return rejects.most_common(1)[0][0]
 
 
-def _folder_digest(folder: Path, flag: str) -> str:
-    require(folder.is_dir(), f"{flag} {folder}: there is no such folder. Check the path.")
+def _digest(files: dict[str, Path]) -> str:
     content = hashlib.sha256()
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        content.update(f"{path.relative_to(folder).as_posix()} {file_digest(path)}\n".encode())
+    for name, path in files.items():
+        with suppress(OSError):  # A file that can't be read is named when it is skipped.
+            content.update(f"{name} {file_digest(path)}\n".encode())
     return content.hexdigest()

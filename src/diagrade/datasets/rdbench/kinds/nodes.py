@@ -55,7 +55,9 @@ def start(chart: Chart, rng: random.Random) -> Iterator[Draft]:
 
 def ends(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     others = (label for label in chart.inner if chart.kind_of(label) != "diamond")
-    if len(chart.ends) < len(chart.labels) - 1:
+    # A main bone without causes is a leaf, but nobody would call it a root cause.
+    has_bare_bone = any(chart.kind_of(end) == "bone" for end in chart.ends)
+    if len(chart.ends) < len(chart.labels) - 1 and not has_bare_bone:
         yield Draft(Form.LIST, chart.ends, wrong=tuple(shuffled(others, rng)))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from diagrade.datasets.rdbench.schema import Language, Schema
 from diagrade.datasets.rdbench.stages import soundness
 from diagrade.datasets.rdbench.stages.sources import UnusableError, files_in
-from diagrade.datasets.rdbench.stages.store import StoredModel, replies_to
+from diagrade.datasets.rdbench.stages.store import replies_to
 from diagrade.datasets.rdbench.stages.texts import language_of, read_prose
 from diagrade.datasets.rdbench.stages.tidying import tidied, with_labels_as_ids
 from diagrade.errors import require
@@ -17,10 +17,10 @@ from diagrade.models.protocol import Model, Reply, Request, Turn
 from diagrade.parsing.written import read_graph
 from diagrade.progress import Progress
 
+TEXT_SUFFIXES = (".txt", ".md")
 RETRIES = 2
 _BATCH = 16
 """Texts asked at once. A kill loses at most one batch's replies."""
-_REPLY_TOKENS = 2048
 _MOST_FAULTS = 8
 _LANGUAGES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 _STATES_CATEGORY = re.compile(r"category\W+(?:flowchart|hierarchy|fishbone)", re.IGNORECASE)
@@ -57,11 +57,10 @@ class _Job:
 
 
 def extract_schemas(
-    folder: Path, model: Model, limits: Limits, skipped: Counter[str], store: Path | None = None
+    folder: Path, model: Model, limits: Limits, skipped: Counter[str]
 ) -> list[Extracted]:
-    """A schema for each usable text, by name. Replies are kept in `store`, and reused."""
+    """A schema for each usable text, in order of name."""
     jobs = _jobs(folder, limits, skipped)
-    model = StoredModel(model, store) if store else model
     schemas: dict[str, Schema] = {}
     progress = Progress("Extracting schemas", len(jobs))
     for first in range(0, len(jobs), _BATCH):
@@ -83,7 +82,7 @@ def extract_schemas(
 
 def _jobs(folder: Path, limits: Limits, skipped: Counter[str]) -> list[_Job]:
     jobs: dict[str, _Job] = {}
-    for name, path in files_in(folder, (".txt", ".md"), "--texts").items():
+    for name, path in files_in(folder, TEXT_SUFFIXES, "--texts").items():
         try:
             text = read_prose(path, limits)
             if (language := language_of(text)) is None:
@@ -96,7 +95,7 @@ def _jobs(folder: Path, limits: Limits, skipped: Counter[str]) -> list[_Job]:
             error.skip(skipped)
             continue
         prompt = f"{_RULES} Write the labels in {_LANGUAGES[language]}.\n\nText:\n{text}"
-        jobs[words] = _Job(name, language, Request((), prompt, _REPLY_TOKENS))
+        jobs[words] = _Job(name, language, Request((), prompt))
     return list(jobs.values())
 
 
@@ -116,7 +115,7 @@ def _extract(jobs: list[_Job], model: Model) -> dict[str, Schema | list[str]]:
 
 def _schema_or_faults(reply: Reply, language: Language) -> Schema | list[str]:
     if reply.cut_off:  # What came before the cut may look whole, with a wrong end.
-        return ["The reply was cut off. Write less."]
+        return ["The reply was cut off at --max_new_tokens. Write less."]
     written = read_graph(reply.text)
     if not written.nodes:
         return ["The reply holds no nodes."]
@@ -132,4 +131,4 @@ def _follow_up(request: Request, reply: Reply, faults: list[str]) -> Request:
     text = f"That diagram has faults:\n{listed}Write the whole JSON again, with these mended."
     # Some servers refuse a conversation with an empty message in it.
     turn = Turn((), request.text, reply.text.strip() or "(nothing)")
-    return Request((), text, _REPLY_TOKENS, history=(*request.history, turn))
+    return Request((), text, history=(*request.history, turn))

@@ -13,10 +13,10 @@ from diagrade.models.protocol import Model, Reply, Request
 
 
 class StoredModel:
-    """For requests without images. The file is one model's: its name isn't part of the key."""
+    """For requests without images. `identity` is all about the model that decides its replies."""
 
-    def __init__(self, model: Model, path: Path) -> None:
-        self._model, self._path = model, path
+    def __init__(self, model: Model, path: Path, identity: object) -> None:
+        self._model, self._path, self._identity = model, path, identity
         self._replies: dict[str, Reply] = {}
         for line in read_bytes(path).split(b"\n") if path.exists() else ():
             # A kill may have cut a line short. Its request is asked again.
@@ -25,12 +25,16 @@ class StoredModel:
                 self._replies[row["request"]] = Reply(str(row["reply"]), cut_off=row["cut_off"])
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
-        new = {key: r for r in requests if (key := _key(r)) not in self._replies}
+        new = {key: r for r in requests if (key := self._key(r)) not in self._replies}
         if new:
             replies = dict(zip(new, replies_to(list(new.values()), self._model), strict=True))
             self._append(replies)
             self._replies |= replies
-        return [self._replies[_key(request)] for request in requests]
+        return [self._replies[self._key(request)] for request in requests]
+
+    def _key(self, request: Request) -> str:
+        said = [*([turn.text, turn.reply] for turn in request.history), request.text]
+        return hashlib.sha256(json.dumps([self._identity, said]).encode()).hexdigest()
 
     def _append(self, replies: dict[str, Reply]) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -53,8 +57,3 @@ def replies_to(requests: Sequence[Request], model: Model) -> Sequence[Reply]:
         "`generate`, so that it replies once to each.",
     )
     return replies
-
-
-def _key(request: Request) -> str:
-    said = [*([turn.text, turn.reply] for turn in request.history), request.text]
-    return hashlib.sha256(json.dumps(said).encode()).hexdigest()

@@ -15,6 +15,7 @@ from diagrade.errors import UserError
 from diagrade.limits import Limits
 from diagrade.progress import warn
 
+TEMPLATE_SUFFIXES = (".drawio", ".bpmn")
 _SLOTS = range(4, 73)
 """A larger skeleton can't be half matched by any schema."""
 
@@ -30,7 +31,7 @@ class Template:
 
 def read_templates(folder: Path, limits: Limits, skipped: Counter[str]) -> tuple[Template, ...]:
     templates = []
-    for name, path in files_in(folder, (".drawio", ".bpmn"), "--templates").items():
+    for name, path in files_in(folder, TEMPLATE_SUFFIXES, "--templates").items():
         try:
             pages = page_names(path, limits)
         except UserError as error:

@@ -125,9 +125,9 @@ descendants:
   - Which other nodes can be reached from {node} by following any number of arrows?
   - List every other node that is reachable from {node}, directly or indirectly.
   - Taking any branches, what are all the other nodes that can be visited at some point after {node}?
-  - held_out: Name all the other nodes that lie downstream of {node}, however far.
+  - held_out: Name all the other nodes that the flow could go on to visit once it is at {node}, loops included.
   - held_out: Once you are at {node}, which other nodes might you still get to, sooner or later?
 descendants.one_of:
   - Which of these nodes can be reached from {node} by following any number of arrows?
   - Which of these nodes is reachable from {node}, directly or indirectly?
-  - held_out: Which of the following lies downstream of {node}, however far?
+  - held_out: Which of the following could the flow go on to visit once it is at {node}, loops included?

@@ -10,7 +10,7 @@ node_kind:
 root:
   - What is the root of the hierarchy?
   - Which node has no parent?
-  - held_out: Who or what is at the very top of this structure?
+  - held_out: Who or what is at the highest level of this structure?
 leaves:
   - Which nodes are the leaves of the tree?
   - List every node that has no children.
@@ -20,11 +20,11 @@ leaves.one_of:
   - held_out: Which of the following has no subordinates?
 parent:
   - What is the parent of {node}?
-  - Which node is {node} directly under?
+  - Which node does {node} directly belong to?
   - held_out: Name the immediate superior of {node}.
 children:
   - What are the children of {node}?
-  - List every node that is directly under {node}.
+  - List every node that belongs directly to {node}.
   - held_out: Name the immediate subordinates of {node}.
 children.one_of:
   - Which of these is a child of {node}?
@@ -49,7 +49,7 @@ siblings.one_of:
   - held_out: Which of the following shares its immediate superior with {node}?
 common_ancestor:
   - What is the lowest common ancestor of {node} and {other}?
-  - Which is the deepest node that has both {node} and {other} under it?
+  - Which is the deepest node that both {node} and {other} belong to?
   - held_out: Name the closest superior that {node} and {other} share.
 k_steps:
   - Which ancestor of {node} is exactly {k} levels above it?
@@ -79,7 +79,7 @@ step_count:
   - held_out: How many parent-child links separate {node} from {other}?
 descendants:
   - What are all the descendants of {node}?
-  - List every node that is under {node}, directly or indirectly.
+  - List every node that belongs to {node}, directly or indirectly.
   - held_out: Name every subordinate of {node}, on all the tiers beneath it.
 descendants.one_of:
   - Which of these is a descendant of {node}?

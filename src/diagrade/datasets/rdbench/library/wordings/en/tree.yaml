@@ -43,7 +43,7 @@ siblings:
   - held_out: '{node} is one subdivision of a node. What are that node''s other immediate subdivisions?'
 siblings.one_of:
   - Which of these nodes branches directly off the same node as {node}?
-  - held_out: Which of the following is in the same immediate group as {node}?
+  - held_out: Which of the following is an immediate subdivision of the same node as {node}?
 common_ancestor:
   - Which is the nearest node that both {node} and {other} branch off, directly or indirectly?
   - Going toward the main node from {node} and from {other}, at which node do the two routes first meet?
@@ -58,7 +58,7 @@ valid_transition:
   - held_out: Heading for the main node from {node}, are the next two nodes {other} and then {third}?
 bounded_count:
   - How many nodes branch off {node}, directly or indirectly, down to a depth of {k} from it?
-  - Going away from the main node, how many other nodes lie at a distance of at most {k} from {node}?
+  - Starting at {node} and only moving away from the main node, how many other nodes can be reached in at most {k} links?
   - held_out: Count the subdivisions of {node}, looking no deeper than tier {k} beneath it.
 chain:
   - What is the whole path from {node} to the main node, including both?

@@ -20,11 +20,11 @@ leaves.one_of:
   - held_out: 以下哪一项没有下级？
 parent:
   - '{node}的父节点是什么？'
-  - '{node}直接位于哪个节点之下？'
+  - '{node}直接隶属于哪个节点？'
   - held_out: 请说出{node}的直接上级。
 children:
   - '{node}的子节点有哪些？'
-  - 列出直接位于{node}之下的所有节点。
+  - 列出直接隶属于{node}的所有节点。
   - held_out: 请说出{node}的直接下级。
 children.one_of:
   - 下列哪一项是{node}的子节点？
@@ -79,7 +79,7 @@ step_count:
   - held_out: '{node}与{other}之间隔着多少段父子关系？'
 descendants:
   - '{node}的所有后代节点有哪些？'
-  - 列出直接或间接位于{node}之下的所有节点。
+  - 列出直接或间接隶属于{node}的所有节点。
   - held_out: 请说出{node}之下各层的每个下级。
 descendants.one_of:
   - 下列哪一项是{node}的后代节点？

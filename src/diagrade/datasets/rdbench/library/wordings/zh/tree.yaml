@@ -35,7 +35,7 @@ direction:
   - held_out: '{other}的直接细分项里有没有{node}？'
 depth:
   - 若主节点为第0级，{node}位于第几级？
-  - '{node}与主节点相隔多少级？'
+  - 若主节点的直接分支距它1级，{node}距主节点几级？
   - held_out: 从主节点的0开始给各层编号，{node}所在层的编号是多少？
 siblings:
   - 还有哪些节点与{node}直接从同一个节点分出？
@@ -43,7 +43,7 @@ siblings:
   - held_out: '{node}是某个节点的细分项之一，该节点其余的直接细分项是什么？'
 siblings.one_of:
   - 下列哪个节点与{node}直接从同一个节点分出？
-  - held_out: 以下哪一项与{node}直接同属一组？
+  - held_out: 以下哪一项与{node}是同一个节点的直接细分项？
 common_ancestor:
   - '{node}和{other}都直接或间接从其分出的最近节点是哪个？'
   - 分别从{node}和{other}走向主节点，两条路线最先在哪个节点汇合？
@@ -58,7 +58,7 @@ valid_transition:
   - held_out: 由{node}朝主节点走，接下来的两个节点依次是{other}和{third}吗？
 bounded_count:
   - 从{node}直接或间接分出、且距它不超过{k}级的节点有多少个？
-  - 朝远离主节点的方向，与{node}的距离不超过{k}的其他节点有几个？
+  - 从{node}出发且只朝远离主节点的方向走，至多经过{k}条连线能到达几个其他节点？
   - held_out: 请数出{node}的细分项，只看到它之下的第{k}层为止。
 chain:
   - 从{node}到主节点的完整路径是什么（包含首尾）？
