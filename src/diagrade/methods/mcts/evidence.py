@@ -1,14 +1,17 @@
 """Graphs, goals and trajectories in words: for the model's prompts and for an answer's trace."""
 
 from dataclasses import fields, replace
+from statistics import fmean
 from typing import Any
 
 from diagrade.diagram.graph import Edge
 from diagrade.methods.asking import request_for
-from diagrade.methods.mcts.goals import Sweep
-from diagrade.methods.mcts.graph import Graph, turned
+from diagrade.methods.mcts.edges import turned
+from diagrade.methods.mcts.goals import Climb, Sweep
+from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.search.space import Action
 from diagrade.methods.mcts.solver import Solution
+from diagrade.methods.mcts.trees import tree_of
 from diagrade.models.protocol import Request
 from diagrade.questions.types import Form, Items, Query
 
@@ -34,7 +37,7 @@ def trace_of(solution: Solution, graph: Graph, summary: str) -> dict[str, Any]:
     trace: dict[str, Any] = {"explanation": "\n".join([summary, *_steps(solution, graph)])}
     if solution.intent:
         trace["goal"] = _plain(solution.intent.goal, graph) | {"say": solution.intent.say}
-    if solution.outcome:
+    if solution.outcomes:
         trace["trajectory"] = [
             {
                 "action": action.kind,
@@ -43,10 +46,10 @@ def trace_of(solution: Solution, graph: Graph, summary: str) -> dict[str, Any]:
                     for edge in action.edges
                 ],
             }
-            for action in _actions(solution)
+            for action in _actions(solution, graph)
         ]
-        trace["simulations"] = solution.outcome.simulations
-        trace["reward"] = round(solution.outcome.chosen.reward, 4)
+        trace["simulations"] = sum(outcome.simulations for outcome in solution.outcomes)
+        trace["reward"] = round(fmean(outcome.chosen.reward for outcome in solution.outcomes), 4)
     return trace
 
 
@@ -60,11 +63,12 @@ def _graph_text(graph: Graph) -> str:
     return "\n".join(["This graph was read from the picture, and may have mistakes:", *lines])
 
 
-def _actions(solution: Solution) -> list[Action]:
+def _actions(solution: Solution, graph: Graph) -> list[Action]:
     """The trajectory's actions, with every edge pointing as it is drawn."""
     goal = solution.intent.goal if solution.intent else None
     actions = [step.action for step in solution.trajectory if step.action.edges]
-    if isinstance(goal, Sweep) and goal.backward:
+    against = isinstance(goal, Climb) and not tree_of(graph).points_up
+    if against or (isinstance(goal, Sweep) and goal.backward):
         return [replace(action, edges=tuple(map(turned, action.edges))) for action in actions]
     return actions
 
@@ -77,7 +81,7 @@ def _steps(solution: Solution, graph: Graph) -> list[str]:
     }
     return [
         f"{number}. {verbs[action.kind]} {'; '.join(_arrow(edge, graph) for edge in action.edges)}"
-        for number, action in enumerate(_actions(solution), start=1)
+        for number, action in enumerate(_actions(solution, graph), start=1)
     ]
 
 

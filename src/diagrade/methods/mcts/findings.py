@@ -29,13 +29,16 @@ Finding = NodeList | Texts | int | bool
 
 def report(found: Finding, intent: Intent, graph: Graph) -> Finding:
     """Narrow the nodes that a goal found, and count or test them, as the question says."""
-    if not isinstance(found, NodeList):
+    if isinstance(found, bool | Texts):
         return found
+    if isinstance(found, int):
+        return found + intent.plus
     wanted = graph.of_kind(intent.kind) - intent.without
     nodes = tuple(node for node in found.nodes if node in wanted)
+    nodes += graph.ordered(intent.also - set(nodes))
     if intent.say == "whether":
         return intent.sought.isdisjoint(nodes) == intent.negated
-    return len(nodes) if intent.say == "count" else NodeList(nodes, found.ordered)
+    return len(nodes) + intent.plus if intent.say == "count" else NodeList(nodes, found.ordered)
 
 
 def items_for(found: Finding, query: Query, graph: Graph, negated: bool = False) -> Items:

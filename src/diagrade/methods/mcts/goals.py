@@ -11,7 +11,9 @@ NONE: Nodes = frozenset()
 
 @dataclass(frozen=True)
 class AllNodes:
-    """Every node. The intent narrows them to a kind, counts them or looks for one."""
+    """Every node, or these. The intent narrows them to a kind, counts them or looks for one."""
+
+    among: Nodes = NONE
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ class Sweep:
     """All routes at once, for at most `steps` edges."""
 
     origin: Nodes
-    read: Literal["reached", "last", "unreached", "cut_off"] = "reached"
-    """The last of these is what it would have reached, but for the rules."""
+    read: Literal["reached", "last", "unreached", "cut_off", "deepest", "levels"] = "reached"
+    """`cut_off` is what it would have reached but for the rules. `levels` is a node of each."""
     steps: int | None = None
     rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
     backward: bool = False
@@ -80,8 +82,17 @@ class Sweep:
     """If given, the only nodes that each step in turn may enter."""
 
 
+@dataclass(frozen=True)
+class Climb:
+    """The ways up a tree from one node or two. Two ways end where they meet."""
+
+    origins: tuple[Nodes, ...]
+    read: Literal["path", "edges", "bone", "siblings", "meeting", "same_bone"]
+    """A path leads from the first origin to the second, or else to the root."""
+
+
 Lookup = AllNodes | EdgeCount | KindOf | Neighbours | EdgeBetween | EdgeLabel | ValidRoutes
-Goal = Lookup | Walk | Sweep
+Goal = Lookup | Walk | Sweep | Climb
 
 
 @dataclass(frozen=True)
@@ -92,6 +103,9 @@ class Intent:
     say: Literal["items", "count", "whether"] = "items"
     kind: Kind = "any"
     without: Nodes = NONE
+    also: Nodes = NONE
+    plus: int = 0
+    """What to add to a count, as when the root is on level 1."""
     sought: Nodes = NONE
     """For "whether": yes means that one of these was found."""
     negated: bool = False

@@ -1,13 +1,13 @@
 """A parsed diagram, indexed for the questions that RD-MCTS asks of it."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
 from diagrade.diagram.graph import Diagram, Edge, Shape
+from diagrade.methods.mcts.edges import by_source, distances, turned
 
 Nodes = frozenset[str]
 Kind = Literal["any", "start", "end", "decision", "process", "terminal", "input/output"]
@@ -18,8 +18,8 @@ _SHAPES: dict[Kind, Shape] = {
     "terminal": "terminal",
     "input/output": "parallelogram",
 }
-_START = re.compile(r"\W*(start|begin)\W*", re.IGNORECASE)
-_END = re.compile(r"\W*(end|stop|finish|done|exit)\W*", re.IGNORECASE)
+_START = re.compile(r"\W*(start|begin|开始)\W*", re.IGNORECASE)
+_END = re.compile(r"\W*(end|stop|finish|done|exit|结束|完成)\W*", re.IGNORECASE)
 
 
 class Graph:
@@ -34,6 +34,7 @@ class Graph:
             if (edge.source, edge.target) not in joined
         )
         self.outgoing = by_source(self.edges)
+        self.offered = by_source(self.candidates)
         self.incoming = by_source(map(turned, self.edges))
         """Each node's incoming edges, turned to lead away from it."""
 
@@ -105,33 +106,17 @@ class Graph:
         return exits < needed or not (entered or self.starts == {target})
 
     @cached_property
+    def mended(self) -> "Graph":
+        """With the likeliest doubtful edge adopted at each loose end, whatever the question."""
+        adopted: list[Edge] = []
+        for edge in sorted(self.candidates, key=lambda edge: -edge.confidence):
+            if self.fills_gap(edge, adopted) and turned(edge) not in adopted:
+                adopted.append(edge)
+        return Graph(replace(self.diagram, edges=(*self.edges, *adopted))) if adopted else self
+
+    @cached_property
     def is_whole(self) -> bool:
         """Whether the parse is in one piece and free of doubt, so that absence means something."""
         links = [*self.edges, *map(turned, self.edges)]
         piece = distances(list(self.labels)[:1], links)
         return len(piece) == len(self.labels) and not any(map(self.fills_gap, self.candidates))
-
-
-def turned(edge: Edge) -> Edge:
-    return replace(edge, source=edge.target, target=edge.source)
-
-
-def by_source(edges: Iterable[Edge]) -> defaultdict[str, list[Edge]]:
-    index = defaultdict(list)
-    for edge in edges:
-        index[edge.source].append(edge)
-    return index
-
-
-def distances(origin: Iterable[str], edges: Iterable[Edge]) -> dict[str, int]:
-    """The fewest edges from `origin` to each node that it reaches."""
-    outgoing = by_source(edges)
-    found = dict.fromkeys(origin, 0)
-    queue = deque(found)
-    while queue:
-        node = queue.popleft()
-        for edge in outgoing[node]:
-            if edge.target not in found:
-                found[edge.target] = found[node] + 1
-                queue.append(edge.target)
-    return found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 
 from diagrade.questions.canonical import fold
 
@@ -12,7 +12,12 @@ WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|[<>=+*≤≥≠]|!(?==)
 ARTICLES = frozenset({"the", "an"})  # "a" is often a name, as in "Plan A"
 _LOOKALIKES = str.maketrans("01iρ", "ollp")  # what OCR confuses
 _LEAST_LIKENESS = 0.75
-_POLARITY = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+_POLARITY = dict.fromkeys(["yes", "y", "true", "是", "是的", "对", "真"], True) | dict.fromkeys(
+    ["no", "n", "false", "否", "不是", "不", "错", "假"], False
+)
+_HAN_RUN = re.compile(r"[\u4e00-\u9fff]+")
+# One of these characters is all that parts "approved" from "not approved", or level 1 from level 2.
+_DECISIVE = frozenset("不未无非没否一二三四五六七八九十上下前后内外高低大小左右出入")
 
 
 @lru_cache(maxsize=65_536)
@@ -41,6 +46,8 @@ def likeness(first: str, second: str) -> float:
 
 def _survive(label: tuple[str, ...], changed: set[int]) -> bool:
     """Whether each word keeps most of its letters. Numbers and short words must keep all."""
+    if len(changed) == 1 and _HAN_RUN.fullmatch(character := "".join(label)[min(changed)]):
+        return character not in _DECISIVE
     start = 0
     for word in label:
         allowed = 0 if word.isdigit() or word == "not" else len(word) // 3
@@ -68,6 +75,13 @@ def _is_most_of(part: str, whole: str) -> bool:
     size, all_words = len(words(part)), words(whole)
     runs = (" ".join(all_words[at : at + size]) for at in range(len(all_words) - size + 1))
     return 2 * size > len(all_words) and "not" not in all_words and bool(closest(part, runs))
+
+
+def is_remnant(read: str, text: str) -> bool:
+    """Whether `read` may be what is left of `text` after a smudge or a stain hid some of it."""
+    left, right = ("".join(words(side)).translate(_LOOKALIKES) for side in (read, text))
+    kept = LCSseq.similarity(left, right)
+    return len(left) <= len(right) + 1 and kept >= max(2, 0.7 * len(left), 0.4 * len(right))
 
 
 def polarity(text: str) -> bool | None:

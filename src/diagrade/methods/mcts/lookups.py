@@ -9,18 +9,28 @@ from diagrade.methods.mcts.graph import Graph, Nodes
 
 # A shape's meaning, its look, and other words for either.
 _NAMES: dict[Shape, tuple[str, ...]] = {
-    "box": ("process", "rectangle", "action", "operation", "box"),
-    "diamond": ("decision", "diamond", "rhombus", "condition"),
-    "terminal": ("terminal", "oval", "terminator", "start", "end", "rounded"),
-    "parallelogram": ("input/output", "parallelogram", "input", "output", "data"),
+    "box": ("process", "rectangle", "action", "operation", "box", "处理", "操作", "矩形"),
+    "diamond": ("decision", "diamond", "rhombus", "condition", "判断", "决策", "菱形"),
+    "terminal": (
+        "terminal",
+        "oval",
+        "terminator",
+        "start",
+        "end",
+        "rounded",
+        "起止",
+        "开始",
+        "结束",
+    ),
+    "parallelogram": ("input/output", "parallelogram", "input", "output", "data", "输入", "输出"),
 }
 
 
 def look_up(goal: goals.Lookup, graph: Graph) -> Finding | None:
     """None if the graph doesn't have what the question takes for granted."""
     match goal:
-        case goals.AllNodes():
-            return NodeList(tuple(graph.labels))
+        case goals.AllNodes(among):
+            return NodeList(graph.ordered(among or graph.labels))
         case goals.EdgeCount():
             return len(graph.edges)
         case goals.KindOf(node, as_shape):

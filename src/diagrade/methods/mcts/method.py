@@ -65,7 +65,10 @@ class RdMcts:
             self._graphs.move_to_end(picture.digest)
             return self._graphs[picture.digest], ()
         parse = self.parser.parse(model, picture)
-        graph = self._graphs[picture.digest] = Graph(parse.diagram)
+        graph = Graph(parse.diagram)
+        self._graphs[picture.digest] = graph = (
+            graph.mended if self.settings.solver == "mended" else graph
+        )
         if len(self._graphs) > _KEPT_GRAPHS:
             self._graphs.popitem(last=False)
         return graph, parse.replies
@@ -75,6 +78,10 @@ class RdMcts:
         if not graph.labels:
             summary = "No diagram was found in the picture, so the model answered alone."
             return _Plan(solver, Solution(), "model", summary, (request_for(query),))
+        if self.settings.solver == "none":
+            summary = "The model answered with the graph as evidence, and there was no search."
+            request = evidence_request(query, graph, Solution())
+            return _Plan(solver, Solution(), "evidence", summary, (request,))
         intent = interpret(query, graph)
         is_lookup = intent is not None and isinstance(intent.goal, Lookup)
         if is_lookup and self.settings.lookups == "model":

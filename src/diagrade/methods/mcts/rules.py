@@ -23,7 +23,7 @@ class Rules:
 
     def exits(self, graph: Graph, node: str, visit: int | None = None) -> list[Edge]:
         """The edges and candidates that may be taken from a node on one visit, or on any."""
-        edges = [*graph.outgoing[node], *(e for e in graph.candidates if e.source == node)]
+        edges = [*graph.outgoing[node], *graph.offered[node]]
         if script := self.script(node):
             branches = script if visit is None else [script[min(visit, len(script) - 1)]]
             taken = {edge for branch in branches for edge in _or_by_elimination(branch, edges)}

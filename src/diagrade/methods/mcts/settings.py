@@ -1,10 +1,16 @@
 """The settings of RD-MCTS, which are also its command-line options."""
 
+import dataclasses
 import math
 from dataclasses import dataclass, fields
-from typing import Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from diagrade.errors import require, suggest
+
+
+def _added(default: Any) -> Any:
+    """A setting that older run folders lack, and which they therefore had at its default."""
+    return dataclasses.field(default=default, metadata={"recorded": "if changed"})
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class MctsSettings:
         step_dead_end: Step penalty for a state with no feasible action and no answer (gamma).
         max_verifications: Most answers that the model checks for one question.
         choose_by: What picks the final trajectory: the most visits or the highest mean reward.
+        solver: The tree search or a baseline for it. `none` gives the model the graph as text.
+        feasibility: Whether Phi prunes actions. Without it, only rewards uphold the question.
     """
 
     parser: Literal["vision", "model", "source"] = "vision"
@@ -50,6 +58,13 @@ class MctsSettings:
     step_dead_end: float = 1.0
     max_verifications: int = 3
     choose_by: Literal["visits", "value"] = "visits"
+    solver: Literal["mcts", "exact", "mended", "greedy", "random", "none"] = _added("mcts")
+    feasibility: bool = _added(True)
+
+    @property
+    def repairs(self) -> int:
+        """The exact solvers take the graph as it is handed to them."""
+        return 0 if self.solver in ("exact", "mended") else self.max_repairs
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -1,23 +1,27 @@
-"""One question on one graph: understand it, search or look up, and read off the answer."""
+"""One goal on one graph: search or look up, and read off the answer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from diagrade.methods.mcts.climbs import read_ways, walks_up
 from diagrade.methods.mcts.findings import Finding, NodeList, items_for, report
-from diagrade.methods.mcts.goals import Intent, Sweep, Walk
+from diagrade.methods.mcts.goals import Climb, Intent, Sweep, Walk
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.lookups import look_up
+from diagrade.methods.mcts.search.baselines import at_random, exact, greedy
 from diagrade.methods.mcts.search.policy import Policy
 from diagrade.methods.mcts.search.space import Action, Space, Trajectory
 from diagrade.methods.mcts.search.sweep import SweepSpace
 from diagrade.methods.mcts.search.tree import Outcome, search
 from diagrade.methods.mcts.search.walk import WalkSpace
 from diagrade.methods.mcts.settings import MctsSettings
+from diagrade.methods.mcts.trees import tree_of
 from diagrade.models.embeddings import Embedder
 from diagrade.questions.types import Form, Items, Query
 from diagrade.seeds import seeded
 
 Verdicts = Mapping[tuple[str, ...], bool]
+_SEARCHES = {"mcts": search, "exact": exact, "mended": exact, "greedy": greedy, "random": at_random}
 
 
 @dataclass(frozen=True)
@@ -26,13 +30,13 @@ class Solution:
 
     intent: Intent | None = None
     items: Items = ()
-    outcome: Outcome | None = None
+    outcomes: tuple[Outcome, ...] = ()
     rivals: Mapping[tuple[str, ...], Items] = field(default_factory=dict)
     """The distinct answers that rollouts gave, best first, by the nodes behind each."""
 
     @property
     def trajectory(self) -> Trajectory:
-        return self.outcome.chosen.trajectory if self.outcome else ()
+        return tuple(step for outcome in self.outcomes for step in outcome.chosen.trajectory)
 
 
 @dataclass(frozen=True)
@@ -44,21 +48,23 @@ class Solver:
     seed: int = 0
 
     def solve(self, intent: Intent, verdicts: Verdicts | None = None) -> Solution:
-        goal, repairs = intent.goal, self.settings.max_repairs
-        if isinstance(goal, Sweep):
-            if not goal.origin:
-                return Solution(intent)
-            return self._search(intent, SweepSpace(self.graph, goal, repairs), verdicts)
-        if not isinstance(goal, Walk):
-            found = look_up(goal, self.graph)
-            return Solution(intent, () if found is None else self._items(found, intent))
-        if len(goal.origin) != 1:
+        goal, repairs = intent.goal, self.settings.repairs
+        if isinstance(goal, Climb):
+            return self._climb(intent, goal)
+        if not isinstance(goal, Walk | Sweep):
+            return Solution(intent, self._items(look_up(goal, self._mended(self.graph)), intent))
+        if not goal.origin or (isinstance(goal, Walk) and len(goal.origin) > 1):
             return Solution(intent)
+        if isinstance(goal, Sweep):
+            return self._search(intent, SweepSpace(self.graph, goal, repairs), verdicts)
         space = WalkSpace(self.graph, goal, repairs)
         solution = self._search(intent, space, verdicts)
         if not space.guessed(solution.trajectory):
             return solution
-        return self._every_branch(intent, goal) or Solution(intent, outcome=solution.outcome)
+        return self._every_branch(intent, goal) or Solution(intent, outcomes=solution.outcomes)
+
+    def _mended(self, graph: Graph) -> Graph:
+        return graph.mended if self.settings.repairs else graph
 
     def _every_branch(self, intent: Intent, walk: Walk) -> Solution | None:
         """Where a question leaves a branch open, the answer may not depend on it, or be a list."""
@@ -72,17 +78,34 @@ class Solver:
         may_list = self.query.form in (Form.LIST, Form.OPEN) and not walk.rules.conditions
         return solution if len(solution.items) == 1 or (solution.items and may_list) else None
 
-    def _search(self, intent: Intent, space: Space, verdicts: Verdicts | None) -> Solution:
+    def _climb(self, intent: Intent, climb: Climb) -> Solution:
+        tree, outcomes, ways = tree_of(self.graph), [], []
+        for origin in climb.origins:
+            for walk in walks_up(climb, origin, tree) if len(origin) == 1 else ():
+                space = WalkSpace(tree.upward, walk, self.settings.repairs)
+                if (outcome := self._outcome(space)).chosen.solved:
+                    outcomes.append(outcome)
+                    ways.append(space.read(outcome.chosen.trajectory))
+                    break
+        all_climbed = len(ways) == len(climb.origins)
+        found = read_ways(climb, ways, self._mended(tree.upward)) if all_climbed else None
+        return Solution(intent, self._items(found, intent), tuple(outcomes))
+
+    def _outcome(self, space: Space, verdicts: Verdicts | None = None) -> Outcome:
         policy = Policy(space, self.settings, self._similarity, verdicts or {})
-        outcome = search(policy, seeded(self.seed, self.query.image.digest, self.query.question))
+        rng = seeded(self.seed, self.query.image.digest, self.query.question)
+        return _SEARCHES[self.settings.solver](policy, rng)
+
+    def _search(self, intent: Intent, space: Space, verdicts: Verdicts | None) -> Solution:
+        outcome = self._outcome(space, verdicts)
         if not outcome.chosen.solved:
-            return Solution(intent, outcome=outcome)
+            return Solution(intent, outcomes=(outcome,))
         items = self._read_off(space.read(outcome.chosen.trajectory), intent)
         rivals = {}
         if self.settings.reward_verification:
             readings = dict.fromkeys(space.read(rival.trajectory) for rival in outcome.rivals)
             rivals = {nodes: self._read_off(nodes, intent) for nodes in readings}
-        return Solution(intent, items, outcome, rivals)
+        return Solution(intent, items, (outcome,), rivals)
 
     def _read_off(self, nodes: tuple[str, ...], intent: Intent) -> Items:
         read = intent.goal.read if isinstance(intent.goal, Walk) else None
@@ -90,9 +113,12 @@ class Solver:
             return self._items(len(nodes) - 1, intent)
         return self._items(NodeList(nodes, ordered=read == "path"), intent)
 
-    def _items(self, found: Finding, intent: Intent) -> Items:
+    def _items(self, found: Finding | None, intent: Intent) -> Items:
+        if found is None:
+            return ()
         negated = intent.negated and intent.say == "items"
-        return items_for(report(found, intent, self.graph), self.query, self.graph, negated)
+        told = report(found, intent, self._mended(self.graph))
+        return items_for(told, self.query, self.graph, negated)
 
     def _similarity(self, action: Action) -> float:
         texts = [f"{edge.label} {self.graph.labels[edge.target]}".strip() for edge in action.edges]

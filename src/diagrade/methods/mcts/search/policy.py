@@ -24,12 +24,20 @@ class Policy:
         if state not in self._moves:
             space = self.space
             actions = [] if space.solved(state) else space.actions(state)
+            allowed = space.feasible if self.settings.feasibility else space.bounded
             self._moves[state] = tuple(
                 Step(action, space.apply(state, action))
                 for action in actions
-                if space.feasible(state, action)
+                if allowed(state, action)
             )
         return self._moves[state]
+
+    def end_of(self, trajectory: Trajectory) -> State:
+        return trajectory[-1].state if trajectory else self.space.start
+
+    def moves_after(self, trajectory: Trajectory) -> tuple[Step, ...]:
+        within_bounds = len(trajectory) < self.settings.max_steps
+        return self.moves(self.end_of(trajectory)) if within_bounds else ()
 
     def priors(self, state: State) -> tuple[float, ...]:
         """P_str for each of two or more moves."""

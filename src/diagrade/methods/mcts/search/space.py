@@ -20,8 +20,10 @@ class State:
     """C: the branches taken at decisions, in order."""
     adopted: tuple[Edge, ...] = ()
     steps: int = 0
+    stage: int = 0
+    """How far a walk is through its waypoints, and through branches that change by the visit."""
     been: frozenset[tuple[str, int]] = frozenset()
-    """Where a walk has been, and how far along it then was. To be there again is to circle."""
+    """Where a walk has been, and at what stage. To be there again is to circle."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Space(Protocol):
 
     def feasible(self, state: State, action: Action) -> bool:
         """Φ(s, a)."""
+
+    def bounded(self, state: State, action: Action) -> bool:
+        """What holds even with Φ off: no endless circling, and no repair beyond the budget."""
 
     def apply(self, state: State, action: Action) -> State: ...
 

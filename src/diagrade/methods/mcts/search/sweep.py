@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from diagrade.diagram.graph import Edge
+from diagrade.methods.mcts.edges import by_source, distances, turned
 from diagrade.methods.mcts.goals import Sweep
-from diagrade.methods.mcts.graph import Graph, by_source, distances, turned
+from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.search.space import Action, State, Trajectory
 
 
@@ -44,7 +45,10 @@ class SweepSpace:
             return True  # What contradicts the question was never among the edges.
         adopted = [self._oriented(edge) for edge in state.adopted]
         still_open = self.graph.fills_gap(self._oriented(action.edges[0]), adopted)
-        return still_open and len(adopted) < self.max_repairs
+        return still_open and self.bounded(state, action)
+
+    def bounded(self, state: State, action: Action) -> bool:
+        return action.kind != "repair" or len(state.adopted) < self.max_repairs
 
     def apply(self, state: State, action: Action) -> State:
         if action.kind == "repair":
@@ -88,6 +92,12 @@ class SweepSpace:
             return self.graph.ordered(state.met - self.goal.origin)
         if self.goal.read == "unreached":
             return self.graph.ordered(self.graph.labels.keys() - state.met)
-        mending = filter(self.graph.fills_gap, self.graph.candidates if self.max_repairs else ())
-        before = distances(self.goal.origin, [*self.graph.edges, *mending])
-        return self.graph.ordered(before.keys() - state.met - self.goal.rules.avoid)
+        if self.goal.read == "cut_off":
+            return self.graph.ordered(self._without_rules() - state.met - self.goal.rules.avoid)
+        moved = (step.state.at for step in trajectory if step.action.kind != "repair")
+        levels = [self.graph.ordered(level) for level in (self.start.at, *moved) if level]
+        return levels[-1] if self.goal.read == "deepest" else tuple(level[0] for level in levels)
+
+    def _without_rules(self) -> set[str]:
+        whole = self.graph.mended if self.max_repairs else self.graph
+        return set(distances(self.goal.origin, map(self._oriented, whole.edges)))

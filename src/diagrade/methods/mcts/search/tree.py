@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 from diagrade.methods.mcts.search.policy import Policy
-from diagrade.methods.mcts.search.space import State, Step, Trajectory
+from diagrade.methods.mcts.search.space import Trajectory
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ def search(policy: Policy, rng: Random) -> Outcome:
 class _Tree:
     def __init__(self, policy: Policy, rng: Random) -> None:
         self.policy, self.settings, self.rng = policy, policy.settings, rng
+        self._moves, self._state = policy.moves_after, policy.end_of
         self.rollouts: dict[Trajectory, Rollout] = {}
 
     def grow(self) -> Outcome:
@@ -104,13 +105,6 @@ class _Tree:
         while options := [child for child in node.children.values() if child.best.solved]:
             node = max(options, key=lambda child: (by_visits * child.visits, child.value))
         return node.best
-
-    def _moves(self, trajectory: Trajectory) -> tuple[Step, ...]:
-        within_bounds = len(trajectory) < self.settings.max_steps
-        return self.policy.moves(self._state(trajectory)) if within_bounds else ()
-
-    def _state(self, trajectory: Trajectory) -> State:
-        return trajectory[-1].state if trajectory else self.policy.space.start
 
 
 def _back_up(path: list[_Node], rollouts: list[Rollout]) -> None:

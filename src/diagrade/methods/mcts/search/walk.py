@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from diagrade.diagram.graph import Edge
+from diagrade.methods.mcts.edges import distances, turned
 from diagrade.methods.mcts.goals import Walk
-from diagrade.methods.mcts.graph import Graph, distances, turned
+from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.search.space import Action, State, Trajectory
 
 _UNSTATED_BRANCH = 0.5  # the conflict in taking a branch that the question doesn't give
@@ -43,43 +44,48 @@ class WalkSpace:
     def actions(self, state: State) -> list[Action]:
         (node,) = state.at
         rules, exits = self.goal.rules, self.graph.outgoing[node]
-        if len(exits) > 1 or rules.script(node):
-            conflict = 0.0 if rules.script(node) or rules.otherwise else _UNSTATED_BRANCH
-            found = [Action("resolve", (edge,), conflict) for edge in exits]
-        else:
-            found = [Action("traverse", (edge,)) for edge in exits]
-        offered = (edge for edge in self.graph.candidates if edge.source == node)
-        return found + [Action("repair", (edge,), 1 - edge.confidence) for edge in offered]
+        stated = rules.script(node) or rules.otherwise
+        chooses = len(exits) > 1 or bool(rules.script(node))
+        doubt = _UNSTATED_BRANCH if chooses and not stated else 0.0
+        found = [Action("resolve" if chooses else "traverse", (edge,), doubt) for edge in exits]
+        found += [Action("repair", (e,), 1 - e.confidence) for e in self.graph.offered[node]]
+        return [
+            replace(action, conflict=1.0) if self._contradicts(state, *action.edges) else action
+            for action in found
+        ]
+
+    def _contradicts(self, state: State, edge: Edge) -> bool:
+        """Whether the question, or a branch that is already in C, rules the edge out."""
+        earlier = [branch for branch in state.resolved if branch.source == edge.source]
+        if edge not in self.goal.rules.exits(self.graph, edge.source, len(earlier)):
+            return True
+        return bool(earlier) and edge not in earlier and not self.goal.rules.script(edge.source)
 
     def feasible(self, state: State, action: Action) -> bool:
         (edge,) = action.edges
-        earlier = [branch for branch in state.resolved if branch.source == edge.source]
-        if edge not in self.goal.rules.exits(self.graph, edge.source, len(earlier)):
-            return False  # It contradicts the question.
-        if earlier and edge not in earlier and not self.goal.rules.script(edge.source):
-            return False  # It contradicts C.
-        if action.kind == "repair" and not self._may_adopt(state, edge):
+        if self._contradicts(state, edge) or not self.bounded(state, action):
             return False
-        if self.goal.steps is not None:
-            return True  # A counted walk may go round a loop.
-        after = self.apply(state, action)
-        if after.been == state.been:
-            return False  # It would circle for ever.
+        if action.kind == "repair" and not self._has_evidence(state, edge):
+            return False
         # An infinite distance means that it skips a waypoint for good, or cuts off the goal.
+        after = self.apply(state, action)
         length = after.steps + self.distance(after)
         return length < math.inf and length <= self.longest
 
-    def _may_adopt(self, state: State, edge: Edge) -> bool:
-        """A repair needs evidence: a loose end, or a question that can't be met without one."""
-        if edge in state.adopted:
-            return True
+    def bounded(self, state: State, action: Action) -> bool:
+        after = self.apply(state, action)
+        # A counted walk may go round a loop, since it will stop.
+        circles = self.goal.steps is None and after.been == state.been
+        return not circles and len(after.adopted) <= self.max_repairs
+
+    def _has_evidence(self, state: State, edge: Edge) -> bool:
+        """A repair needs a loose end, or a question that can't be met without one."""
         if self.goal.steps is None:
             stuck = self._left(state, self.without_repair) == math.inf
         else:
             onward = any(trusted.source == edge.source for trusted in self.trusted)
             stuck = not onward and edge.source not in self.graph.ends
-        supported = stuck or self.graph.fills_gap(edge, state.adopted)
-        return supported and len(state.adopted) < self.max_repairs
+        return stuck or edge in state.adopted or self.graph.fills_gap(edge, state.adopted)
 
     def apply(self, state: State, action: Action) -> State:
         (edge,) = action.edges
@@ -97,7 +103,8 @@ class WalkSpace:
             min(visits.count(decision), len(self.goal.rules.script(decision)) - 1)
             for decision in dict(self.goal.rules.conditions)
         )
-        return replace(state, at=frozenset({node}), met=met, been=state.been | {(node, stage)})
+        been = state.been | {(node, stage)}
+        return replace(state, at=frozenset({node}), met=met, stage=stage, been=been)
 
     def solved(self, state: State) -> bool:
         return self.distance(state) == 0
@@ -118,7 +125,7 @@ class WalkSpace:
 
     def coverage(self, state: State) -> float:
         decisions = dict(self.goal.rules.conditions).keys()
-        obeyed = decisions & {edge.source for edge in state.resolved}
+        obeyed = decisions & {edge.source for edge in state.resolved if edge in self.allowed}
         met = len(obeyed) + len(state.met) + self.solved(state)
         return met / (len(decisions) + len(self.goal.via) + 1)
 
@@ -133,7 +140,8 @@ class WalkSpace:
             return path[-1:]
         if self.goal.read == "prerequisites":
             # Whatever every route passes is on this route too.
-            edges = [*self.trusted, *(step.action.edges[0] for step in trajectory)]
+            mended = [edge for edge in self.graph.mended.edges if edge in self.allowed]
+            edges = [*mended, *(step.action.edges[0] for step in trajectory)]
             return tuple(node for node in path[:-1] if not self._bypassed(node, edges))
         return path
 

@@ -1,7 +1,8 @@
 """The goals of questions that want a yes or a no."""
 
+from diagrade.methods.mcts.edges import distances
 from diagrade.methods.mcts.goals import AllNodes, Intent, Neighbours, Sweep, Walk
-from diagrade.methods.mcts.graph import Nodes, distances
+from diagrade.methods.mcts.graph import Nodes
 from diagrade.methods.mcts.rules import Rules
 from diagrade.methods.mcts.understanding import cues
 from diagrade.methods.mcts.understanding.cues import ARROW, NODE, cue
