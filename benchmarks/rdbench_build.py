@@ -14,11 +14,13 @@ from pathlib import Path
 import psutil
 
 _OPEN = """
-import sys
+import sys, time
 from diagrade.experiment.data import RDBenchDataModule, lessons_for
+began = time.perf_counter()
 module = RDBenchDataModule(sys.argv[1])
-module.dataset.split("val")
+rows = sum(len(module.dataset.split(split)) for split in ("train", "val", "test"))
 lessons_for(module.dataset, module.steps()[0])
+print(f"Opening {rows:,} rows (10 s): {time.perf_counter() - began:.1f} s", file=sys.stderr)
 """
 
 
@@ -65,7 +67,7 @@ def main() -> None:
     print(f"The same bytes: {content(killed) == content(small)}", flush=True)
     long = measure(f"Building {given.images:,} images (1,800 s, 2 GB)", build(full, given.images))
     print(f"Ten times the images took {long / short:.1f} times as long.")
-    measure("Opening the DataModule (10 s, 1 GB)", [sys.executable, "-c", _OPEN, str(full)])
+    measure("That, with importing Lightning (1 GB)", [sys.executable, "-c", _OPEN, str(full)])
 
 
 if __name__ == "__main__":

@@ -59,7 +59,8 @@ class Dataset:
         """Check these rows' images, and return a hash of the rows and images as they are now."""
         content, examples = hashlib.sha256(), list[Example]()
         for part in parts:
-            if isinstance(part, StoredRows):
+            # Other splits are hashed by row, as a sample of them would be.
+            if isinstance(part, StoredRows) and part.path.stem == "train":
                 content.update(part.digest.encode())
                 examples += [part[numbers[0]] for numbers in part.images]
                 continue
@@ -85,7 +86,7 @@ class Dataset:
         files = [path for path in self.root.iterdir() if path.name.lower() in names]
         require(len(files) < 2, f"{self.root} has both {name}.jsonl and {name}.csv. Remove one.")
         built = self.manifest.row_hashes.get(name)
-        if name == "train" and files and built and file_digest(files[0]) == built:
+        if files and built and file_digest(files[0]) == built:
             return StoredRows(files[0], built)
         records = read_records(files[0], ("image", "question", "answer")) if files else ()
         examples, seen = [], dict[str, str]()
