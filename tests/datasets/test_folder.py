@@ -118,7 +118,7 @@ def test_a_build_appears_whole_or_not_at_all_and_overwrites_nothing(tmp_path):
         write_dataset(out, Manifest(), fail)
     assert not list(tmp_path.iterdir())
     built = write_dataset(out, Manifest(settings={"seed": 0}), lambda _: rows)
-    assert Dataset(out).split("test") == rows["test"]
+    assert list(Dataset(out).split("test")) == rows["test"]
     assert write_dataset(out, Manifest(settings={"seed": 0}), fail) == built
     with pytest.raises(UserError, match="seed is 0, not 1"):
         write_dataset(out, Manifest(settings={"seed": 1}), fail)
