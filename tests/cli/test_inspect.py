@@ -60,6 +60,7 @@ def test_verdicts_become_error_rates(built, tmp_path, capsys, separator, encodin
     [
         ("a,1,maybe", "a.csv:2: 'correct' is 'maybe'"),
         ("a,1,", "no row has"),
+        ("a,1,y\nTotal,35,", "a.csv:3: there is no level '35'"),
         ("a,1,y\na,1,n", "also"),
     ],
 )

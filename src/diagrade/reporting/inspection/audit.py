@@ -13,7 +13,7 @@ from diagrade.datasets.records import read_records
 from diagrade.errors import require
 from diagrade.questions.example import Example
 from diagrade.questions.types import Form
-from diagrade.reporting.inspection.survey import Survey
+from diagrade.reporting.inspection.survey import NO_LEVEL, Survey
 from diagrade.reporting.tables import Table
 from diagrade.seeds import seeded
 
@@ -21,6 +21,7 @@ _VERDICTS = {
     **dict.fromkeys(("yes", "y", "true", "1", "1.0", "✓", "✔", "是", "对"), True),
     **dict.fromkeys(("no", "n", "false", "0", "0.0", "✗", "✘", "否", "错"), False),
 }
+_LEVELS = ("1", "2", "3", "4", NO_LEVEL)
 _COLUMNS = ("id", "level", "image", "question", "choices", "answer", "correct", "note")
 
 
@@ -66,7 +67,9 @@ def error_rates(path: Path) -> Table:
             not said or said in _VERDICTS,
             f"{place}: 'correct' is '{said}'. Write yes or no, and any remark under 'note'.",
         )
-        verdicts[record["level"].removesuffix(".0")].append(_VERDICTS.get(said))
+        level = record["level"].removesuffix(".0")
+        require(level in _LEVELS, f"{place}: there is no level '{level}'. Mend or remove the row.")
+        verdicts[level].append(_VERDICTS.get(said))
     require(
         any(verdict is not None for level in verdicts.values() for verdict in level),
         f"{path}: no row has a verdict. Write yes or no in the column 'correct'.",
