@@ -6,12 +6,14 @@ from dataclasses import replace
 import networkx as nx
 
 from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.parsing.vision.covers import under
 from diagrade.parsing.vision.fishbone import Cause
 from diagrade.parsing.vision.links import Link, is_headless
 from diagrade.parsing.vision.scene import FishboneScene, Scene
 from diagrade.parsing.vision.verdict import is_diagram
 
 _UNLINKED_DOUBT = 0.5
+_HIDDEN_DOUBT = 0.5
 
 
 def assemble(scene: Scene | FishboneScene) -> Diagram:
@@ -69,7 +71,9 @@ def _node(scene: Scene, at: int, linked: bool) -> Node:
 def _edge(scene: Scene, link: Link) -> Edge:
     source, target = link.ends
     label = scene.labels[link].words if link in scene.labels else ""
-    return Edge(f"n{source}", f"n{target}", label, round(link.confidence, 3))
+    hidden = under(scene.strokes.covers, link.route.points).any()
+    confidence = link.confidence * (_HIDDEN_DOUBT if hidden else 1)
+    return Edge(f"n{source}", f"n{target}", label, round(confidence, 3))
 
 
 def _is_forest(diagram: Diagram) -> bool:

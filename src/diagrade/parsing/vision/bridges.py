@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from diagrade.parsing.vision.covers import under
 from diagrade.parsing.vision.raster import Image, Mask, Points, Rect, unit_vector
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import TOUCHING, Network, Wire, loose_ends
@@ -28,7 +29,7 @@ def bridged(
     ends = [end for end in loose_ends(network) if node_distance[end.start[::-1]] > TOUCHING]
     canvas = strokes.ink.astype(np.uint8)
     joined: set[int] = set()
-    for _, one, other in sorted(_pairs(ends, strokes.owner, labels, unit)):
+    for _, one, other in sorted(_pairs(ends, strokes, labels, unit)):
         if not joined & {one, other}:
             joined |= {one, other}
             cv2.line(canvas, ends[one].start, ends[other].start, [1])
@@ -39,7 +40,7 @@ def bridged(
 
 
 def _pairs(
-    ends: Sequence[Wire], owner: Image, labels: Sequence[Rect], unit: float
+    ends: Sequence[Wire], strokes: Strokes, labels: Sequence[Rect], unit: float
 ) -> list[tuple[float, int, int]]:
     """The cost of each bridge that could join two ends."""
     if not ends:
@@ -49,6 +50,7 @@ def _pairs(
     long = np.array([len(end) > unit for end in ends])
     to_label = np.array([label.distance(tips) / unit for label in labels]).reshape(-1, len(ends))
     beside, facing = to_label < _BESIDE_LABEL, to_label < _FACING_LABEL
+    covered = under(strokes.covers, tips, margin=unit / 2)
     pairs = []
     for one, end in enumerate(ends):
         gaps = np.linalg.norm(tips - tips[one], axis=1)
@@ -56,16 +58,20 @@ def _pairs(
         both = np.array([ways @ aims[one], -(ways * aims).sum(axis=1)])
         aim = both.min(axis=0)
         round_corner = (gaps < _CORNER_GAP * unit) & (both.sum(axis=0) > _AIM["corner"])
+        by_one_label = beside[beside[:, one]].any(axis=0)
+        # A label on a bend leaves two ends at right angles, and one may be far nearer the bend.
+        bend = (aim > -0.1) & (both.sum(axis=0) > _AIM["corner"]) & long & long[one]
         possible = (
             ((gaps < _DASH_GAP * unit) & (aim > _AIM["dash"]))
             | round_corner
-            | (beside[beside[:, one]].any(axis=0) & (aim > _AIM["label"]))
+            | (by_one_label & (bend | (aim > _AIM["label"])))
             | (facing[facing[:, one]].any(axis=0) & (aim > _AIM["facing"]))
             | ((gaps < _LONG_GAP * unit) & (aim > _AIM["long"]) & long & long[one])
+            | (covered & covered[one] & (aim > _AIM["long"]))
         )
         for other in np.flatnonzero(possible[:one]).tolist():
             xs, ys = np.linspace(tips[one], tips[other], 20).astype(int).T
-            if ends[other].start != end.end and (owner[ys, xs] < 0).all():
+            if ends[other].start != end.end and (strokes.owner[ys, xs] < 0).all():
                 pairs.append((float(gaps[other] * (1 + 4 * (1 - aim[other]))), one, other))
     return pairs
 
@@ -77,13 +83,12 @@ def _aimed_at(end: Wire, strokes: Strokes, labels: Sequence[Rect], unit: float) 
     steps = np.arange(1, round(_LONG_GAP * unit))[:, None]
     ray = np.rint(end.points[0] - steps * unit_vector(end.heading(unit))).astype(int)
     ray = ray[((ray >= 0) & (ray < strokes.ink.shape[::-1])).all(axis=1)]
-    hidden = np.zeros(len(ray), bool)
-    for label in labels:
-        hidden |= label.distance(ray) < 0.3 * unit
+    hidden = under([*labels, *strokes.covers], ray, margin=0.3 * unit)
     on_ink = strokes.ink[ray[:, 1], ray[:, 0]]
     clear = np.cumsum(~on_ink) > 0  # Past the end's own ink.
     travelled = np.cumsum(clear & ~hidden)
-    reach = np.where(np.cumsum(hidden) > 0, _FACING_LABEL, _SHORT_OF_LINE) * unit
+    short_of_line = _DASH_GAP if len(end) < _DASH_GAP * unit else _SHORT_OF_LINE
+    reach = np.where(np.cumsum(hidden) > 0, _FACING_LABEL, short_of_line) * unit
     hits = (clear & on_ink & (travelled < reach)) | (
         (strokes.owner[ray[:, 1], ray[:, 0]] >= 0) & (travelled < _SHORT_OF_NODE * unit)
     )

@@ -39,7 +39,7 @@ def find_figures(
 ) -> tuple[list[Figure], list[Text]]:
     """The nodes from top to bottom, and the lines of text outside them."""
     # The commonest colour is a fill's if nodes are crowded, and the margin's may be a frame's.
-    papers = np.array([np.median(page.pixels[::16, ::16], axis=(0, 1)), page.pixels[0, 0]])
+    papers = np.array([page.paper, page.pixels[0, 0]])
     figures: list[Figure] = []
     plates: list[Figure] = []
     for walls in _ATTEMPTS:

@@ -8,25 +8,12 @@ from scipy.optimize import linear_sum_assignment
 
 from diagrade.parsing.vision.links import Link
 from diagrade.parsing.vision.raster import Image
-from diagrade.parsing.vision.text import Text, joined, pieces
+from diagrade.parsing.vision.text import Text, pieces
 
 _FARTHEST = 4.0
 _NOT_A_BRANCH = 1.0
 """In text heights. Most labels are on edges that leave a fork, so others count as further."""
 _SIDE_BY_SIDE = 2.0
-_LINE_SPACING = 0.6
-
-
-def paragraphs(lines: Sequence[Text]) -> list[Text]:
-    """Join the lines that are stacked closely."""
-    groups: list[list[Text]] = []
-    for line in sorted(lines, key=lambda line: line.rect.top):
-        group = next((group for group in groups if _continues(group[-1], line)), None)
-        if group is None:
-            groups.append([line])
-        else:
-            group.append(line)
-    return [joined(group) for group in groups]
 
 
 def label_links(
@@ -68,12 +55,3 @@ def _cost(link: Link, label: Text, unit: float) -> float:
     # Among lines that all touch the label, the one through its middle owns it.
     off_centre = np.linalg.norm(points - label.rect.centre, axis=1).min()
     return float(0.8 * gap + 0.2 * off_centre) / unit
-
-
-def _continues(upper: Text, lower: Text) -> bool:
-    height = max(upper.rect.height, lower.rect.height)
-    left, right = upper.rect.left - lower.rect.left, upper.rect.right - lower.rect.right
-    aligned = min(abs(left), abs(right), abs(left + right) / 2)
-    return bool(
-        lower.rect.top - upper.rect.bottom < _LINE_SPACING * height and aligned < height / 2
-    )

@@ -8,6 +8,9 @@ import numpy as np
 from diagrade.parsing.vision.raster import Blob, Image, Mask, Rect, blobs, unlike
 
 _SPECK = 0.025
+_INKED = 0.45
+_BOLD = 0.65
+"""A mark that is nowhere this strong is a scrap of a pale outline."""
 _TEXT_GAP = 1.1
 """A gap of more line heights than this separates two texts, such as a "Yes" and a "No"."""
 _WIDE_SPACE = 0.5
@@ -33,10 +36,12 @@ def fitted(pixels: Image, core: Rect, glyph: float) -> tuple[list[Rect], bool]:
     """The texts around a core, and whether their letters stand free of lines."""
     reach = max(min(core.height, core.width), glyph)
     view = core.grown(2 * reach, 0.8 * reach).clipped(pixels)
-    ink = _ink(pixels, view, core.grown(0.3 * reach))
-    _, found = blobs(ink, min_area=_SPECK * glyph**2)
-    marks = [replace(blob, rect=blob.rect.moved(view.left, view.top)) for blob in found]
-    shaped = [mark.rect for mark in marks if _could_be_letter(mark, view, reach)]
+    strength = _strength(pixels, view, core.grown(0.3 * reach))
+    ink = strength > _INKED
+    labels, found = blobs(ink, min_area=_SPECK * glyph**2)
+    bold = set(np.unique(labels[strength > _BOLD]).tolist())
+    marks = [replace(b, rect=b.rect.moved(view.left, view.top)) for b in found if b.label in bold]
+    shaped = [m.rect for m in marks if _could_be_letter(m, view, reach) and not _rings(m, marks)]
     letters = [rect for rect in shaped if _lies_on(rect, core, reach)]
     if not letters:
         return [core.grown(0.2 * reach)], False
@@ -53,7 +58,7 @@ def fitted(pixels: Image, core: Rect, glyph: float) -> tuple[list[Rect], bool]:
 
 
 def cut_at_wide_spaces(pixels: Image, line: Rect) -> list[Rect]:
-    return _runs(_ink(pixels, line, line.grown(2)), line, _WIDE_SPACE)
+    return _runs(_strength(pixels, line, line.grown(2)) > _INKED, line, _WIDE_SPACE)
 
 
 def _could_be_letter(mark: Blob, view: Rect, reach: float) -> bool:
@@ -61,6 +66,16 @@ def _could_be_letter(mark: Blob, view: Rect, reach: float) -> bool:
     rect = mark.rect
     small = max(rect.width, rect.height) < reach
     return rect.overlap(view.grown(-1)) == rect.area and (small or mark.area > 0.15 * rect.area)
+
+
+def _rings(mark: Blob, marks: Sequence[Blob]) -> bool:
+    """Whether this is an outline around letters. A character such as 回 is no wider than high."""
+    inner = mark.rect.grown(-2)
+    held = (other for other in marks if other.rect.overlap(inner) == other.rect.area)
+    return mark.rect.width > 1.4 * mark.rect.height and any(
+        other.rect.height > mark.rect.height / 4 and mark.area < mark.rect.area / 4
+        for other in held
+    )
 
 
 def _lies_on(letter: Rect, core: Rect, reach: float) -> bool:
@@ -92,12 +107,12 @@ def _with_missed_letters(line: Rect, marks: Sequence[Rect]) -> Rect:
     return line
 
 
-def _ink(pixels: Image, view: Rect, sample: Rect) -> Mask:
-    """The ink in `view`, going by the paper and the letters in `sample`."""
+def _strength(pixels: Image, view: Rect, sample: Rect) -> Image:
+    """The ink in `view`, from 0 for the paper in `sample` to about 1 for its letters."""
     colours = pixels[sample.window]
     paper = np.median(colours.reshape(-1, 3), axis=0)
     strongest = np.percentile(unlike(colours, paper), 98)
-    return np.asarray(unlike(pixels[view.window], paper) > 0.45 * strongest)
+    return np.asarray(unlike(pixels[view.window], paper) / max(strongest, 1))
 
 
 def _runs(ink: Mask, rect: Rect, gap: float) -> list[Rect]:

@@ -83,6 +83,7 @@ def _heads(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> s
         for port in heads
         if port.at_fork and len(reach[port]) > 1 and all(other in heads for other in reach[port])
     }
+    heads -= _merged_into(heads, reach, figures)
     axis = _flow_axis(routes, figures) if plain else 1
     for port, others in reach.items():
         group = [port, *others]
@@ -95,6 +96,20 @@ def _heads(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> s
         if centres[:, way].argmin() != 0:
             heads.add(port)
     return heads
+
+
+def _merged_into(
+    heads: set[Port], reach: dict[Port, list[Port]], figures: Sequence[Figure]
+) -> set[Port]:
+    """A node's only way out, where the head of a line that joins it passes for its own."""
+    with_exit = {port.figure for port in reach if port not in heads}
+
+    def leads_down(port: Port) -> bool:
+        rect = figures[port.figure].rect
+        below = (o for o in reach[port] if figures[o.figure].rect.top > rect.bottom)
+        return port.wire.start[1] >= rect.bottom and any(other in heads for other in below)
+
+    return {p for p in heads if p.at_fork and p.figure not in with_exit and leads_down(p)}
 
 
 def _flow_axis(routes: Sequence[Route], figures: Sequence[Figure]) -> int:

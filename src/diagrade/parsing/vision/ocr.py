@@ -5,6 +5,7 @@ They are run directly. rapidocr's own pipeline logs, pads every crop to 320 px a
 
 import os
 import unicodedata
+from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,13 +16,24 @@ import numpy as np
 
 from diagrade.errors import UserError
 from diagrade.parsing.vision.raster import Image
+from diagrade.parsing.vision.spelling import has_chinese
 
 _STRIDE = 32
 _LINE_HEIGHT = 48
 _LINE_WIDTHS = (48, 2400)
 _MOST_THREADS = 4  # These networks are too small to gain from more.
 _ERRORS_ONLY = 3
-_SURE_ACCENT = 0.9
+_RARE = 0.05
+_SURE_ACCENT = 0.98
+_IN_FORMULAS = frozenset("αβγδλμπσΔΣΩ°±×÷²³£€¥")
+
+
+@dataclass(frozen=True)
+class Reading:
+    characters: str
+    chances: Image
+    places: Image
+    """About where each character is, in pixels from the crop's left."""
 
 
 def text_likelihood(image: Image, scale: float) -> Image:
@@ -32,25 +44,36 @@ def text_likelihood(image: Image, scale: float) -> Image:
     return np.asarray(cv2.resize(chances, (width, height)))
 
 
-def read_line(crop: Image) -> tuple[str, float]:
-    """The text in a crop of one line, and the mean confidence of its characters."""
+def read_line(crop: Image, latin: bool = False) -> Reading:
+    """The text in a crop of one line. With `latin`, no character is taken for a Chinese one."""
     width = int(np.clip(crop.shape[1] * _LINE_HEIGHT / crop.shape[0], *_LINE_WIDTHS))
     steps = _run("rec", cv2.resize(crop, (width, _LINE_HEIGHT), interpolation=cv2.INTER_CUBIC))
-    best = steps.argmax(axis=1)
+    best = (steps * _usualness(latin)).argmax(axis=1)
     # CTC: class 0 is a blank, and a run of one class is one character.
     kept = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
-    if not len(kept):
-        return "", 0.0
     chances = steps[kept, best[kept]]
     text = "".join(map(_character, best[kept], chances))
-    return text.strip(), float(chances.mean())
+    return Reading(text, chances, (kept + 0.5) * crop.shape[1] / len(steps))
 
 
 def _character(index: int, chance: float) -> str:
     """A doubtful accent is more likely a bit of a line that passes by."""
     character = _alphabet()[index]
     plain = unicodedata.normalize("NFD", character)[0]
-    return plain if chance < _SURE_ACCENT and plain.isascii() else character
+    return plain if chance < _SURE_ACCENT and plain.isalpha() and plain.isascii() else character
+
+
+@cache
+def _usualness(latin: bool) -> Image:
+    """A speck or a passing line makes o an ö, and 侧 a 側, so rare characters must be clearer."""
+    usual = [
+        letter.isascii()
+        or letter in _IN_FORMULAS
+        or (letter >= "\u2000" and bool(letter.encode("gb2312", "ignore")))
+        for letter in _alphabet()
+    ]
+    barred = [latin and has_chinese(letter) for letter in _alphabet()]
+    return np.select([barred, usual], [0, 1], _RARE).astype(np.float32)
 
 
 def _run(task: str, image: Image) -> Image:

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from diagrade.diagram.graph import Box
+from diagrade.parsing.vision.chequers import without_chequers
 from diagrade.parsing.vision.noise import denoised
-from diagrade.parsing.vision.raster import Image, Rect, above_half_peak, blobs, contrast
+from diagrade.parsing.vision.raster import Image, Mask, Rect, above_half_peak, blobs, contrast
 
 _MOST_PIXELS = 8e6
 _GLYPH_RANGE = (13, 20)
@@ -24,12 +25,18 @@ _TILT_SAMPLE = 20_000
 @dataclass(frozen=True)
 class Page:
     pixels: Image
+    marks: Mask
+    """Where it differs from its surroundings: letters, lines and outlines."""
     glyph: float
     """The height of a typical letter."""
     grain: float
     """The standard deviation of the noise that is left, in grey levels."""
     to_picture: Image
     """The affine map back to the picture's coordinates."""
+
+    @property
+    def paper(self) -> Image:
+        return np.asarray(np.median(self.pixels[::16, ::16], axis=(0, 1)))
 
     def box_in_picture(self, rect: Rect) -> Box:
         x, y = self.to_picture @ (*rect.centre, 1)
@@ -38,19 +45,26 @@ class Page:
         return (round(x - width / 2), round(y - height / 2), round(width), round(height))
 
 
-def prepare_page(picture: Image) -> Page | None:
-    """None if the picture has nothing in it that could be a letter."""
+def prepare_page(picture: Image, smaller: float = 1) -> Page | None:
+    """None if nothing could be a letter. The letters that matter may be `smaller` than most."""
     shrink = min(math.sqrt(_MOST_PIXELS / (picture.shape[0] * picture.shape[1])), 1)
     if min(picture.shape[:2]) * shrink < _MARGIN:
         return None
     pixels, grain = denoised(_scaled(picture, shrink))
-    marks = above_half_peak(contrast(pixels, reach=21), _GLYPH_FLOOR)
+    pixels = without_chequers(pixels)
+    marks = _marks(pixels)
     glyph = _glyph_height(marks)
     if glyph is None:
         return None
+    glyph *= smaller
     zoom = min(float(np.clip(glyph, *_GLYPH_RANGE)) / glyph, math.sqrt(_MOST_PIXELS / marks.size))
     pixels, turn = _levelled(_scaled(pixels, zoom), _tilt(marks))
-    return Page(pixels, glyph * zoom, grain, cv2.invertAffineTransform(turn) / (shrink * zoom))
+    to_picture = cv2.invertAffineTransform(turn) / (shrink * zoom)
+    return Page(pixels, _marks(pixels), glyph * zoom, grain, to_picture)
+
+
+def _marks(pixels: Image) -> Mask:
+    return above_half_peak(contrast(pixels, reach=21), _GLYPH_FLOOR)
 
 
 def _scaled(pixels: Image, scale: float) -> Image:

@@ -1,11 +1,11 @@
 """Stage 8: where wires meet nodes, and whether there is an arrowhead there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from diagrade.parsing.vision.raster import Image, Rect, distance_to
+from diagrade.parsing.vision.raster import Image, Mask, Rect, blobs, distance_to
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import Network, Wire, all_wires, loose_ends
 
@@ -14,6 +14,8 @@ _REACH = 0.35
 _NECK = 1.2
 _PAST_NECK = 0.45
 """How far along a wire, and how far beyond that, an arrowhead is looked for."""
+_STUBBY = 2.5
+_SYMMETRIC = 0.85
 _FAN = 2.0
 _SURE_HEAD = 0.016
 """The ink beside a wire's end, in square text heights, that makes an arrowhead."""
@@ -46,10 +48,33 @@ def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
     if not docked:
         return []
     flares = _flares(depth, network, [end for _, end in docked], unit)
-    return [
+    ports = [
         Port(figure, end, float(flare), len(end) < _FAN * unit and len(network[end.end]) > 2)
         for (figure, end), flare in zip(docked, flares, strict=True)
     ]
+    tails = _tails_of_stubby_arrows(ports, strokes.ink, unit)
+    return [replace(port, flare=0.0) if port in tails else port for port in ports]
+
+
+def _tails_of_stubby_arrows(ports: list[Port], ink: Mask, unit: float) -> set[Port]:
+    """Between close nodes an arrow is all head, so both ends flare. It tapers toward its tip."""
+    labels, marks = blobs(ink)
+    tails: set[Port] = set()
+    for mark in (m for m in marks if max(m.rect.width, m.rect.height) < _STUBBY * unit):
+        own = [port for port in ports if labels[port.wire.start[::-1]] == mark.label]
+        heads = {port.figure: port for port in own if port.is_head}
+        if len(heads) != 2:
+            continue
+        one, other = heads.values()
+        step = np.subtract(other.wire.start, one.wire.start)
+        axis = int(np.abs(step).argmax())
+        widths = (labels[mark.rect.window] == mark.label).sum(axis=axis)
+        if np.minimum(widths, widths[::-1]).sum() > _SYMMETRIC * widths.sum():
+            continue  # It does have two heads.
+        taper = np.average(np.arange(len(widths)), weights=widths) - widths.argmax()
+        source = one.figure if taper * step[axis] > 0 else other.figure
+        tails |= {port for port in own if port.figure == source}
+    return tails
 
 
 def _figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:

@@ -1,24 +1,31 @@
 """The stages, in order."""
 
 from dataclasses import dataclass, replace
-
-import numpy as np
+from statistics import median_low
 
 from diagrade.limits import Limits
+from diagrade.parsing.vision.blocks import with_blocks_thinned
 from diagrade.parsing.vision.bridges import bridged
+from diagrade.parsing.vision.covers import find_covers
+from diagrade.parsing.vision.dots import with_dots_joined
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.figures import find_figures
 from diagrade.parsing.vision.fishbone import Fishbone, read_fishbone
-from diagrade.parsing.vision.labels import label_links, paragraphs
+from diagrade.parsing.vision.labels import label_links
 from diagrade.parsing.vision.links import Link, choose_links
 from diagrade.parsing.vision.page import Page, prepare_page
+from diagrade.parsing.vision.paragraphs import paragraphs
 from diagrade.parsing.vision.ports import Port, find_ports
 from diagrade.parsing.vision.raster import Image, distance_to
 from diagrade.parsing.vision.regions import colour_steps, may_hold_diagram
 from diagrade.parsing.vision.routes import find_routes
 from diagrade.parsing.vision.strokes import Strokes, find_strokes
-from diagrade.parsing.vision.text import Text, find_text
+from diagrade.parsing.vision.text import Text, find_text, text_height
+from diagrade.parsing.vision.tips import with_tips
 from diagrade.parsing.vision.wires import find_wires
+
+_DWARFED = 0.7
+"""Nodes' text under this share of the usual size is dwarfed by a title, and needs a closer look."""
 
 
 @dataclass(frozen=True)
@@ -44,31 +51,42 @@ class FishboneScene:
     fishbone: Fishbone
 
 
-def see(pixels: Image, limits: Limits) -> Scene | FishboneScene | None:
+def see(pixels: Image, limits: Limits, smaller: float = 1) -> Scene | FishboneScene | None:
     """None as soon as it is clear that the picture holds no diagram."""
-    page = prepare_page(pixels)
+    page = prepare_page(pixels, smaller)
     if page is None:
         return None
     steps = colour_steps(page)
     if not may_hold_diagram(page, steps) or len(lines := find_text(page)) < 2:
         return None
-    unit = max(float(np.median([line.rect.height for line in lines])), page.glyph)
+    unit = text_height(page, lines)
     figures, loose = find_figures(page, steps, lines, unit)
     limits.check("graph_nodes", len(figures), "The diagram in this picture")
-    strokes = find_strokes(page, figures, loose, unit)
-    captions = paragraphs(loose)
+    if smaller == 1 and (share := _size_in_nodes(figures, page)) < _DWARFED:
+        return see(pixels, limits, share)
+    figures = with_tips(figures, page.pixels, steps, unit)
+    strokes = find_strokes(page, figures, loose, find_covers(page, steps), unit)
+    captions = paragraphs(loose, strokes.ink)
     boxed = [replace(figure.text, rect=figure.rect) for figure in figures]
-    if fishbone := read_fishbone(strokes.ink, boxed, captions, unit):
+    if fishbone := read_fishbone(strokes, boxed, captions, unit):
         limits.check("graph_nodes", len(fishbone.causes) + 1, "The diagram in this picture")
         return FishboneScene(page, figures, fishbone)
     if len(figures) < 2:
         return None
 
+    ink = with_blocks_thinned(strokes.ink, strokes.owner, unit)
+    strokes = replace(strokes, ink=with_dots_joined(ink, strokes.owner, unit))
     node_distance = distance_to(strokes.owner >= 0)
-    broken = find_wires(strokes.ink, node_distance, unit)
+    broken = find_wires(strokes.ink, node_distance, unit, spare_broken=True)
     mended = bridged(strokes, broken, node_distance, [text.rect for text in captions], unit)
     network = find_wires(mended, node_distance, unit)
     ports = find_ports(strokes, network, unit)
     links = choose_links(find_routes(network, ports, unit), figures, unit)
     labels = label_links(links, captions, page.pixels, unit)
     return Scene(page, unit, figures, captions, strokes, ports, links, labels)
+
+
+def _size_in_nodes(figures: list[Figure], page: Page) -> float:
+    """The height of the nodes' text, as a share of the height that the page was scaled for."""
+    heights = [line.rect.height for figure in figures for line in figure.lines]
+    return median_low(heights) / page.glyph if heights else 1

@@ -37,17 +37,26 @@ class Strokes:
     ink: Mask
     owner: Image
     """For each pixel, the index of the figure that covers it, or -1."""
+    covers: Sequence[Rect]
+    """Where lines can't be seen."""
 
 
 def find_strokes(
-    page: Page, figures: Sequence[Figure], labels: Sequence[Text], unit: float
+    page: Page,
+    figures: Sequence[Figure],
+    labels: Sequence[Text],
+    covers: Sequence[Rect],
+    unit: float,
 ) -> Strokes:
-    bare = page.pixels.copy()
+    uncovered = page.pixels.copy()
+    for cover in covers:
+        uncovered[cover.window] = page.paper
+    bare = uncovered.copy()
     owner = np.full(bare.shape[:2], -1, np.int32)
     floor = _FAINT_INK + _GRAIN_STEPS * page.grain
     for index, figure in enumerate(figures):
         view = figure.rect.grown(2 * unit).clipped(bare)
-        body, paper = _body(page.pixels[view.window], figure, view, unit, floor)
+        body, paper = _body(uncovered[view.window], figure, view, unit, floor)
         bare[view.window][body] = paper
         owner[view.window][body] = index
     strength = contrast(bare, reach=1.5 * unit)
@@ -57,7 +66,7 @@ def find_strokes(
     if ink.any():
         ink &= strength > _RULING * np.percentile(strength[ink], 98)
     _fill_holes(ink, _HOLLOW_HEAD * unit**2)
-    return Strokes(ink, owner)
+    return Strokes(ink, owner, covers)
 
 
 def _body(crop: Image, figure: Figure, view: Rect, unit: float, floor: float) -> tuple[Mask, Image]:

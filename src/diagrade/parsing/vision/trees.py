@@ -73,7 +73,8 @@ def _fit(family: _Family, sides: dict[Port, str], headless: bool) -> float:
 def _heads_agree(families: Sequence[_Family], sides: dict[Port, str]) -> bool:
     """A head may have been missed, but only on the side where most heads are."""
     children = [child for family in families for child in family.children]
-    usual = Counter(sides[child] for child in children).most_common(1)[0][0]
+    headed = Counter(sides[child] for child in children if child.is_head)
+    usual = max(sorted(headed), key=headed.__getitem__, default=None)
     parents = [parent for family in families for parent in family.parent]
     return not any(parent.is_head and not parent.at_fork for parent in parents) and all(
         child.is_head or sides[child] == usual for child in children

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from diagrade.parsing.vision.raster import Image, Mask, Points, unit_vector
+from diagrade.parsing.vision.raster import Image, Mask, Points, blobs, distance_to, unit_vector
 from diagrade.parsing.vision.thinning import Pixel, thinned, traced
 
 TOUCHING = 4
@@ -15,8 +16,13 @@ _SPUR = 0.8
 _BARB = 1.8
 """In text heights: the longest dead end that is dirt, and the longest that is an arrow's barb."""
 _BARB_COSINE = 0.25
+_SHORTEST_STUB = 0.3
+_FACING_COSINE = 0.9
 _V_GAP = 0.3
 _V_RISE = 0.2
+_HEAD_LENGTH = 1.2
+_HEAD_DEPTH = 1.5
+"""An arrowhead is this many times thicker than the usual line."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +55,20 @@ Network = dict[Pixel, list[Wire]]
 """The wires at each joint. A joint with one wire is a loose end."""
 
 
-def find_wires(ink: Mask, node_distance: Image, unit: float) -> Network:
+def find_wires(ink: Mask, node_distance: Image, unit: float, spare_broken: bool = False) -> Network:
+    """Short dead ends are dropped, unless `spare_broken` and the line goes on after a gap."""
     wires = [Wire(points) for points in traced(thinned(ink))]
     while True:
         network = _network(wires)
+        broken = _broken_off(network, unit) if spare_broken else set()
         spurs = {
-            spur for joint in network for spur in _spurs(network, joint, node_distance, unit)
+            spur
+            for joint in network
+            for spur in _spurs(network, joint, node_distance, broken, unit)
         } | {wire for wire in wires if wire.start == wire.end and len(wire) < 3 * unit}
         if not spurs:
-            return _network(_with_stems(wires, network, node_distance, unit))
+            wires = _with_stems(wires, network, node_distance, unit)
+            return _network(_with_tips(wires, ink, node_distance, unit))
         wires = _spliced(wire for wire in wires if wire not in spurs)
 
 
@@ -95,12 +106,43 @@ def _with_stems(
     return parts
 
 
+def _with_tips(wires: list[Wire], ink: Mask, node_distance: Image, unit: float) -> list[Wire]:
+    """Thinning can wear an arrowhead's tip away. Carry the wire on to where the head touches."""
+    if not wires:
+        return wires
+    depth = distance_to(~ink)
+    spine = np.vstack([wire.points for wire in wires])
+    usual = np.median(depth[spine[:, 1], spine[:, 0]])
+    ends = [end.start for end in loose_ends(_network(wires))]
+    docked = np.array([end for end in ends if node_distance[end[::-1]] <= TOUCHING]).reshape(-1, 2)
+    for contact in blobs(ink & (node_distance <= TOUCHING / 2))[1]:
+        rect = contact.rect
+        if max(rect.width, rect.height) > 2 * unit or (rect.distance(docked) < 0.6 * unit).any():
+            continue
+        gaps = [np.linalg.norm(wire.points - rect.centre, axis=1) for wire in wires]
+        nearest = min(range(len(wires)), key=lambda at: gaps[at].min())
+        points, at = wires[nearest].points, int(gaps[nearest].argmin())
+        gap = gaps[nearest][at]
+        near = points[gaps[nearest] < gap + unit / 2]
+        if not 1.5 < gap < _HEAD_LENGTH * unit or depth[near[:, 1], near[:, 0]].max() < (
+            _HEAD_DEPTH * usual
+        ):
+            continue
+        tip = np.rint(np.linspace(points[at], rect.centre - 0.5, round(gap) + 1)).astype(int)
+        if ink[tip[:, 1], tip[:, 0]].mean() > 0.7:
+            parts = [Wire(part) for part in (points[: at + 1], points[at:], tip) if len(part) > 1]
+            wires = _spliced([*wires[:nearest], *wires[nearest + 1 :], *parts])
+    return wires
+
+
 def _cut_at_touch(wire: Wire, node_distance: Image, unit: float) -> list[Wire]:
     """A wire in two, if it comes up to a node and turns straight back."""
     gaps = node_distance[wire.points[:, 1], wire.points[:, 0]]
     reach = round(unit)
     middle = gaps[reach:-reach]
-    steep = np.minimum(gaps[: -2 * reach], gaps[2 * reach :]) - middle > _V_RISE * unit
+    less, more = np.sort([gaps[: -2 * reach], gaps[2 * reach :]], axis=0) - middle
+    # If one line comes in head on, the other may come in at a glancing angle.
+    steep = (less > _V_RISE * unit) | ((less >= 1) & (more > 0.8 * unit) & (middle < TOUCHING))
     dips = np.flatnonzero(steep & (middle <= _V_GAP * unit))
     if not len(dips):
         return [wire]
@@ -116,7 +158,22 @@ def _network(wires: Iterable[Wire]) -> Network:
     return dict(network)
 
 
-def _spurs(network: Network, joint: Pixel, node_distance: Image, unit: float) -> list[Wire]:
+def _broken_off(network: Network, unit: float) -> set[Pixel]:
+    """The loose ends that face another across a small gap."""
+    ends = [end for end in loose_ends(network) if len(end) > _SHORTEST_STUB * unit]
+    tips = np.array([end.start for end in ends]).reshape(-1, 2)
+    broken: set[Pixel] = set()
+    for one, other in KDTree(tips).query_pairs(1.3 * unit):
+        aims = [-ends[at].heading(0.7 * unit) for at in (one, other)]
+        gap = tips[other] - tips[one] + 2 * (aims[0] - aims[1])  # A tiny gap has no direction.
+        if min(unit_vector(gap) @ aims[0], -unit_vector(gap) @ aims[1]) > _FACING_COSINE:
+            broken |= {ends[one].start, ends[other].start}
+    return broken
+
+
+def _spurs(
+    network: Network, joint: Pixel, node_distance: Image, broken: set[Pixel], unit: float
+) -> list[Wire]:
     """The short dead ends at a fork, but for one that touches a node or carries the line on."""
     if len(network[joint]) < 3:
         return []
@@ -124,6 +181,8 @@ def _spurs(network: Network, joint: Pixel, node_distance: Image, unit: float) ->
     dead_ends = [wire for wire, arm in arms.items() if len(network[arm.end]) == 1]
     if leftovers := [wire for wire in dead_ends if hugs_node(wire, node_distance, unit)]:
         return leftovers
+
+    dead_ends = [wire for wire in dead_ends if arms[wire].end not in broken]
 
     def is_barb(wire: Wire) -> bool:
         others = [arms[other].heading(unit) for other in arms if len(other) > len(wire)]

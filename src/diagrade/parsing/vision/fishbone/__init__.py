@@ -10,7 +10,7 @@ from diagrade.parsing.vision.fishbone.frame import Frame, find_frames
 from diagrade.parsing.vision.fishbone.naming import head_cost, name_lines, rib_cost, sideways_gap
 from diagrade.parsing.vision.fishbone.ribs import Rib, grow_ribs
 from diagrade.parsing.vision.fishbone.segments import Segment, find_segments
-from diagrade.parsing.vision.raster import Mask
+from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.text import Text
 
 _GUESSED = 0.6
@@ -38,11 +38,11 @@ class Fishbone:
 
 
 def read_fishbone(
-    ink: Mask, boxed: Sequence[Text], bare: Sequence[Text], unit: float
+    strokes: Strokes, boxed: Sequence[Text], bare: Sequence[Text], unit: float
 ) -> Fishbone | None:
     """None unless a spine with bones accounts for most of the text."""
     texts = [*boxed, *bare]
-    for frame in find_frames(find_segments(ink, unit), unit):
+    for frame in find_frames(find_segments(strokes.ink, unit), strokes.covers, unit):
         inner = frame.spine.at(np.arange(unit, frame.spine.length - unit, unit / 2))
         if any(not text.rect.distance(inner).all() for text in boxed):
             continue  # This is a row of nodes, each joined to the next.

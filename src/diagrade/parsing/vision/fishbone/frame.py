@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from diagrade.parsing.vision.covers import under
 from diagrade.parsing.vision.fishbone.segments import Segment, fitted_segment
+from diagrade.parsing.vision.raster import Rect
 
 SHORTEST_SPINE = 6.0
 _SHORTEST_BONE = 2.2
@@ -14,7 +16,7 @@ _IN_LINE = 0.4
 """These four are in text heights."""
 _SLANTS = (0.08, 0.92)
 """The least and most cosine between a bone and the spine."""
-_PARALLEL = 0.995
+_PARALLEL = 0.99
 _SPINES_TRIED = 4
 """A border, or the rule under a title, can be longer than the spine."""
 
@@ -28,14 +30,16 @@ class Frame:
     rest: list[Segment]
 
 
-def find_frames(segments: Sequence[Segment], unit: float) -> Iterator[Frame]:
+def find_frames(
+    segments: Sequence[Segment], covers: Sequence[Rect], unit: float
+) -> Iterator[Frame]:
     """Each way of seeing two bones or more on a spine, the longest spine first."""
     level = [segment for segment in segments if segment.is_level and segment.length > 3 * unit]
     for seed in level[:_SPINES_TRIED]:
         spine, rest = _whole(seed, segments, unit)
         if spine.length < SHORTEST_SPINE * unit:
             continue
-        bones, rest = _bones(spine, rest, unit)
+        bones, rest = _bones(spine, rest, covers, unit)
         leans = [bone.way @ spine.way > 0 for bone in bones]
         if len(bones) >= 2 and max(sum(leans), len(leans) - sum(leans)) > 0.7 * len(leans):
             yield Frame(spine if 2 * sum(leans) > len(leans) else spine.reversed(), bones, rest)
@@ -57,23 +61,28 @@ def _whole(
 
 
 def _bones(
-    spine: Segment, segments: list[Segment], unit: float
+    spine: Segment, segments: list[Segment], covers: Sequence[Rect], unit: float
 ) -> tuple[list[Segment], list[Segment]]:
     rooted: list[Segment] = []
     adrift: list[tuple[Segment, Segment]] = []
     rest = segments
     for seed in segments:
-        if seed not in rest or seed.length < 1.5 * unit or not _slants(seed, spine):
+        if seed not in rest or seed.length < 0.7 * unit or not _slants(seed, spine):
             continue
         whole, others = _whole(seed, rest, unit)
         foot = whole.meeting(spine)
         if foot is None or spine.beyond(foot) > _TOUCH * unit:
             continue
         far, near = sorted((whole.tail, whole.tip), key=lambda end: -abs(spine.aside(end)))
-        if np.hypot(*(near - foot)) < _TOUCH * unit and whole.length > _SHORTEST_BONE * unit:
+        gap = Segment(near, foot)
+        hidden = under(covers, gap.at(np.arange(gap.length))).sum()
+        if gap.length < _TOUCH * unit and whole.length > _SHORTEST_BONE * unit:
             rooted.append(Segment(far, foot))
             rest = others
-        elif whole.beyond(foot) and whole.length > 1.5 * _SHORTEST_BONE * unit:
+        # The twigs of several ribs can line up, so only one unbroken stretch counts as long.
+        elif whole.beyond(foot) and (
+            seed.length > 1.5 * _SHORTEST_BONE * unit or hidden > 0.6 * gap.length
+        ):
             adrift.append((seed, Segment(far, foot)))
     # A bone whose foot is hidden is known by being long, and parallel to another or its mirror.
     for seed, bone in adrift:
