@@ -1,46 +1,96 @@
 """Sentence embeddings, from a small model that loads on first use."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import hashlib
+import os
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from logging import ERROR
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from diagrade.errors import UserError
+from diagrade.progress import note, warn
 
 Vectors = NDArray[np.float32]
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-_MAX_TOKENS = 256  # the length that the model was trained for
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_MAX_TOKENS = 128  # the length that the model was trained for
+_BATCH = 32
 
 
-class Embedder(Protocol):
+class Embedder(Hashable, Protocol):
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row of unit length for each text, so that a dot product is a cosine."""
 
+    def embed_corpus(self, texts: Sequence[str]) -> Vectors:
+        """The same for many texts that are always embedded together."""
 
+
+@dataclass(frozen=True)
 class MiniLm:
     """A sentence-transformers model on the CPU. All instances share its weights and results."""
 
-    def __init__(self, name: str = MINILM) -> None:
-        self.name = name
+    name: str = MINILM
 
     def embed(self, texts: Sequence[str]) -> Vectors:
+        _load(self.name)
         # One text at a time: in a padded batch, a vector's last digits depend on its neighbours.
         return np.array([_embed(self.name, text) for text in texts], dtype=np.float32)
+
+    def embed_corpus(self, texts: Sequence[str]) -> Vectors:
+        """Kept in the user's cache folder, if that can be written."""
+        digest = hashlib.sha256("\n".join([self.name, *texts]).encode()).hexdigest()
+        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        path = home / "diagrade" / "embeddings" / f"{digest[:32]}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(path), dtype=np.float32)
+        note(f"Embedding {len(texts)} example questions, to be kept in {path.parent}.")
+        batches = (texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
+        vectors = np.concatenate([_embed_batch(self.name, batch) for batch in batches])
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_suffix(f".{os.getpid()}.npy")
+            np.save(partial, vectors)
+            partial.replace(path)
+        return vectors
+
+
+class OptionalEmbedder:
+    """An embedder for work that can go on without it. A failure to load is reported once."""
+
+    def __init__(self, embedder: Embedder | None) -> None:
+        self._embedder, self._tried = embedder, False
+
+    def get(self) -> Embedder | None:
+        if self._embedder and not self._tried:
+            self._tried = True
+            try:
+                self._embedder.embed([])
+            except UserError as error:
+                warn(f"{error} Going on without embeddings.")
+                self._embedder = None
+        return self._embedder
 
 
 @lru_cache(maxsize=16_384)
 def _embed(name: str, text: str) -> Vectors:
+    return np.asarray(_embed_batch(name, [text])[0])
+
+
+def _embed_batch(name: str, texts: Sequence[str]) -> Vectors:
     import torch
 
     tokenizer, model = _load(name)
-    tokens = tokenizer(text, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt")
+    tokens = tokenizer(
+        list(texts), padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
+    )
     with _one_thread(), torch.inference_mode(), torch.autocast("cpu", enabled=False):
-        mean = model(**tokens).last_hidden_state[0].mean(dim=0)
-        return np.asarray((mean / mean.norm()).numpy(), dtype=np.float32)
+        sums = (model(**tokens).last_hidden_state * tokens["attention_mask"][..., None]).sum(dim=1)
+        return np.asarray((sums / sums.norm(dim=1, keepdim=True)).numpy(), dtype=np.float32)
 
 
 @cache
@@ -57,7 +107,8 @@ def _load(name: str) -> tuple[Any, Any]:
         cause = str(error).partition("\n")[0]
         raise UserError(
             f"Can't load the embedding model '{name}': {cause} Download it once with "
-            f"`hf download {name}`, or search without it: --rd_mcts.prior_similarity 0."
+            f"`hf download {name}`, or do without it: --rd_mcts.prior_similarity 0 "
+            "--rd_mcts.question_embeddings false."
         ) from error
     return tokenizer, model.eval()
 

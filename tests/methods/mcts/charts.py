@@ -79,10 +79,13 @@ class LetterEmbedder:
     def embed(self, texts):
         self.texts += texts
         counts = np.array([[text.lower().count(c) + 1e-3 for c in "aeiostnrl"] for text in texts])
-        return counts / np.linalg.norm(counts, axis=1, keepdims=True)
+        return counts / np.linalg.norm(counts, axis=-1, keepdims=True)
+
+    embed_corpus = embed
 
 
 def ask(diagram, question, form=Form.OPEN, choices=(), model=None, embedder=None, **settings):
+    settings.setdefault("question_embeddings", False)
     method = RdMcts(FixedParser(diagram), MctsSettings(**settings), 0, embedder or LetterEmbedder())
     query = Query(picture(), question, Form.CHOICE if choices else form, tuple(choices))
     return method.answer(model or ScriptedModel("unsure"), [query])[0]

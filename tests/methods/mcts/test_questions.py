@@ -32,6 +32,8 @@ LOOKUPS = {
     "What is the label on the arrow from 'Ship by' to 'Load truck'?": "Road",
     "Under which condition is 'Cancelled' reached from 'Card accepted?'?": "No",
     "What comes after 'Delivered'?": "none",
+    "Which nodes are connected to 'Pack items'?": "In stock?; Card accepted?",
+    "“Start”之后是什么？": "Take order",
 }
 SEARCHES = {
     "Where does the flow go when 'In stock?' is No?": "Restock shelf",
@@ -117,14 +119,12 @@ FOR_THE_MODEL = [
     "How many steps mention a truck?",
     "What is the next decision after 'Start'?",
     "What is the first decision?",
-    "Which nodes are connected to 'Pack items'?",
     "Which branches must be taken to reach 'Cancelled'?",
     "Which nodes cannot reach 'Cancelled'?",
     "Does 'Take order' lead to 'Ship by'?",
     "Is 'Delivered' the only end?",
     "Which node is below 'Take order'?",
     "What is this diagram about?",
-    "“Start”之后是什么？",
 ]
 
 

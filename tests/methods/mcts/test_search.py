@@ -16,6 +16,7 @@ from diagrade.methods.mcts.search.tree import search
 from diagrade.methods.mcts.search.walk import WalkSpace
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.solver import Solver
+from diagrade.models.embeddings import OptionalEmbedder
 from diagrade.questions.types import Query
 from tests.fakes import picture
 from tests.methods.mcts.charts import LetterEmbedder, ask, chart
@@ -34,7 +35,9 @@ def random_graph(seed, size=18):
 
 
 def solve(graph, goal, **settings):
-    solver = Solver(Query(picture(), "?"), graph, MctsSettings(**settings), LetterEmbedder())
+    solver = Solver(
+        Query(picture(), "?"), graph, MctsSettings(**settings), OptionalEmbedder(LetterEmbedder())
+    )
     items = solver.solve(Intent(goal)).items
     return () if items == ("none",) else items
 

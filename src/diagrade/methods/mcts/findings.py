@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from diagrade.methods.mcts.goals import Intent
-from diagrade.methods.mcts.graph import Graph, Nodes
-from diagrade.methods.mcts.labels import closest, polarity, words
-from diagrade.methods.mcts.understanding.cues import NUMBERS
-from diagrade.methods.mcts.understanding.mentions import nodes_in
-from diagrade.questions.canonical import as_number
+from diagrade.methods.mcts.graph import Graph, Kind, Nodes
+from diagrade.methods.mcts.kinds import of_kind
+from diagrade.methods.mcts.labels import closest, polarity, remnant_of
+from diagrade.methods.mcts.understanding.kind_words import kind_in
+from diagrade.methods.mcts.understanding.mentions import mask, nodes_in
+from diagrade.methods.mcts.understanding.numbers import count_in
+from diagrade.methods.mcts.understanding.words import gloss, is_chinese
 from diagrade.questions.types import Form, Items, Query
 
 
@@ -20,8 +22,8 @@ class NodeList:
 @dataclass(frozen=True)
 class Texts:
     texts: Items
-    synonyms: Items = ()
-    """Words by which to know the right choice, where none is one of the texts."""
+    kinds: tuple[Kind, ...] = ()
+    """For the name of a node's kind: all that it is, by which to know the right choice."""
 
 
 Finding = NodeList | Texts | int | bool
@@ -33,7 +35,7 @@ def report(found: Finding, intent: Intent, graph: Graph) -> Finding:
         return found
     if isinstance(found, int):
         return found + intent.plus
-    wanted = graph.of_kind(intent.kind) - intent.without
+    wanted = of_kind(intent.kind, graph) - intent.without
     nodes = tuple(node for node in found.nodes if node in wanted)
     nodes += graph.ordered(intent.also - set(nodes))
     if intent.say == "whether":
@@ -57,11 +59,12 @@ def items_for(found: Finding, query: Query, graph: Graph, negated: bool = False)
     if isinstance(found, Texts):
         items = found.texts
     elif not found.nodes:
-        return ("none",) if graph.is_whole and form is not Form.PATH else ()
+        nothing = "无" if is_chinese(mask(query.question, graph).text) else "none"
+        return (nothing,) if graph.is_whole and form is not Form.PATH else ()
     elif found.ordered and form is not Form.LIST:
-        items = tuple(graph.labels[node] for node in found.nodes)
+        items = _labels(found.nodes, query, graph)
     else:
-        items = tuple(dict.fromkeys(graph.labels[node] for node in found.nodes))
+        items = tuple(dict.fromkeys(_labels(found.nodes, query, graph)))
     is_path = isinstance(found, NodeList) and found.ordered
     if len(items) > 1 and (form is Form.TEXT or (form is Form.PATH and not is_path)):
         return ()
@@ -72,13 +75,15 @@ def _fitting(found: Finding, choices: Items, graph: Graph) -> list[str]:
     if isinstance(found, bool):
         return [choice for choice in choices if polarity(choice) is found]
     if isinstance(found, int):
-        return [choice for choice in choices if _count_in(choice) == found]
+        return [choice for choice in choices if count_in(choice) == found]
+    if isinstance(found, Texts) and found.kinds:
+        return [choice for choice in choices if kind_in(gloss(choice)) in found.kinds]
     if isinstance(found, Texts):
         same = [choice for text in found.texts for choice in closest(text, choices)]
         same = [choice for choice in choices if choice in found.texts] or same
-        return same or [choice for choice in choices if set(words(choice)) & set(found.synonyms)]
+        return same or [choice for choice in choices if remnant_of(choice, found.texts)]
     if not found.nodes:
-        return [choice for choice in choices if words(choice)[:1] in (("none",), ("nothing",))]
+        return [choice for choice in choices if gloss(choice).startswith("NONE")]
     named = {choice: nodes_in(choice, graph) for choice in choices}
     if found.ordered:
         exact = [choice for choice in choices if _is_route(named[choice], found.nodes)]
@@ -90,12 +95,15 @@ def _fitting(found: Finding, choices: Items, graph: Graph) -> list[str]:
     return [c for c in choices if named[c] and not named[c][0].isdisjoint(found.nodes)]
 
 
-def _count_in(choice: str) -> int | None:
-    first = (*words(choice), "")[0]
-    if len(words(choice)) <= 2 and first in NUMBERS:
-        return NUMBERS.index(first)
-    number = as_number(choice.split()[0]) if 0 < len(choice.split()) <= 2 else None
-    return int(number) if number is not None and number == int(number) else None
+def _labels(nodes: tuple[str, ...], query: Query, graph: Graph) -> Items:
+    """Where OCR may have erred, a label is spelt as the question quotes it."""
+    quoted = {
+        node: mention.text
+        for mention in mask(query.question, graph).named
+        for node in mention.nodes
+        if mention.quoted and mention.in_full and node in graph.misread
+    }
+    return tuple(quoted.get(node, graph.labels[node]) for node in nodes)
 
 
 def _is_route(named: tuple[Nodes, ...], route: tuple[str, ...]) -> bool:

@@ -7,13 +7,13 @@ from diagrade.methods.mcts.graph import Kind, Nodes
 from diagrade.methods.mcts.rules import Rules
 
 NONE: Nodes = frozenset()
+SweepRead = Literal["reached", "last", "unreached", "cut_off", "deepest", "levels"]
+ClimbRead = Literal["path", "edges", "bone", "siblings", "meeting", "same_bone"]
 
 
 @dataclass(frozen=True)
 class AllNodes:
-    """Every node, or these. The intent narrows them to a kind, counts them or looks for one."""
-
-    among: Nodes = NONE
+    """Every node. The intent narrows them to a kind, counts them or looks for one."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class KindOf:
     node: Nodes
     as_shape: bool = False
     """Whether "diamond" is wanted rather than "decision"."""
+    chinese: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Sweep:
     """All routes at once, for at most `steps` edges."""
 
     origin: Nodes
-    read: Literal["reached", "last", "unreached", "cut_off", "deepest", "levels"] = "reached"
+    read: SweepRead = "reached"
     """`cut_off` is what it would have reached but for the rules. `levels` is a node of each."""
     steps: int | None = None
     rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
@@ -87,7 +88,7 @@ class Climb:
     """The ways up a tree from one node or two. Two ways end where they meet."""
 
     origins: tuple[Nodes, ...]
-    read: Literal["path", "edges", "bone", "siblings", "meeting", "same_bone"]
+    read: ClimbRead
     """A path leads from the first origin to the second, or else to the root."""
 
 

@@ -10,7 +10,21 @@ from diagrade.diagram.graph import Diagram, Edge, Shape
 from diagrade.methods.mcts.edges import by_source, distances, turned
 
 Nodes = frozenset[str]
-Kind = Literal["any", "start", "end", "decision", "process", "terminal", "input/output"]
+Kind = Literal[
+    "any",
+    "start",
+    "end",
+    "decision",
+    "process",
+    "terminal",
+    "input/output",
+    "root",
+    "inner",
+    "leaf",
+    "bone",
+    "cause",
+    "sub-cause",
+]
 
 _SHAPES: dict[Kind, Shape] = {
     "decision": "diamond",
@@ -50,6 +64,16 @@ class Graph:
         return frozenset(node for node, label in self.labels.items() if label in labels)
 
     @cached_property
+    def misread(self) -> dict[str, str]:
+        """The labels that OCR may have garbled, by node."""
+        return {node.id: node.label for node in self.diagram.nodes if node.confidence < 1}
+
+    @cached_property
+    def branches(self) -> tuple[str, ...]:
+        labels = (edge.label for edge in (*self.edges, *self.candidates))
+        return tuple(dict.fromkeys(filter(None, labels)))
+
+    @cached_property
     def starts(self) -> Nodes:
         """Where the flow begins. A node that only lost its arrow in the parse doesn't count."""
         sources = [node for node in self.labels if self.outgoing[node] and not self.incoming[node]]
@@ -80,6 +104,7 @@ class Graph:
         return linked and (rounded or bool(_END.fullmatch(self.labels[node])))
 
     def of_kind(self, kind: Kind) -> Nodes:
+        """For a flowchart's kinds. `kinds.of_kind` knows a tree's too."""
         if kind == "any":
             return frozenset(self.labels)
         if kind in ("start", "end"):

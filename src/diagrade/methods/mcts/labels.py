@@ -12,6 +12,7 @@ WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|[<>=+*≤≥≠]|!(?==)
 ARTICLES = frozenset({"the", "an"})  # "a" is often a name, as in "Plan A"
 _LOOKALIKES = str.maketrans("01iρ", "ollp")  # what OCR confuses
 _LEAST_LIKENESS = 0.75
+_CLEAR_LEAD = 0.1
 _POLARITY = dict.fromkeys(["yes", "y", "true", "是", "是的", "对", "真"], True) | dict.fromkeys(
     ["no", "n", "false", "否", "不是", "不", "错", "假"], False
 )
@@ -77,11 +78,25 @@ def _is_most_of(part: str, whole: str) -> bool:
     return 2 * size > len(all_words) and "not" not in all_words and bool(closest(part, runs))
 
 
-def is_remnant(read: str, text: str) -> bool:
-    """Whether `read` may be what is left of `text` after a smudge or a stain hid some of it."""
+def remnant_of(text: str, labels: Iterable[str]) -> tuple[str, ...]:
+    """The one label that may be what OCR made of `text` after a smudge hid some of it."""
+    scores = sorted((_kept(label, text), label) for label in set(labels))[::-1]
+    (top, label), (second, _) = [*scores, (0.0, ""), (0.0, "")][:2]
+    return (label,) if top > second + _CLEAR_LEAD else ()
+
+
+def _kept(read: str, text: str) -> float:
+    """The share of `text` that is left in `read`, or 0 if `read` says something of its own."""
     left, right = ("".join(words(side)).translate(_LOOKALIKES) for side in (read, text))
     kept = LCSseq.similarity(left, right)
-    return len(left) <= len(right) + 1 and kept >= max(2, 0.7 * len(left), 0.4 * len(right))
+    if kept < max(2, 0.7 * len(left), 0.35 * len(right)):
+        return 0.0
+    own, lost = (set(words(a)) - set(words(b)) for a, b in ((read, text), (text, read)))
+    # "Send order" is no remnant of "Scan order", nor "Step 12" of "Step 13".
+    swapped = len(own) == len(lost) == 1 and abs(len(left) - len(right)) <= 1
+    if swapped and (min(own).isdigit() or Indel.normalized_similarity(min(own), min(lost)) <= 0.5):
+        return 0.0
+    return 0.0 if "not" in own or own & _DECISIVE else kept / max(len(left), len(right))
 
 
 def polarity(text: str) -> bool | None:

@@ -2,40 +2,23 @@
 
 from itertools import pairwise
 
-from diagrade.diagram.graph import Edge, Shape
+from diagrade.diagram.graph import Edge
 from diagrade.methods.mcts import goals
 from diagrade.methods.mcts.findings import Finding, NodeList, Texts
 from diagrade.methods.mcts.graph import Graph, Nodes
-
-# A shape's meaning, its look, and other words for either.
-_NAMES: dict[Shape, tuple[str, ...]] = {
-    "box": ("process", "rectangle", "action", "operation", "box", "处理", "操作", "矩形"),
-    "diamond": ("decision", "diamond", "rhombus", "condition", "判断", "决策", "菱形"),
-    "terminal": (
-        "terminal",
-        "oval",
-        "terminator",
-        "start",
-        "end",
-        "rounded",
-        "起止",
-        "开始",
-        "结束",
-    ),
-    "parallelogram": ("input/output", "parallelogram", "input", "output", "data", "输入", "输出"),
-}
+from diagrade.methods.mcts.kinds import kinds_of, name_of
 
 
 def look_up(goal: goals.Lookup, graph: Graph) -> Finding | None:
     """None if the graph doesn't have what the question takes for granted."""
     match goal:
-        case goals.AllNodes(among):
-            return NodeList(graph.ordered(among or graph.labels))
+        case goals.AllNodes():
+            return NodeList(tuple(graph.labels))
         case goals.EdgeCount():
             return len(graph.edges)
-        case goals.KindOf(node, as_shape):
-            names = _NAMES.get(graph.diagram.node(min(node)).shape)
-            return Texts((names[as_shape],), names) if names else None
+        case goals.KindOf(node, as_shape, chinese):
+            kinds = kinds_of(min(node), graph)
+            return Texts((name_of(kinds[0], graph, as_shape, chinese),), kinds) if kinds else None
         case goals.Neighbours(nodes, backward):
             edges = graph.incoming if backward else graph.outgoing
             return NodeList(graph.ordered({edge.target for node in nodes for edge in edges[node]}))

@@ -13,7 +13,7 @@ from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.solver import Solution, Solver
 from diagrade.methods.mcts.understanding.interpret import interpret
-from diagrade.models.embeddings import Embedder, MiniLm
+from diagrade.models.embeddings import Embedder, MiniLm, OptionalEmbedder
 from diagrade.models.protocol import Model, Reply, Request
 from diagrade.parsing.protocol import Parser
 from diagrade.questions.types import Answer, Items, Query, Source
@@ -43,7 +43,7 @@ class RdMcts:
         embedder: Embedder | None = None,
     ) -> None:
         self.parser, self.settings, self.seed = parser, settings, seed
-        self.embedder = embedder or MiniLm()
+        self.embedder = OptionalEmbedder(embedder or MiniLm())
         self._graphs: OrderedDict[str, Graph] = OrderedDict()
 
     def answer(self, model: Model, queries: Sequence[Query]) -> list[Answer]:
@@ -82,7 +82,8 @@ class RdMcts:
             summary = "The model answered with the graph as evidence, and there was no search."
             request = evidence_request(query, graph, Solution())
             return _Plan(solver, Solution(), "evidence", summary, (request,))
-        intent = interpret(query, graph)
+        embedder = self.embedder if self.settings.question_embeddings else OptionalEmbedder(None)
+        intent = interpret(query, graph, solver.rehearse, embedder)
         is_lookup = intent is not None and isinstance(intent.goal, Lookup)
         if is_lookup and self.settings.lookups == "model":
             summary = "Look-ups are left to the model."

@@ -38,6 +38,7 @@ class MctsSettings:
         choose_by: What picks the final trajectory: the most visits or the highest mean reward.
         solver: The tree search or a baseline for it. `none` gives the model the graph as text.
         feasibility: Whether Phi prunes actions. Without it, only rewards uphold the question.
+        question_embeddings: Whether sentence embeddings read a question that cues leave unsure.
     """
 
     parser: Literal["vision", "model", "source"] = "vision"
@@ -60,6 +61,7 @@ class MctsSettings:
     choose_by: Literal["visits", "value"] = "visits"
     solver: Literal["mcts", "exact", "mended", "greedy", "random", "none"] = _added("mcts")
     feasibility: bool = _added(True)
+    question_embeddings: bool = _added(True)
 
     @property
     def repairs(self) -> int:

@@ -16,12 +16,13 @@ from diagrade.methods.mcts.search.tree import Outcome, search
 from diagrade.methods.mcts.search.walk import WalkSpace
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.trees import tree_of
-from diagrade.models.embeddings import Embedder
+from diagrade.models.embeddings import OptionalEmbedder
 from diagrade.questions.types import Form, Items, Query
 from diagrade.seeds import seeded
 
 Verdicts = Mapping[tuple[str, ...], bool]
 _SEARCHES = {"mcts": search, "exact": exact, "mended": exact, "greedy": greedy, "random": at_random}
+_REHEARSAL = MctsSettings(solver="greedy", prior_similarity=0)
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Solver:
     query: Query
     graph: Graph
     settings: MctsSettings
-    embedder: Embedder
+    embedder: OptionalEmbedder
     seed: int = 0
 
     def solve(self, intent: Intent, verdicts: Verdicts | None = None) -> Solution:
@@ -62,6 +63,10 @@ class Solver:
         if not space.guessed(solution.trajectory):
             return solution
         return self._every_branch(intent, goal) or Solution(intent, outcomes=solution.outcomes)
+
+    def rehearse(self, intent: Intent) -> Items:
+        """A quick answer that no setting bears on, to tell whether an intent has one."""
+        return replace(self, settings=_REHEARSAL).solve(intent).items
 
     def _mended(self, graph: Graph) -> Graph:
         return graph.mended if self.settings.repairs else graph
@@ -122,7 +127,7 @@ class Solver:
 
     def _similarity(self, action: Action) -> float:
         texts = [f"{edge.label} {self.graph.labels[edge.target]}".strip() for edge in action.edges]
-        if not texts:
+        if not texts or not (embedder := self.embedder.get()):
             return 0.0
-        question, *labels = self.embedder.embed([self.query.question, *texts])
+        question, *labels = embedder.embed([self.query.question, *texts])
         return max(float(question @ label) for label in labels)

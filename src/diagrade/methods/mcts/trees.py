@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from diagrade.methods.mcts.edges import distances, turned
-from diagrade.methods.mcts.graph import Graph, Kind, Nodes
+from diagrade.methods.mcts.graph import Graph, Nodes
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,6 @@ class Tree:
     upward: Graph
     """The graph with every edge leading toward the root."""
     root: Nodes
-
-    @property
-    def leaf_kind(self) -> Kind:
-        return "start" if self.points_up else "end"
 
 
 @lru_cache(maxsize=128)

@@ -1,69 +1,66 @@
-"""Choosing a question's goal, and refusing one that leaves part of the question unread."""
+"""Choosing a question's goal: by cues, then with sentence embeddings, or else not at all."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 
 from diagrade.methods.mcts.goals import Intent
 from diagrade.methods.mcts.graph import Graph
-from diagrade.methods.mcts.labels import polarity
-from diagrade.methods.mcts.understanding import cues, relations, routes, whether
-from diagrade.methods.mcts.understanding.doubts import NEGATION, OUT_OF_SCOPE, misses_something
-from diagrade.methods.mcts.understanding.premises import take_apart
-from diagrade.methods.mcts.understanding.reading import Reading
-from diagrade.questions.types import Form, Query
+from diagrade.methods.mcts.understanding.bank import shelf_for, shelves
+from diagrade.methods.mcts.understanding.classifier import Classifier, classifier_for
+from diagrade.methods.mcts.understanding.meanings.catalogue import intent_of
+from diagrade.methods.mcts.understanding.plausibility import is_out_of_scope, of_answer, of_meaning
+from diagrade.methods.mcts.understanding.reading import Reading, take_apart
+from diagrade.models.embeddings import OptionalEmbedder
+from diagrade.questions.types import Items, Query
+
+Rehearse = Callable[[Intent], Items]
+"""A quick answer to an intent, or nothing if the graph and the choices have none."""
 
 _LONGEST_QUESTION = 1_500  # characters; anything longer says more than cues can take in
-_ASKS_WHICH = cues.cue(r"what|which|where|how|list|name|give|identify|trace")
-_ASKS_WHETHER = cues.cue(r"(^|(?<=[.,:;] ))(is|are|does|do|can|could|must|will|would|has)|whether")
-_RULES = (
-    routes.unreachable,
-    relations.valid_choice,
-    relations.one_edge,
-    routes.counted_steps,
-    routes.prerequisites,
-    relations.kin,
-    routes.which_end,
-    routes.path,
-    routes.length,
-    routes.reachable,
-    relations.one_node,
-    relations.whole_diagram,
-)
-"""From the most telling cues to the least."""
+_SURE_BY_CUES = 0.9
+_SURE_ENOUGH = 0.6
+_NEGLIGIBLE = 0.003
 
 
-def interpret(query: Query, graph: Graph) -> Intent | None:
+@dataclass(frozen=True)
+class Guess:
+    meaning: str
+    intent: Intent | None
+    confidence: float
+
+
+def interpret(
+    query: Query, graph: Graph, rehearse: Rehearse, embedder: OptionalEmbedder
+) -> Intent | None:
     """What the question asks of the graph, or None when unsure."""
-    if len(query.question) > _LONGEST_QUESTION:
+    reading = take_apart(query, graph) if len(query.question) <= _LONGEST_QUESTION else None
+    if reading is None or is_out_of_scope(reading):
         return None
-    reading = take_apart(query, graph)
-    if reading is None or reading.has(OUT_OF_SCOPE):
+    if (shelf := shelf_for(reading.slots, reading.whether)) not in shelves():
         return None
-    if _wants_yes_or_no(query, reading):
-        intent = whether.intent_of(reading)
-    elif all(reading.nodes):
-        intent = _first_that_fits(reading)
-    else:
-        return None
-    if intent is None or misses_something(intent, reading):
-        return None
-    return replace(intent, without=intent.without | reading.without)
+    rehearse = cache(rehearse)
+    guess = _best_guess(reading, classifier_for(shelf, None), rehearse)
+    if guess.confidence < _SURE_BY_CUES and (loaded := embedder.get()):
+        guess = _best_guess(reading, classifier_for(shelf, loaded), rehearse)
+    return guess.intent if guess.confidence >= _SURE_ENOUGH else None
 
 
-def _first_that_fits(reading: Reading) -> Intent | None:
-    intent = next(filter(None, (rule(reading) for rule in _RULES)), None)
-    if intent is None:
-        return None
-    if reading.counting:
-        return replace(intent, say="count")
-    # "Which of these doesn't follow" wants the one choice that the goal doesn't find.
-    inverted = NEGATION.search(cues.UNREACHABLE.sub("", reading.masked.text))
-    return replace(intent, negated=bool(inverted and reading.query.choices))
-
-
-def _wants_yes_or_no(query: Query, reading: Reading) -> bool:
-    if query.choices:
-        options = {polarity(choice) for choice in query.choices}
-        return options == {True, False} and not reading.has(_ASKS_WHICH)
-    if query.form is Form.OPEN:
-        return reading.has(_ASKS_WHETHER) and not reading.has(_ASKS_WHICH)
-    return query.form is Form.YES_NO
+def _best_guess(reading: Reading, classifier: Classifier, rehearse: Rehearse) -> Guess:
+    """Meanings that come to the same answer on this diagram pool their odds."""
+    odds = {
+        meaning: chance * of_meaning(meaning, classifier.topics[meaning], reading)
+        for meaning, chance in classifier.odds(reading.slots).items()
+    }
+    least = _NEGLIGIBLE * sum(odds.values())
+    by_answer: dict[Items | str, list[Guess]] = defaultdict(list)
+    for meaning in (meaning for meaning, chance in odds.items() if chance >= least):
+        intent = intent_of(meaning, reading)
+        items = rehearse(intent) if intent else ()
+        weight = odds[meaning] * of_answer(meaning, intent, items, reading)
+        by_answer[items or meaning].append(Guess(meaning, intent, weight))
+    pooled = [sum(guess.confidence for guess in agreed) for agreed in by_answer.values()]
+    agreed = list(by_answer.values())[pooled.index(max(pooled))]
+    best = max(agreed, key=lambda guess: guess.confidence)
+    return Guess(best.meaning, best.intent, max(pooled) / (sum(pooled) or 1))

@@ -1,75 +1,112 @@
 """A question taken apart: what it lays down, and the words and nodes that are left."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from diagrade.methods.mcts.graph import Graph, Kind, Nodes
+from diagrade.methods.mcts.graph import Graph, Nodes
+from diagrade.methods.mcts.labels import polarity
 from diagrade.methods.mcts.rules import Rules
-from diagrade.methods.mcts.understanding.cues import COUNT, END, KINDS, START, THE, cue
-from diagrade.methods.mcts.understanding.mentions import Masked, Mention
+from diagrade.methods.mcts.trees import Tree, tree_of
+from diagrade.methods.mcts.understanding.conditions import take_conditions
+from diagrade.methods.mcts.understanding.mentions import Mention, mask
+from diagrade.methods.mcts.understanding.numbers import count_in
+from diagrade.methods.mcts.understanding.slots import Slots, slots_of
+from diagrade.methods.mcts.understanding.words import cue, gloss
 from diagrade.questions.types import Form, Query
 
+_A = r"((NODE|STEP|DECISION|TEXT|START|END|AT) )*"
 _FROM = cue(
-    rf"(from|after|follows?|following|succeeds?|leav\w+|out of|preceded by|between|"
-    rf"(start|begin)\w* (at|in|with|on)|(are|am|currently|now) at|^at) {THE}(?P<mark>@)"
+    rf"(FROM|AFTER|OUTGOING|BETWEEN|START AT) {_A}(?P<mark>@)|(?P<marked>@) (NODE )?START(?! AT)"
 )
-_TO = cue(
-    rf"(to|into|until|before|reach\w*|(arriv|end|finish|stop)\w* (at|in|with)) {THE}(?P<mark>@)"
+_TO = cue(rf"(TO|REACH|BEFORE|LEAD|END AT) {_A}(?P<mark>@)|(?P<marked>@) TO(?= [,.]|$)")
+_ASKS_WHICH = cue(r"WHICH|LIST|COUNT|HOW|LENGTH|TRACE|DEPTH|KIND|ELSEWHERE")
+_ASKS_WHETHER = re.compile(
+    r"(^|[.,:;?] )(is|are|does|do|did|can|could|may|must|will|would|has|have|should)\b"
 )
+_OPEN_QUESTION = re.compile(r"(^|[.,:;?] )(\w+ )?(what|which|who|whom|where|how|why)\b")
+_COUNTS = cue(r"COUNT|LENGTH")
 
 
 @dataclass(frozen=True)
 class Reading:
     query: Query
     graph: Graph
-    masked: Masked
-    """What is left of the question, with "~" wherever a premise was."""
+    slots: Slots
+    mentions: dict[str, Mention]
     rules: Rules
-    via: tuple[Nodes, ...]
-    without: Nodes
-    steps: int | None
-    within: bool
-    """Whether `steps` is an upper bound."""
-
-    @property
-    def named(self) -> tuple[Mention, ...]:
-        return self.masked.named
+    whether: bool
 
     @property
     def nodes(self) -> tuple[Nodes, ...]:
-        """The distinct nodes that are still mentioned."""
-        return tuple(dict.fromkeys(mention.nodes for mention in self.named))
+        """The distinct nodes that the question is about, in its order."""
+        return self.named(self.slots.marks)
+
+    @property
+    def tree(self) -> Tree:
+        return tree_of(self.graph)
 
     @property
     def origin(self) -> Nodes:
-        return self._after(_FROM)
+        return self._marked_by(_FROM)
 
     @property
     def target(self) -> Nodes:
-        return self._after(_TO)
+        return self._marked_by(_TO)
 
     @property
-    def departure(self) -> Nodes:
-        """Where to set out if no node is left to say: the one decision given, or the start."""
-        decisions = frozenset(dict(self.rules.conditions))
-        return decisions if len(decisions) == 1 else self.graph.starts
+    def pair(self) -> tuple[Nodes, Nodes]:
+        """The first two nodes, turned if the question goes from the second or to the first."""
+        first, second = self.nodes[:2]
+        turned = self.origin == second or (self.target == first and not self.origin)
+        return (second, first) if turned else (first, second)
 
-    @property
+    @cached_property
     def counting(self) -> bool:
-        return self.has(COUNT) or self.query.form is Form.NUMBER
+        form, choices = self.query.form, self.query.choices
+        if choices:
+            are_labels = all(choice in self.graph.labels.values() for choice in choices)
+            return not are_labels and all(count_in(choice) is not None for choice in choices)
+        return form is Form.NUMBER or (form in (Form.OPEN, Form.TEXT) and self.has(_COUNTS))
 
-    @property
-    def kind(self) -> Kind:
-        """The kind of node that the question speaks of, if it is just one."""
-        shaped = [kind for kind, words in KINDS.items() if self.has(words)]
-        start, end = self.has(START), self.has(END)
-        if start != end and shaped in ([], ["terminal"], ["process"]):
-            return "start" if start else "end"
-        return shaped[0] if len(shaped) == 1 else "any"
-
-    def _after(self, preposition: re.Pattern[str]) -> Nodes:
-        match = preposition.search(self.masked.text)
-        return self.masked.mentions[match["mark"]].nodes if match else frozenset()
+    def named(self, marks: str) -> tuple[Nodes, ...]:
+        return tuple(self.mentions[mark].nodes for mark in marks)
 
     def has(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.masked.text))
+        return bool(pattern.search(self.slots.gloss))
+
+    def _marked_by(self, role: re.Pattern[str]) -> Nodes:
+        match = role.search(self.slots.gloss)
+        return self.mentions[match["mark"] or match["marked"]].nodes if match else Nodes()
+
+
+def take_apart(query: Query, graph: Graph) -> Reading | None:
+    """None if a premise names a node or an arrow that isn't there."""
+    masked = mask(query.question, graph)
+    text, rules = take_conditions(masked, graph)
+    whether = _wants_yes_or_no(query, text)
+    slots = slots_of(text, whether)
+    reading = Reading(query, graph, slots, masked.mentions, rules, whether)
+    ends = reading.named(slots.cut)
+    arrows = zip(ends[::2], ends[1::2], strict=True)
+    cut = {(source, target) for first, second in arrows for source in first for target in second}
+    drawn = {(edge.source, edge.target) for edge in (*graph.edges, *graph.candidates)}
+    premises = reading.named(slots.cut + slots.avoid + slots.without + slots.via)
+    if not all(premises) or (cut and not cut & drawn):
+        return None
+    avoid = Nodes().union(*reading.named(slots.avoid))
+    return replace(reading, rules=replace(rules, avoid=avoid, cut=frozenset(cut)))
+
+
+def _wants_yes_or_no(query: Query, text: str) -> bool:
+    if query.choices:
+        options = {polarity(choice) for choice in query.choices}
+        return options == {True, False} and not _ASKS_WHICH.search(gloss(text))
+    if query.form is not Form.OPEN:
+        return query.form is Form.YES_NO
+    if "WHETHER" in gloss(text):
+        return True
+    polite = re.match(
+        r"(can|could|would) you (please )?(tell|list|name|give|show|count|trace)", text
+    )
+    return bool(_ASKS_WHETHER.search(text)) and not (polite or _OPEN_QUESTION.search(text))

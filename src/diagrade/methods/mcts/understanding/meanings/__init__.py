@@ -1,0 +1,1 @@
+"""For each meaning in the bank of phrasings, the intent that a question with it has."""

@@ -1,0 +1,658 @@
+# Model-written ways to ask about a hierarchy or a fishbone, whose root is its effect.
+
+root: |
+  What is the root?
+  Who is at the top of the organisation?
+  Which item has no parent?
+  What problem does this fishbone analyse?
+  What is written at the head of the fish?
+  What is the effect?
+  From which node does everything else branch out?
+  Name the central topic that all the others belong to.
+  What do all of the causes ultimately lead to?
+  Which entry is not under any other?
+  What is the most general concept here?
+  Which outcome is being explained?
+  The whole tree grows from which box?
+  What does the spine point to?
+  Which item heads the whole structure?
+  Everything here ultimately traces back to which node?
+  What is the issue whose causes are charted here?
+  Which node sits at the summit, above all others?
+  What is the overall subject of the diagram, its main node?
+  Which effect do the bones all point toward?
+  根节点是哪个？
+  最顶层是什么？
+  这张鱼骨图分析的问题是什么？
+  所有原因最终导致什么结果？
+  哪一项没有上级？
+  其余节点都从哪个节点展开？
+  图的中心主题是什么？
+  整个结构的源头节点是哪个？
+  统领全图的是哪一项？
+  这幅图要解释的现象是什么？
+  哪一个节点是其他所有节点的祖先？
+  全图围绕哪个节点展开？
+  各条大骨共同指向的是什么？
+leaves: |
+  Which nodes are leaves?
+  How many leaf nodes are there?
+  List the items that have no children.
+  Who has nobody reporting to them?
+  Which entries are not subdivided any further?
+  Name everything at the tips of the branches.
+  Which causes have no sub-causes of their own?
+  At which nodes do the branches end?
+  Which boxes have nothing below them?
+  What are the terminal nodes of the tree?
+  From which items does nothing else stem?
+  What are the root causes?
+  Of all the nodes, how many are leaves (with no children)?
+  Which items are the outermost twigs, with nothing further attached?
+  Enumerate the nodes at which the branching stops.
+  Which nodes do not branch any further?
+  Name the childless items.
+  叶子节点有哪些？
+  哪些项没有下级？
+  哪些条目不再细分？
+  位于各分支末端的是什么？
+  哪些原因下面没有子原因？
+  统计叶节点（无子节点）的个数。
+  哪些节点处于最末梢，不再往下分？
+  找出全部不带下级的条目。
+  哪些节点是分支的尽头？
+  哪些节点下面再也没有东西了？
+inner: |
+  How many internal nodes are there?
+  List the intermediate nodes.
+  Which items have a parent as well as children?
+  Count the nodes that are neither the root nor a leaf.
+  Tally the inner nodes (those with a parent and children).
+  中间节点有几个？
+  既有父节点又有子节点的节点有多少？
+  统计内部节点（既非根也非叶子）的数量。
+bones: |
+  What are the main categories?
+  How many main bones does the fishbone have?
+  List the top-level branches.
+  Count the categories of causes.
+  Which nodes hang directly off the root?
+  How many children does the root have?
+  Tally the major ribs (cause categories) on the spine.
+  有哪些大骨？
+  原因分为几个大类？
+  一级分支有多少个？
+  根节点有几个直接子节点？
+  统计大骨（原因的类别）的数量。
+causes: |
+  How many causes are attached directly to the main bones?
+  Count the causes on a main bone, without their sub-causes.
+  List the causes that sit on the bones.
+  Tally the causes (those joined straight to a bone).
+  直接挂在大骨上的原因有几个？
+  统计大骨上的原因（不含子原因）的数量。
+  数一数原因（直接与大骨相连的）。
+subcauses: |
+  How many sub-causes are there?
+  List the sub-causes.
+  Count the sub-causes (causes of another cause).
+  How many sub-causes, which hang off a cause rather than a bone, are drawn?
+  Tally the sub-causes (those joined to a cause and not to a bone).
+  子原因有多少个？
+  统计小骨（其他原因的子原因）的数量。
+  挂在原因下面、不直接连大骨的子原因共有几个？
+  数一数子原因（与原因相连而不与大骨相连）。
+height: |
+  How many levels does the hierarchy have?
+  How many tiers are there in all?
+  Count the layers of the tree.
+  这棵树一共有几层？
+  整个结构分为多少级？
+deepest: |
+  Which nodes are deepest?
+  What is on the lowest level?
+  Which items are farthest from the root?
+  最深的节点有哪些？
+on_level: |
+  Which nodes are at depth 2?
+  How many items are 3 levels below the root?
+  List everything two links away from the top.
+  深度为2的节点有哪些？
+parent: |
+  What is the parent of X?
+  Who does X report to?
+  Who is X's boss?
+  What is directly above X?
+  X is a child of which node?
+  Under which item does X immediately sit?
+  What does X hang from?
+  X is a direct subdivision of what?
+  Which box has X as one of its children?
+  Go one level up from X. Where are you?
+  Which node directly contains X?
+  What is X a direct cause of?
+  What does X immediately give rise to?
+  To which entry is X attached, on the side of the root?
+  Which node is one step closer to the main node than X?
+  From X, what is the first node on the way to the top?
+  X stems straight from which element?
+  X is an immediate offshoot of what?
+  What is the next node from X toward the effect?
+  Who manages X?
+  X is attached to which node, one tier nearer the main one?
+  Of what is X an immediate part?
+  Name the item from which X directly springs.
+  Which node is X's immediate superior?
+  X comes directly under what?
+  One link from X toward the main node lies which item?
+  On what does X have its immediate impact?
+  X的父节点是什么？
+  X的直接上级是谁？
+  X向谁汇报？
+  X挂在哪一项下面？
+  X是从哪个节点直接分出来的？
+  X是谁的子节点？
+  X往上一层是什么？
+  哪个节点直接包含X？
+  X直接导致了什么？
+  从X朝根的方向走一步到哪里？
+  比X更靠近主节点一级且与它相连的是哪个？
+  X紧挨着的上层节点叫什么？
+  X直接归哪个节点管？
+  X直属于哪一项？
+  哪个节点把X作为直接分支？
+  X的箭头直接汇入哪个节点？
+  与X相连、又比它更接近根的节点是哪个？
+children: |
+  List the direct children of X.
+  How many children does X have?
+  What is directly under X?
+  Who reports to X?
+  What does X split into?
+  Which items have X as their parent?
+  Name the immediate subdivisions of X.
+  What hangs straight off X?
+  X is the parent of which nodes?
+  Whom does X manage directly?
+  Go one level down from X. What do you find?
+  What are the direct causes of X?
+  Which factors feed straight into X?
+  What causes X?
+  Which entries stem from X with nothing in between?
+  Which nodes are attached to X on the side away from the root?
+  What are X's immediate offshoots?
+  Which nodes are one step farther from the main node than X and joined to it?
+  X is broken down into what at the next level?
+  What are the sub-causes of X?
+  What sprouts immediately from X?
+  Into which items is X directly subdivided?
+  Enumerate the nodes one tier beyond X on its own branch.
+  Which factors are drawn as immediately responsible for X?
+  Name each item that belongs immediately to X.
+  Name all factors that bear directly on X.
+  Give all the immediate branches of X.
+  Which items come directly under X?
+  What are the first-level parts of X?
+  X is the immediate superior of which nodes?
+  X有哪些子节点？
+  X的直接下级是谁？
+  X下一层有什么？
+  X直接分为哪几项？
+  哪些节点的父节点是X？
+  直接挂在X下面的有哪些？
+  哪些条目直接隶属于X？
+  X的直接原因是什么？
+  哪些因素直接造成X？
+  从X向外走一级能到哪些节点？
+  X往外一层连着哪些节点？
+  由X直接派生的条目有哪些？
+  X是由哪些因素直接引起的？
+  写出X的全部直接下级。
+  把直接造成X的全部因素写出来。
+  直属于X的是哪几项？
+  X下面紧连着哪些节点？
+descendants: |
+  List everything below X, at any depth.
+  How many descendants does X have?
+  What is under X?
+  Which nodes are in the subtree of X?
+  Who works under X, directly or indirectly?
+  Name all that X contains, however deeply nested.
+  Which items have X as an ancestor?
+  Give X's children, their children, and so on.
+  What stems from X, at whatever remove?
+  Which causes contribute to X, directly or through other causes?
+  If you expand X completely, which entries appear?
+  What makes up the whole branch headed by X, apart from X itself?
+  Moving only away from the root, which nodes can be reached from X?
+  Which nodes pass through X on their way to the main node?
+  Which of these falls somewhere under X?
+  List all the factors behind X, down to the last sub-cause.
+  Enumerate the whole family of items that grows out of X.
+  Which nodes come under X, at whatever remove?
+  Which items fork off X, at any depth?
+  Name all the rest of the branch that X heads, on all levels.
+  Which items are direct or indirect parts of X?
+  Name all that lies beyond X, going away from the main node.
+  X的全部后代有哪些？
+  X下面的所有节点是什么？
+  以X为根的子树包含哪些节点？
+  哪些条目直接或间接隶属于X？
+  把X层层展开会得到哪些项？
+  哪些因素直接或间接导致X？
+  X的各级下属都有谁？
+  从X一直向外走能到达哪些节点？
+  哪些节点要经过X才能连到主节点？
+  X统辖的全部节点（不论隔几层）有哪些？
+  顺着X往外，能找到的条目都有哪些？
+  X这一支里，各个层级还有哪些条目？
+  X的下级、下级的下级，一直到末端，都是哪些？
+  X名下大大小小的节点有哪些？
+ancestors: |
+  What are the ancestors of X?
+  List everything above X.
+  Who are all of X's superiors, up to the very top?
+  X is a descendant of which nodes?
+  Which items contain X, directly or indirectly?
+  Under which entries does X fall, at any level?
+  Give X's parent, that node's parent, and so on.
+  Which other nodes do you pass when climbing from X to the root, the root included?
+  Which nodes lie between X and the main node, counting the main node but not X?
+  What does X ultimately feed into, at every stage as far as the effect?
+  Which nodes have X somewhere in their branch?
+  From which nodes does X stem, however remotely?
+  Which of these lies on the way from the top down to X?
+  What must you go through to get from the root to X?
+  Which nodes does X come under, at whatever remove, the main one included?
+  Enumerate every item whose branch takes in X.
+  Which items does X affect, at any remove, its category and the problem too?
+  Which nodes stand above X in its own line, all the way to the main node?
+  Of which items is X a direct or indirect part?
+  X的祖先有哪些？
+  X的各级上级是谁？
+  X直接或间接隶属于哪些节点？
+  X上方的所有节点是什么，根也算？
+  从X回到根节点，途中会遇到哪些其他节点？
+  哪些节点的分支里含有X？
+  X直接或间接导致了哪些节点？
+  X是哪些节点的后代？
+  X被哪些节点直接或间接地统辖？
+  由X往主节点回溯，会碰到的节点都有谁（不含X）？
+  由顶层去往X，一定要路过哪些项？
+  X的上级、上级的上级，一直到主节点，都是哪些？
+  哪些节点把X包含在自己的分支之内？
+grandparent: |
+  What is the grandparent of X?
+  X is the grandchild of which node?
+  X的祖父节点是什么？
+grandchildren: |
+  List the grandchildren of X.
+  How many grandchildren does X have?
+  X的孙节点有哪些？
+siblings: |
+  What are the siblings of X?
+  Which nodes share a parent with X?
+  Who else reports to X's manager?
+  Name the peers of X under the same node.
+  What else hangs from the item that X hangs from?
+  Besides X, which children does its parent have?
+  Which other causes sit alongside X on the same branch?
+  Which entries have the same immediate superior as X?
+  X stems from some node. What else stems directly from that node?
+  Which other factors feed directly into whatever X feeds into?
+  Go one level up from X and one level down again. Where else can you land?
+  Which items spring from the very node that X springs from?
+  Name X's fellow branches, those with the same immediate parent.
+  What sits next to X under the same heading?
+  Which of these causes the same thing as X, directly?
+  Which other items have the very same node directly above them as X?
+  Apart from X, what else branches straight off X's parent?
+  Which of these is an immediate cause of the same thing as X?
+  X有哪些同级节点？
+  谁和X有同一个父节点？
+  与X并列的有哪些项？
+  X的上级还有哪些别的直接下级？
+  除X外，它的父节点还分出了什么？
+  哪些节点和X挂在同一个节点下面？
+  哪些条目与X同出一个上级？
+  哪一项跟X是由同一项直接分出来的？
+  X的直接上级下面还有哪些别的节点？
+  哪些节点跟X平起平坐、共用一个上级？
+bone: |
+  Which main branch is X in?
+  Which category does X belong to?
+  On which bone of the fishbone is X?
+  Which top-level division contains X?
+  Which child of the root is an ancestor of X?
+  X ultimately falls under which of the root's direct branches?
+  Climbing from X, what is the last node before the root?
+  Going from the main node to X, which node do you enter first?
+  Which major rib carries X?
+  Which of the nodes just below the top leads down to X?
+  X can be traced back to which first-level heading?
+  Which limb growing straight out of the main node holds X?
+  Through which neighbour of the main node is X connected to it?
+  X lies within which principal limb of the diagram?
+  Which first-tier node, adjoining the main one, does X come under?
+  Among the root's children, whose subtree holds X?
+  In which of the main node's own branches is X found?
+  X descends from which child of the main node?
+  Which child of the top node has X among its descendants?
+  X在哪根大骨上？
+  X属于哪个大类？
+  X归在哪个主要分支下？
+  根节点的哪个直接下级包含X？
+  从X往上走，到根之前的最后一个节点是什么？
+  从主节点去往X，首先经过哪个节点？
+  与主节点直接相连的节点中，哪个的分支里有X？
+  X最终可归到紧邻主节点的哪一项？
+  X位于哪条主干上？
+  主节点分出的各支中，X在哪一支里？
+  X的祖先中，哪个与主节点直接相连？
+  X被归在哪一个原因类别里？
+depth: |
+  How deep is X?
+  What is the depth of X?
+  At what level is X, with the root at level 0?
+  If the top is level 1, which level is X on?
+  How many links separate X from the root?
+  How many levels below the top does X sit?
+  How far is X from the effect?
+  Count the edges between the main node and X.
+  How many steps does it take to climb from X to the root?
+  Taking the root's children as tier 1, which tier holds X?
+  With the main node at 0, its branches at 1 and theirs at 2, what number does X get?
+  The bones are 1 link from the head, their causes 2. How many links from it is X?
+  How many generations down is X?
+  How many hops does it take to get from the main node out to X?
+  Number the tiers outward, the main node being 0. Which tier is X on?
+  At what remove from the central node is X, in links?
+  How many tiers down from the main node is X placed?
+  What is the length, in links, of the chain joining X to the main node?
+  X在第几层？
+  X的深度是多少？
+  X与根节点相隔几条连线？
+  把根记为第0层，X位于哪一层？
+  从X走到鱼头要几步？
+  主节点算0级，它的分支算1级，再往下算2级，X是几级？
+  从主节点数起，要跨过几条连线才到X？
+  主节点记作第0级，X排在第几级？
+  X离主节点有多少级？
+  X到主节点之间有几段连线？
+steps_up: |
+  Which node is 2 levels above X?
+  Go up 3 links from X. Where are you?
+  Climb two generations from X and name the ancestor.
+  Take 2 steps from X toward the effect. What do you reach?
+  Move from X to its parent, 3 times in all. Where do you stop?
+  X lies exactly 2 tiers below which item?
+  Which node on the way from X to the root is 2 edges from X?
+  Which ancestor of X is 3 hops closer to the main node?
+  Retreat 2 tiers from X in the direction of the main node. Where do you arrive?
+  Which node stands 3 links nearer the centre than X, on its branch?
+  What is X's ancestor 2 generations back?
+  From X, follow 3 links toward the main node and say where you stop.
+  X往上两级是什么？
+  从X向根节点走3步到哪里？
+  比X高2层的祖先是谁？
+  由X朝鱼头方向上溯两次，落在哪一项？
+  X位于哪个节点之下2层？
+  自X往主节点回退2层，是哪个节点？
+  沿X所在分支向内数3级，得到哪一项？
+  比X正好高出3层的是它的哪位祖先？
+  X上面第2级的节点是什么？
+  从X起连续3次走向直接上级，最后到哪？
+steps_down: |
+  Which nodes are exactly 2 levels below X?
+  Go down precisely 3 links from X. What do you find?
+  X往下正好两级是哪些节点？
+within_below: |
+  How many nodes are at most 2 levels below X?
+  Count the descendants of X within 1 link of it.
+  List what lies up to two tiers under X.
+  Going outward from X for no more than 2 steps, how many other items do you meet?
+  If you expand X by 2 levels, how many entries appear beneath it?
+  How many causes feed into X through 2 links or fewer?
+  In the branch headed by X, how many other nodes are no farther than 1 edge from it?
+  Look at most one level down from X. How many nodes are there?
+  How many nodes does X hold in the 2 generations beneath it?
+  How many items sprout from X within a span of 2 tiers?
+  Descend no more than 3 levels from X. How many nodes do you pass, X not counted?
+  Count everything under X that is 2 or fewer links away from it.
+  How many nodes fill the first 3 levels of the branch under X?
+  X下面两层以内有几个节点？
+  从X向外最多走1步，能到多少个其他节点？
+  把X向下展开2级，共出现多少项？
+  X的分支中，与它相隔不多于2条连线的条目有多少？
+  X往外2层范围内共有多少个节点（不含它自己）？
+  只看X下面的3个层级，里面有几项？
+  X之下前2级一共有多少节点？
+  隶属于X且与之相距至多3级的节点有几个？
+within_above: |
+  Which nodes are at most 2 levels above X?
+  X往上两级以内有哪些祖先？
+lineage: |
+  What is the path from the root to X?
+  Give the breadcrumb trail of X, from the top down.
+  List in order the nodes from the main node out to X.
+  How do you get from the top to X?
+  Drill down to X, naming each level in turn.
+  Write the lineage that begins at the root and ends with X.
+  Trace the chain from the effect back to the cause X.
+  To reach X from the head, which items do you pass, one after another?
+  Spell out the full path of X, root first.
+  What is the path from X to the root?
+  Give the chain of command from X up to the top.
+  Trace the causal chain from X to the effect.
+  Climb from X, naming each node in turn until the main node.
+  How does X lead, step by step, to the problem?
+  Write the lineage that begins at X and ends with the root.
+  List X and then its ancestors in order, from the bottom up.
+  To reach the head from X, which items do you pass, one after another?
+  Follow X inward, link by link. What is the sequence?
+  Spell out the route, X first and the root last.
+  Spell out the descent that begins at the main node and finishes on X.
+  Which nodes, outermost last, take you from the centre to X?
+  Work inward from X, writing each node until the main one is reached.
+  Spell out the ascent that begins at X and finishes on the main node.
+  Name each node on the way out from the main node to X, in sequence.
+  Starting from the top, how would you navigate to X?
+  Name each node on the way in from X to the main node, in sequence.
+  Beginning with X, keep moving to the node above until none is left. What is the sequence?
+  从根到X的路径是什么？
+  自上而下写出通往X的各级节点。
+  由主节点出发怎样逐级走到X？
+  以根为首、以X为尾，依次写出沿途各项。
+  从结果追溯到X的链条是什么？
+  从X到根的路径是什么？
+  自下而上写出X的汇报链。
+  X是怎样一步步导致结果的？
+  由X逐级上溯到顶层，依次经过什么？
+  以X为首、以主节点为尾，依次写出沿途各项。
+  写出X通向鱼头的因果链。
+  请给出由主节点层层深入到X的节点序列。
+  要从顶端找到X，需先后经过哪些节点？
+  请给出由X层层回溯到主节点的节点序列。
+  自X起向内走到头，先后是哪些节点？
+  以主节点开头、X结尾的那条链是什么？
+  请自顶向下列出X的完整归属路径。
+  以X开头、主节点结尾的那条链是什么？
+  请自X起逐级写到主节点。
+route: |
+  What is the path from X to Y in the tree?
+  List in order the nodes linking X to Y.
+  Trace the chain from X up to Y.
+  How do you get from X down to Y?
+  树中从X到Y的路径是什么？
+  依次写出由X到Y的各级节点。
+distance: |
+  How many links separate X and Y?
+  How far apart are X and Y in the tree?
+  What is the distance between X and Y?
+  Moving up or down one level at a time, how many steps lead from X to Y?
+  Count the edges on the path from X to Y.
+  How many hops does it take to get from X to Y by way of their common ancestor?
+  Each parent and child are 1 apart. How long is the route joining X and Y?
+  How many levels is X below Y?
+  Walking along the lines from X to Y, how many do you cross?
+  X and Y are how many hops apart?
+  How long, in links, is the unique route connecting X with Y?
+  What is the fewest number of lines to traverse to get from X over to Y?
+  X和Y相隔几条连线？
+  X与Y的距离是多少？
+  沿着分支从X走到Y要几步？
+  父子之间算一步，X到Y的路径有多长？
+  顺着连线由X去Y，要跨过几段？
+  X和Y之间隔着多少条线？
+  连接X与Y的唯一通路由几条线组成？
+  X到Y最少要走几步？
+meeting: |
+  What is the nearest common ancestor of X and Y?
+  Who is the closest manager that X and Y share?
+  Where do the branches of X and Y join?
+  What is the smallest group that contains both X and Y?
+  Climbing from X and from Y, where do you first converge?
+  Which is the deepest node with both X and Y beneath it?
+  At which item do the paths from the root to X and to Y part?
+  What is the first thing that X and Y both contribute to?
+  Of the nodes above both X and Y, which is farthest from the main node?
+  Which is the most specific node that covers X as well as Y?
+  Trace X and Y back toward the main node. Where do the trails merge?
+  Which node farthest from the main one has both X and Y in its branch?
+  What is the first node shared by the routes from X and Y to the main node?
+  X和Y的最近公共祖先是什么？
+  X与Y最近的共同上级是谁？
+  X和Y所在的分支在哪里交汇？
+  同时包含X和Y的最小分支是哪个？
+  从根通往X和Y的路线在哪个节点分开？
+  能同时涵盖X和Y的最下层节点是哪个？
+  X、Y各自往回追溯，最早在何处碰头？
+  X与Y共同隶属的、层级最深的节点是什么？
+  哪个节点是X和Y的分岔点？
+detached: |
+  If X and Y are deleted, which nodes lose their connection to the root?
+  Prune X and Y. What else falls off the tree?
+  Which items would be orphaned without X and Y?
+  Suppose both X and Y were gone. Which other entries could not be traced to the effect?
+  Which nodes are linked to the main node only through X or Y?
+  Cutting the tree at X and at Y separates which other nodes from the top?
+  With X and Y out of the picture, who is left with no path to the head?
+  Imagine that neither X nor Y existed. What else would be detached?
+  If X is dissolved, which nodes are cut off from the root?
+  What else goes when you pull X out of the tree?
+  Snip out X and Y. Which other items are no longer joined to the main node?
+  Which further nodes would come away along with X and Y if these were torn off?
+  Once X and Y are struck out, which other nodes have no route to the main node?
+  Which other items depend on X or Y for their link with the main node?
+  去掉X和Y后，哪些节点与根断开？
+  剪掉X与Y，还有哪些项会随之脱落？
+  假如X和Y都不存在了，哪些条目连不到主节点？
+  哪些节点只能通过X或Y与根相连？
+  把X以及Y从图中拿走，哪些原因不再通向结果？
+  撤销X后，哪些节点与顶层失去联系？
+  把X和Y摘掉以后，哪些别的节点不再与主节点相连？
+  砍去X、Y两个节点，会连带失去哪些节点？
+  同时划去X和Y，哪些其余节点成了与主节点不通的孤点？
+  没有了X与Y，主节点就够不到哪些别的节点？
+is_child: |
+  Is X a child of Y?
+  Does X report directly to Y?
+  Is X immediately under Y?
+  Does X hang straight off Y?
+  Does X branch directly from Y?
+  Is X a direct cause of Y?
+  Is X one of Y's immediate subdivisions?
+  Does X have Y as its parent?
+  Is X's parent Y?
+  Going one level up from X, do you reach Y?
+  X and Y are linked. Is X the one farther from the root?
+  Is X directly contained in Y?
+  Does X stem from Y with nothing in between?
+  Is X an immediate offshoot of Y?
+  Does X sit exactly one tier beneath Y, joined to it?
+  Does X come directly under Y?
+  Is the link between X and Y such that Y is closer to the main node?
+  X是Y的子节点吗？
+  X是否直接隶属于Y？
+  X的父节点是Y吗？
+  X直接挂在Y下面吗？
+  X是Y的直接原因吗？
+  X是从Y直接分出的吗？
+  从X朝主节点走一级就是Y吗？
+  X是紧挂在Y之下的吗？
+  X是否为Y的直属下级？
+  X的上一级是不是Y？
+is_parent: |
+  Is X the parent of Y?
+  Is X directly above Y?
+  Does X directly manage Y?
+  Does X split directly into Y?
+  Does X have Y as a child?
+  Is X directly caused by Y?
+  Is X the node that Y hangs from?
+  Do X's immediate branches include Y?
+  Going one level down from X, can you reach Y?
+  X and Y are linked. Is X the one nearer to the root?
+  Does X have Y among its direct branches?
+  Is X the node immediately above Y?
+  X是Y的父节点吗？
+  X是否直接包含Y？
+  X的直接下级中有Y吗？
+  X直接分出Y吗？
+  X正好在Y的上一层吗？
+  X是由Y直接造成的吗？
+  X是否直接下辖Y？
+is_descendant: |
+  Is X a descendant of Y?
+  Is X somewhere under Y?
+  Does X belong to Y, directly or indirectly?
+  Is X in the subtree of Y?
+  Does X ultimately contribute to Y?
+  X是Y的后代吗？
+  X是否直接或间接属于Y？
+is_ancestor: |
+  Is X an ancestor of Y?
+  Is X anywhere above Y?
+  Does X contain Y at any depth?
+  X是Y的祖先吗？
+  X的所有下级中有Y吗？
+is_sibling: |
+  Are X and Y siblings?
+  Do X and Y have the same parent?
+  Is X a peer of Y?
+  X和Y是兄弟节点吗？
+  X与Y的上级是同一个吗？
+is_same_bone: |
+  Are X and Y in the same category?
+  Is X on the same main bone as Y?
+  X和Y属于同一个大类吗？
+is_ascent: |
+  Is X a child of Y, and Y a child of Z?
+  Does X hang directly from Y, which hangs directly from Z?
+  Climbing one level at a time, do you pass X, Y and Z?
+  Does X directly cause Y, which in turn directly causes Z?
+  Is X -> Y -> Z an unbroken chain toward the root?
+  Are X, Y and Z child, parent and grandparent?
+  Is X's parent Y, and its grandparent Z?
+  Going up from X, do you come first to Y and next to Z?
+  Heading for the main node, can one step from X to Y and from there to Z, a single link each time?
+  Is X an immediate offshoot of Y, and Y one of Z?
+  Do X, Y, Z form consecutive rungs leading inward?
+  Does the sequence X, Y, Z move one level closer to the main node at each step?
+  X直接隶属于Y，Y又直接隶属于Z，对吗？
+  从X逐级向上，是否依次是Y和Z？
+  X直接导致Y，Y再直接导致Z吗？
+  X、Y、Z是一条朝向根节点的连续链吗？
+  X的父节点是Y，Y的父节点是Z吗？
+  X紧挂在Y下，Y又紧挂在Z下，是这样吗？
+  往主节点方向，X、Y、Z是否逐级相连？
+  X的上一级是Y，再上一级是Z，对不对？
+  按X、Y、Z的次序，每次都恰好靠近主节点一级吗？
+is_descent: |
+  Is X the parent of Y, and Y the parent of Z?
+  Going down one level at a time, do you pass X, Y and Z?
+  Does X split directly into Y, and Y into Z?
+  Is X -> Y -> Z an unbroken chain away from the root?
+  X直接分出Y，Y又直接分出Z吗？
+  从X逐级向下，是否依次是Y和Z？
+  X是Y的父节点，Y是Z的父节点吗？
