@@ -6,17 +6,21 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from diagrade.diagram.fonts import font_file
 from diagrade.images.picture import Picture
 
 SMOOTHING = 2
 
 
 class Sketch:
-    def __init__(self, width, height, paper="white", ink="black", fill=None):
+    def __init__(self, width, height, paper="white", ink="black", fill=None, font=None):
         self.image = Image.new("RGB", (width * SMOOTHING, height * SMOOTHING), paper)
         self.draw = ImageDraw.Draw(self.image)
         self.paper, self.ink, self.fill = paper, ink, fill or paper
-        self.font = ImageFont.load_default(18 * SMOOTHING)
+        size = 18 * SMOOTHING
+        self.font = (
+            ImageFont.truetype(font_file(font), size) if font else ImageFont.load_default(size)
+        )
 
     def node(self, label, x, y, shape="box"):
         """A node 140 wide and 44 high, or 80 high if it is a diamond."""
@@ -52,6 +56,20 @@ class Sketch:
             self.draw.line(outline, self.ink, 3)
         elif head:
             self.draw.polygon(outline, self.ink if head == "filled" else self.paper, self.ink, 3)
+
+    def dots(self, *points):
+        """A dotted arrow."""
+        for start, end in pairwise(points):
+            for x, y in np.linspace(start, end, int(math.dist(start, end) / 6), endpoint=False):
+                self.draw.ellipse(_big([(x - 1.2, y - 1.2), (x + 1.2, y + 1.2)]), self.ink)
+        tip = np.array(points[-1])
+        self.line(tuple(tip + 9 * (points[-2] - tip) / math.dist(*points[-2:])), points[-1])
+
+    def polygon(self, *corners, fill=None):
+        self.draw.polygon(_big(corners), fill or self.fill, self.ink, 3)
+
+    def cover(self, left, top, right, bottom):
+        self.draw.rectangle(_big([(left, top), (right, bottom)]), "grey")
 
     def picture(self):
         return Picture.of(np.asarray(self.image.reduce(SMOOTHING)))
@@ -93,3 +111,10 @@ def loop(head="filled", **colours):
     sketch.text("Yes", 126, 292)
     sketch.text("No", 240, 225, backing=sketch.paper)
     return sketch.picture()
+
+
+def four_corners(**look):
+    sketch = Sketch(440, 260, **look)
+    for label, x, y in [("Ant", 90, 35), ("Bee", 350, 35), ("Cat", 90, 225), ("Dog", 350, 225)]:
+        sketch.node(label, x, y)
+    return sketch

@@ -6,7 +6,7 @@ from diagrade.images.perturb import perturb
 from diagrade.images.picture import Picture
 from diagrade.parsing.vision import VisionParser, parse_picture
 from tests.fakes import ScriptedModel
-from tests.parsing.sketch import LOOP, Sketch, loop, triples
+from tests.parsing.sketch import LOOP, Sketch, four_corners, loop, triples
 
 
 def test_reads_nodes_shapes_places_and_edges_without_the_model():
@@ -65,13 +65,6 @@ def test_boxes_are_in_the_coordinates_of_a_large_picture():
     diagram = parse_picture(Picture.of(large))
     assert triples(diagram) == LOOP
     assert diagram.nodes[-1].box == pytest.approx((90, 1014, 420, 132), abs=21)
-
-
-def four_corners():
-    sketch = Sketch(440, 260)
-    for label, x, y in [("Ant", 90, 35), ("Bee", 350, 35), ("Cat", 90, 225), ("Dog", 350, 225)]:
-        sketch.node(label, x, y)
-    return sketch
 
 
 def test_crossing_lines_go_straight_on_and_the_turns_are_only_candidates():

@@ -6,9 +6,11 @@ from dataclasses import replace
 import networkx as nx
 
 from diagrade.diagram.graph import Diagram, Edge, Node
-from diagrade.parsing.vision.covers import under
+from diagrade.parsing.vision.covers import HIDDEN
 from diagrade.parsing.vision.fishbone import Cause
+from diagrade.parsing.vision.hidden import with_covers_explained
 from diagrade.parsing.vision.links import Link, is_headless
+from diagrade.parsing.vision.raster import Rect
 from diagrade.parsing.vision.scene import FishboneScene, Scene
 from diagrade.parsing.vision.verdict import is_diagram
 
@@ -21,6 +23,20 @@ def assemble(scene: Scene | FishboneScene) -> Diagram:
         return _fishbone(scene)
     if not is_diagram(scene):
         return Diagram()
+    diagram = _graph(scene)
+    if covers := scene.strokes.covers:
+        cut_short = {
+            f"n{at}"
+            for at, figure in enumerate(scene.figures)
+            if figure.text.words != HIDDEN
+            and any(figure.text.rect.grown(scene.unit / 2, 2).overlap(cover) for cover in covers)
+        }
+        unit = scene.page.box_in_picture(Rect.sized(0, 0, round(scene.unit), 0))[2]
+        return with_covers_explained(diagram, cut_short, unit)
+    return diagram
+
+
+def _graph(scene: Scene) -> Diagram:
     accepted = [link for link in scene.links if link.accepted]
     linked = {figure for link in accepted for figure in link.ends}
     diagram = Diagram(
@@ -71,7 +87,7 @@ def _node(scene: Scene, at: int, linked: bool) -> Node:
 def _edge(scene: Scene, link: Link) -> Edge:
     source, target = link.ends
     label = scene.labels[link].words if link in scene.labels else ""
-    hidden = under(scene.strokes.covers, link.route.points).any()
+    hidden = any(scene.figures[end].text.words == HIDDEN for end in link.ends)
     confidence = link.confidence * (_HIDDEN_DOUBT if hidden else 1)
     return Edge(f"n{source}", f"n{target}", label, round(confidence, 3))
 

@@ -12,6 +12,7 @@ from diagrade.parsing.vision.wires import TOUCHING, Network, Wire, loose_ends
 
 _DASH_GAP = 1.3
 _CORNER_GAP = 0.9
+_DASHED_CORNER_GAP = 1.6
 _LONG_GAP = 8.0
 """In text heights. A long gap is closed only between two long wires that aim at each other."""
 _BESIDE_LABEL = 0.9
@@ -29,7 +30,7 @@ def bridged(
     ends = [end for end in loose_ends(network) if node_distance[end.start[::-1]] > TOUCHING]
     canvas = strokes.ink.astype(np.uint8)
     joined: set[int] = set()
-    for _, one, other in sorted(_pairs(ends, strokes, labels, unit)):
+    for _, one, other in sorted(_pairs(ends, strokes.owner, labels, unit)):
         if not joined & {one, other}:
             joined |= {one, other}
             cv2.line(canvas, ends[one].start, ends[other].start, [1])
@@ -40,7 +41,7 @@ def bridged(
 
 
 def _pairs(
-    ends: Sequence[Wire], strokes: Strokes, labels: Sequence[Rect], unit: float
+    ends: Sequence[Wire], owner: Image, labels: Sequence[Rect], unit: float
 ) -> list[tuple[float, int, int]]:
     """The cost of each bridge that could join two ends."""
     if not ends:
@@ -48,16 +49,18 @@ def _pairs(
     tips = np.array([end.start for end in ends])
     aims = np.array([-end.heading(unit) for end in ends])
     long = np.array([len(end) > unit for end in ends])
+    dash = np.array([len(end) < 2 * unit for end in ends])
     to_label = np.array([label.distance(tips) / unit for label in labels]).reshape(-1, len(ends))
     beside, facing = to_label < _BESIDE_LABEL, to_label < _FACING_LABEL
-    covered = under(strokes.covers, tips, margin=unit / 2)
     pairs = []
     for one, end in enumerate(ends):
         gaps = np.linalg.norm(tips - tips[one], axis=1)
         ways = (tips - tips[one]) / np.maximum(gaps, 1)[:, None]
         both = np.array([ways @ aims[one], -(ways * aims).sum(axis=1)])
         aim = both.min(axis=0)
-        round_corner = (gaps < _CORNER_GAP * unit) & (both.sum(axis=0) > _AIM["corner"])
+        round_corner = (
+            gaps < np.where(dash & dash[one], _DASHED_CORNER_GAP, _CORNER_GAP) * unit
+        ) & (both.sum(axis=0) > _AIM["corner"])
         by_one_label = beside[beside[:, one]].any(axis=0)
         # A label on a bend leaves two ends at right angles, and one may be far nearer the bend.
         bend = (aim > -0.1) & (both.sum(axis=0) > _AIM["corner"]) & long & long[one]
@@ -67,11 +70,10 @@ def _pairs(
             | (by_one_label & (bend | (aim > _AIM["label"])))
             | (facing[facing[:, one]].any(axis=0) & (aim > _AIM["facing"]))
             | ((gaps < _LONG_GAP * unit) & (aim > _AIM["long"]) & long & long[one])
-            | (covered & covered[one] & (aim > _AIM["long"]))
         )
         for other in np.flatnonzero(possible[:one]).tolist():
             xs, ys = np.linspace(tips[one], tips[other], 20).astype(int).T
-            if ends[other].start != end.end and (strokes.owner[ys, xs] < 0).all():
+            if ends[other].start != end.end and (owner[ys, xs] < 0).all():
                 pairs.append((float(gaps[other] * (1 + 4 * (1 - aim[other]))), one, other))
     return pairs
 
@@ -83,7 +85,7 @@ def _aimed_at(end: Wire, strokes: Strokes, labels: Sequence[Rect], unit: float) 
     steps = np.arange(1, round(_LONG_GAP * unit))[:, None]
     ray = np.rint(end.points[0] - steps * unit_vector(end.heading(unit))).astype(int)
     ray = ray[((ray >= 0) & (ray < strokes.ink.shape[::-1])).all(axis=1)]
-    hidden = under([*labels, *strokes.covers], ray, margin=0.3 * unit)
+    hidden = under(labels, ray, margin=0.3 * unit)
     on_ink = strokes.ink[ray[:, 1], ray[:, 0]]
     clear = np.cumsum(~on_ink) > 0  # Past the end's own ink.
     travelled = np.cumsum(clear & ~hidden)

@@ -7,7 +7,12 @@ import numpy as np
 from diagrade.parsing.vision.page import Page
 from diagrade.parsing.vision.raster import Image, Mask, Points, Rect, blobs, unlike
 from diagrade.parsing.vision.regions import FAINT_STEP
+from diagrade.parsing.vision.text import Text
 
+HIDDEN = "(hidden)"
+"""The label of a node that is taken to be under a cover."""
+_MOST_COVERS = 2
+"""More blank blocks than this are part of the design, as a chart's bars are."""
 _LEAST_SIDE = 3.0
 """In letter heights."""
 _FULL = 0.995
@@ -24,8 +29,12 @@ def find_covers(page: Page, steps: Image) -> list[Rect]:
         colour = np.median(page.pixels[patch.rect.window][::4, ::4], axis=(0, 1))
         same = unlike(page.pixels[patch.rect.grown(-2).window], colour) <= FAINT_STEP
         if same.mean() > _FULL and np.abs(colour - page.paper).max() > _UNLIKE_PAPER:
-            covers.append(patch.rect.grown(3))
-    return covers
+            covers.append(patch.rect.grown(3).clipped(steps))
+    return covers if len(covers) <= _MOST_COVERS else []
+
+
+def stand_in(cover: Rect) -> Text:
+    return Text(HIDDEN, cover, 0.0)
 
 
 def under(rects: Sequence[Rect], points: Points, margin: float = 0) -> Mask:

@@ -44,6 +44,11 @@ class Figure:
     solidity: float
     """The share of its convex hull that it fills."""
 
+    @classmethod
+    def of_text(cls, text: Text, rect: Rect) -> "Figure":
+        """A box for a node that shows none."""
+        return cls(rect, np.ones((rect.height, rect.width), bool), (text,), 1.0)
+
     @cached_property
     def text(self) -> Text:
         return joined(self.lines)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from diagrade.parsing.vision.covers import HIDDEN
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.ports import Port
 from diagrade.parsing.vision.routes import Route
@@ -85,8 +86,14 @@ def _heads(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> s
     }
     heads -= _merged_into(heads, reach, figures)
     axis = _flow_axis(routes, figures) if plain else 1
+    hidden = {port for port in reach if figures[port.figure].text.words == HIDDEN}
+    heads -= hidden
     for port, others in reach.items():
         group = [port, *others]
+        if not plain and hidden.intersection(group):  # A line that shows no head has it hidden.
+            if port in hidden and not heads.intersection(others):
+                heads.add(port)
+            continue
         if not plain and any(member.flare > _FAINT_HEAD for member in group):
             if not any(member.is_head for member in group):
                 heads.add(max(group, key=lambda member: member.flare))

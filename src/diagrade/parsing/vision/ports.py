@@ -38,7 +38,7 @@ class Port:
 
 def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
     depth = distance_to(~strokes.ink)
-    docks = {end.start: _figure_at(end, strokes.owner, depth, unit) for end in loose_ends(network)}
+    docks = {end.start: figure_at(end, strokes.owner, depth, unit) for end in loose_ends(network)}
     docked = [
         (figure, end)
         for end in loose_ends(network)
@@ -47,7 +47,7 @@ def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
     ]
     if not docked:
         return []
-    flares = _flares(depth, network, [end for _, end in docked], unit)
+    flares = flares_at(depth, network, [end for _, end in docked], unit)
     ports = [
         Port(figure, end, float(flare), len(end) < _FAN * unit and len(network[end.end]) > 2)
         for (figure, end), flare in zip(docked, flares, strict=True)
@@ -77,7 +77,7 @@ def _tails_of_stubby_arrows(ports: list[Port], ink: Mask, unit: float) -> set[Po
     return tails
 
 
-def _figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:
+def figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:
     """The node at a wire's end. In an arrowhead, a wire stops short or veers into a barb."""
     for x, y in end.points[: min(round(unit), len(end) // 2 + 1) : 3].tolist():
         view = Rect.sized(x, y, 1, 1).grown(_REACH * unit + 2 * depth[y, x]).clipped(owner)
@@ -88,7 +88,7 @@ def _figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None
     return None
 
 
-def _flares(depth: Image, network: Network, ends: list[Wire], unit: float) -> Image:
+def flares_at(depth: Image, network: Network, ends: list[Wire], unit: float) -> Image:
     """The ink near each end that a plain line doesn't explain.
 
     This is the same for filled, hollow and open heads, and it is nothing for a bend or a fork.
@@ -117,6 +117,7 @@ def _flares(depth: Image, network: Network, ends: list[Wire], unit: float) -> Im
 
 def _half_width(depths: Image, usual: float, unit: float) -> float:
     """The shorter a wire is, the more of it may be head, and the less its own width says."""
+    inked = depths[depths > 0] if depths.any() else depths  # The gaps between dashes don't count.
     if len(depths) > 3 * unit:
-        return max(float(np.median(depths)), 1)
-    return max(float(np.percentile(depths, 30)), usual) if len(depths) > 1.5 * unit else usual
+        return max(float(np.median(inked)), 1)
+    return max(float(np.percentile(inked, 30)), usual) if len(depths) > 1.5 * unit else usual

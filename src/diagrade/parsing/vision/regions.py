@@ -10,6 +10,8 @@ FAINT_STEP = 12
 """The smallest step in colour, in grey levels, that bounds a patch."""
 _GRAIN_STEPS = 5
 _LEAST_FLAT_SHARE = 0.5
+_SHORTEST_SPINE = 10
+_THIN = 0.15
 
 
 def colour_steps(page: Page) -> Image:
@@ -34,7 +36,7 @@ def polygon(corners: Image, like: Image) -> Mask:
 
 
 def may_hold_diagram(page: Page, steps: Image) -> bool:
-    """Whether the page is mostly flat and has two compact patches with marks in them."""
+    """Whether the page is mostly flat and has two patches with marks in them, or a spine."""
     flat = steps <= 2 * FAINT_STEP
     if flat.mean() < _LEAST_FLAT_SHARE:
         return False
@@ -47,4 +49,15 @@ def may_hold_diagram(page: Page, steps: Image) -> bool:
         hull = cv2.contourArea(cv2.convexHull(outline))
         compact = cv2.contourArea(outline) > 0.6 * hull
         found += compact and hull - patch.area > 0.2 * page.glyph**2
-    return found >= 2
+    return found >= 2 or _has_spine(page)
+
+
+def _has_spine(page: Page) -> bool:
+    """A fishbone may have no boxes at all. It does have a level line with ink above and below."""
+    labels, marks = blobs(page.marks, min_area=_SHORTEST_SPINE * page.glyph)
+    for mark in (mark for mark in marks if mark.area < _THIN * mark.rect.area):
+        widths = (labels[mark.rect.window] == mark.label).sum(axis=1)
+        row, long = widths.argmax(), max(_SHORTEST_SPINE * page.glyph, 0.6 * mark.rect.width)
+        if widths[row] > long and min(row, len(widths) - row) > 2 * page.glyph:
+            return True
+    return False

@@ -4,22 +4,29 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 
 from diagrade.limits import Limits
+from diagrade.parsing.vision.bare import bare_nodes
 from diagrade.parsing.vision.blocks import with_blocks_thinned
 from diagrade.parsing.vision.bridges import bridged
-from diagrade.parsing.vision.covers import find_covers
+from diagrade.parsing.vision.covers import find_covers, stand_in
 from diagrade.parsing.vision.dots import with_dots_joined
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.figures import find_figures
 from diagrade.parsing.vision.fishbone import Fishbone, read_fishbone
 from diagrade.parsing.vision.labels import label_links
 from diagrade.parsing.vision.links import Link, choose_links
+from diagrade.parsing.vision.loops import self_loops
 from diagrade.parsing.vision.page import Page, prepare_page
 from diagrade.parsing.vision.paragraphs import paragraphs
 from diagrade.parsing.vision.ports import Port, find_ports
 from diagrade.parsing.vision.raster import Image, distance_to
 from diagrade.parsing.vision.regions import colour_steps, may_hold_diagram
 from diagrade.parsing.vision.routes import find_routes
-from diagrade.parsing.vision.strokes import Strokes, find_strokes
+from diagrade.parsing.vision.strokes import (
+    Strokes,
+    find_strokes,
+    with_covers_as_nodes,
+    with_figures,
+)
 from diagrade.parsing.vision.text import Text, find_text, text_height
 from diagrade.parsing.vision.tips import with_tips
 from diagrade.parsing.vision.wires import find_wires
@@ -60,12 +67,15 @@ def see(pixels: Image, limits: Limits, smaller: float = 1) -> Scene | FishboneSc
     if not may_hold_diagram(page, steps) or len(lines := find_text(page)) < 2:
         return None
     unit = text_height(page, lines)
+    covers = find_covers(page, steps)
+    for cover in covers:
+        steps[cover.grown(-2).window] = 255  # So that no node leaks into it.
     figures, loose = find_figures(page, steps, lines, unit)
     limits.check("graph_nodes", len(figures), "The diagram in this picture")
     if smaller == 1 and (share := _size_in_nodes(figures, page)) < _DWARFED:
         return see(pixels, limits, share)
     figures = with_tips(figures, page.pixels, steps, unit)
-    strokes = find_strokes(page, figures, loose, find_covers(page, steps), unit)
+    strokes = find_strokes(page, figures, loose, covers, unit)
     captions = paragraphs(loose, strokes.ink)
     boxed = [replace(figure.text, rect=figure.rect) for figure in figures]
     if fishbone := read_fishbone(strokes, boxed, captions, unit):
@@ -74,14 +84,31 @@ def see(pixels: Image, limits: Limits, smaller: float = 1) -> Scene | FishboneSc
     if len(figures) < 2:
         return None
 
+    if covers:
+        strokes = with_covers_as_nodes(strokes, len(figures), page, unit)
+        figures = [*figures, *(Figure.of_text(stand_in(cover), cover) for cover in covers)]
     ink = with_blocks_thinned(strokes.ink, strokes.owner, unit)
     strokes = replace(strokes, ink=with_dots_joined(ink, strokes.owner, unit))
+    return _traced(page, figures, captions, strokes, unit)
+
+
+def _traced(
+    page: Page, figures: list[Figure], captions: list[Text], strokes: Strokes, unit: float
+) -> Scene:
+    """Follow the lines, and again if some of them turn out to end at bare text."""
     node_distance = distance_to(strokes.owner >= 0)
     broken = find_wires(strokes.ink, node_distance, unit, spare_broken=True)
     mended = bridged(strokes, broken, node_distance, [text.rect for text in captions], unit)
     network = find_wires(mended, node_distance, unit)
     ports = find_ports(strokes, network, unit)
     links = choose_links(find_routes(network, ports, unit), figures, unit)
+    # Without one link between boxes, lines that end at text are more likely a picture's callouts.
+    if links and (bare := bare_nodes(captions, strokes.ink, broken, network, node_distance, unit)):
+        added = [Figure.of_text(text, text.rect.grown(0.3 * unit).clipped(mended)) for text in bare]
+        rest = [text for text in captions if text not in bare]
+        strokes = with_figures(strokes, added, len(figures))
+        return _traced(page, figures + added, rest, strokes, unit)
+    links += self_loops(strokes, network, node_distance, unit)
     labels = label_links(links, captions, page.pixels, unit)
     return Scene(page, unit, figures, captions, strokes, ports, links, labels)
 

@@ -1,8 +1,9 @@
 """Stage 5: the ink of the connecting lines, which is what is left without nodes and text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from diagrade.parsing.vision.enclosures import Figure
@@ -12,8 +13,11 @@ from diagrade.parsing.vision.raster import (
     Mask,
     Rect,
     above_half_peak,
+    as_bytes,
     blobs,
     contrast,
+    dilated,
+    disc,
     distance_to,
     unlike,
 )
@@ -67,6 +71,30 @@ def find_strokes(
         ink &= strength > _RULING * np.percentile(strength[ink], 98)
     _fill_holes(ink, _HOLLOW_HEAD * unit**2)
     return Strokes(ink, owner, covers)
+
+
+def with_figures(strokes: Strokes, boxes: Sequence[Figure], first_index: int) -> Strokes:
+    owner = strokes.owner.copy()
+    for index, box in enumerate(boxes, first_index):
+        place = owner[box.rect.window]
+        place[place < 0] = index
+    return replace(strokes, ink=strokes.ink & (owner < 0), owner=owner)
+
+
+def with_covers_as_nodes(strokes: Strokes, first_index: int, page: Page, unit: float) -> Strokes:
+    """Each cover owns its place, and the remains of nodes without text that stick out of it."""
+    owner = strokes.owner.copy()
+    tinted = unlike(page.pixels, page.paper) > _FAINT_INK / 3
+    for index, cover in enumerate(strokes.covers, first_index):
+        block = np.zeros(owner.shape, bool)
+        block[cover.window] = True
+        solid = as_bytes((tinted | block) & (owner < 0))
+        labels, _ = blobs(cv2.morphologyEx(solid, cv2.MORPH_OPEN, disc(0.4 * unit)) > 0)
+        x, y = cover.centre.astype(int)
+        if labels[y, x]:
+            block |= dilated(labels == labels[y, x], 2)
+        owner[block & (owner < 0)] = index
+    return replace(strokes, ink=strokes.ink & (owner < 0), owner=owner)
 
 
 def _body(crop: Image, figure: Figure, view: Rect, unit: float, floor: float) -> tuple[Mask, Image]:

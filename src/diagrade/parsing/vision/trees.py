@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
+from diagrade.parsing.vision.covers import HIDDEN
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.ports import Port
 from diagrade.parsing.vision.routes import Route
@@ -46,7 +47,12 @@ def tree_routes(
 
     trees = [sorted(at for at in t if isinstance(at, int)) for t in nx.connected_components(graph)]
     families = [family for tree in trees for family in _families(graph, max(tree, key=fit))]
-    if not headless and not _heads_agree(families, sides):
+    hidden = {port for port in sides if figures[port.figure].text.words == HIDDEN}
+    seen = [
+        _Family(*([p for p in ports if p not in hidden] for ports in (f.parent, f.children)))
+        for f in families
+    ]
+    if not headless and not _heads_agree(seen, sides):
         return None
     wanted = {(one, other) for f in families for one in f.parent for other in f.children}
     return [route for route in routes if (route.source, route.target) in wanted]

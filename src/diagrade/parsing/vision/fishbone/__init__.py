@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from diagrade.parsing.vision.covers import stand_in, under
 from diagrade.parsing.vision.fishbone.frame import Frame, find_frames
 from diagrade.parsing.vision.fishbone.naming import head_cost, name_lines, rib_cost, sideways_gap
 from diagrade.parsing.vision.fishbone.ribs import Rib, grow_ribs
 from diagrade.parsing.vision.fishbone.segments import Segment, find_segments
+from diagrade.parsing.vision.raster import Rect
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.text import Text
 
@@ -46,18 +48,23 @@ def read_fishbone(
         inner = frame.spine.at(np.arange(unit, frame.spine.length - unit, unit / 2))
         if any(not text.rect.distance(inner).all() for text in boxed):
             continue  # This is a row of nodes, each joined to the next.
-        fishbone = _read_frame(frame, texts, unit)
+        fishbone = _read_frame(frame, texts, strokes.covers, unit)
         if fishbone and _is_convincing(fishbone, boxed, bare):
             return fishbone
     return None
 
 
-def _read_frame(frame: Frame, texts: Sequence[Text], unit: float) -> Fishbone | None:
+def _read_frame(
+    frame: Frame, texts: Sequence[Text], covers: Sequence[Rect], unit: float
+) -> Fishbone | None:
     ends = [Rib(frame.spine.reversed()), Rib(frame.spine)]
     at_ends = name_lines(ends, texts, partial(head_cost, unit=unit))
-    effect = at_ends.get(ends[0]) or at_ends.get(ends[1])
+    hidden = _stand_ins([end for end in ends[:1] if end not in at_ends], covers, unit)
+    effect = at_ends.get(ends[0]) or hidden.get(ends[0]) or at_ends.get(ends[1])
     others = [text for text in texts if text is not effect]
-    heads = name_lines([Rib(b) for b in frame.bones], others, partial(head_cost, unit=unit))
+    unnamed = [Rib(bone) for bone in frame.bones]
+    heads = name_lines(unnamed, others, partial(head_cost, unit=unit))
+    heads |= _stand_ins([bone for bone in unnamed if bone not in heads], covers, unit)
     if effect is None or len(heads) < 2:
         return None
     names = {_reaching(bone, head): head for bone, head in heads.items()}
@@ -65,6 +72,8 @@ def _read_frame(frame: Frame, texts: Sequence[Text], unit: float) -> Fishbone | 
     ribs = grow_ribs(bones, frame.rest, frame.spine.way, unit)
     others = [text for text in others if text not in names.values()]
     names |= name_lines(ribs, others, partial(rib_cost, unit=unit))
+    long = [rib for rib in ribs if rib not in names and rib.line.length > unit and rib.touches]
+    names |= _stand_ins(long, covers, unit)
 
     causes, doubts = [], []
     for rib, text in names.items():
@@ -77,6 +86,15 @@ def _read_frame(frame: Frame, texts: Sequence[Text], unit: float) -> Fishbone | 
         causes += [Cause(text, names[bone], _GUESSED) for bone in near[:1]]
         doubts += [Cause(text, names[bone], _RUNNER_UP) for bone in near[1:2]]
     return Fishbone(effect, causes, doubts)
+
+
+def _stand_ins(lines: Sequence[Rib], covers: Sequence[Rect], unit: float) -> dict[Rib, Text]:
+    """A name for each line that ends at a cover. Each has a place of its own, to tell it apart."""
+    return {
+        rib: stand_in(Rect.sized(rib.line.tail[0], rib.line.tail[1], 0, 0).grown(unit / 2))
+        for rib in lines
+        if under(covers, rib.line.tail[None], margin=unit).any()
+    }
 
 
 def _reaching(bone: Rib, head: Text) -> Rib:
