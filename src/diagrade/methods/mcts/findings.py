@@ -10,6 +10,7 @@ from diagrade.methods.mcts.understanding.kind_words import kind_in
 from diagrade.methods.mcts.understanding.mentions import mask, nodes_in
 from diagrade.methods.mcts.understanding.numbers import count_in
 from diagrade.methods.mcts.understanding.words import gloss, is_chinese
+from diagrade.parsing.vision.covers import HIDDEN
 from diagrade.questions.types import Form, Items, Query
 
 
@@ -68,7 +69,8 @@ def items_for(found: Finding, query: Query, graph: Graph, negated: bool = False)
     is_path = isinstance(found, NodeList) and found.ordered
     if len(items) > 1 and (form is Form.TEXT or (form is Form.PATH and not is_path)):
         return ()
-    return items if all(items) else ()  # A label that couldn't be read is the model's to read.
+    # A label that couldn't be read is the model's to read.
+    return items if all(items) and HIDDEN not in items else ()
 
 
 def _fitting(found: Finding, choices: Items, graph: Graph) -> list[str]:

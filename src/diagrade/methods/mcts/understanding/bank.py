@@ -31,7 +31,8 @@ class Phrasing:
 
 
 def shelf_for(slots: Slots, whether: bool) -> Shelf:
-    return Shelf(whether, min(len(slots.marks), 3), slots.steps is not None and not whether)
+    labels = min(len(slots.marks), 3)
+    return Shelf(whether, labels, slots.steps is not None and labels < 2 and not whether)
 
 
 @cache

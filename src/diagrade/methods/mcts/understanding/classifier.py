@@ -16,9 +16,10 @@ from diagrade.methods.mcts.understanding.words import MARK
 from diagrade.models.embeddings import Embedder
 
 Matrix = NDArray[np.float32]
-_PENALTY = 0.005
-_ROUNDS, _MOMENTUM = 120, 0.97
+_PENALTY = 0.007
+_ROUNDS, _MOMENTUM = 200, 0.96
 _USUAL_LENGTH = 5.0  # added to each vector's, so that a short question's few cues don't loom large
+_INTERCEPT = 0.15
 _EMBEDDING_WEIGHT = 0.4
 _OFF_TOPIC = 4.0  # the head start, as log odds, of the meanings that suit a phrasing's diagram
 
@@ -37,6 +38,8 @@ class Classifier:
             vectors = embedder.embed_corpus([_sentence(phrasing.slots) for phrasing in phrasings])
             self.centre = vectors.mean(axis=0)
             rows = np.hstack([rows, self._spread(vectors)])
+        self.mean = rows.mean(axis=0)
+        rows = self._centred(rows)
         truth = np.array([[p.meaning == meaning for meaning in self.topics] for p in phrasings])
         rivals = [
             [{p.topic, t} == {"flowcharts", "trees"} for t in self.topics.values()]
@@ -48,13 +51,20 @@ class Classifier:
         row = self._by_cues(features_of(slots))
         if self.embedder:
             row = np.hstack([row, self._spread(self.embedder.embed([_sentence(slots)]))[0]])
-        return dict(zip(self.topics, map(float, _softmax(row @ self.weights)), strict=True))
+        return dict(
+            zip(self.topics, map(float, _softmax(self._centred(row) @ self.weights)), strict=True)
+        )
 
     def _by_cues(self, features: Features) -> Matrix:
         row = np.zeros(len(self.columns), dtype=np.float32)
         for feature in features.keys() & self.columns.keys():
             row[self.columns[feature]] = features[feature]
         return row / np.float32(math.hypot(_USUAL_LENGTH, *features.values()))
+
+    def _centred(self, rows: Matrix) -> Matrix:
+        """With a constant for the intercept. Centring lets the fit take far longer steps."""
+        intercept = np.full((*rows.shape[:-1], 1), _INTERCEPT, dtype=np.float32)
+        return np.concatenate([rows - self.mean, intercept], axis=-1)
 
     def _spread(self, vectors: Matrix) -> Matrix:
         """Without what all questions on a shelf have in common."""
@@ -75,7 +85,10 @@ def _sentence(slots: Slots) -> str:
 
 def _fit(kernel: Matrix, truth: NDArray[np.bool_], offsets: NDArray[np.float64]) -> Matrix:
     """The dual weights, by Nesterov's accelerated gradient."""
-    rate = 4 / float(kernel.sum(axis=1).max())
+    leading = kernel[0]
+    for _ in range(20):
+        leading = kernel @ (leading / np.linalg.norm(leading))
+    rate = 2 / (float(np.linalg.norm(leading)) + 2 * _PENALTY)  # the longest stable step
     weights: Matrix = np.zeros(truth.shape, dtype=np.float32)
     ahead = weights
     for _ in range(_ROUNDS):

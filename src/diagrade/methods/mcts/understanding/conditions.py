@@ -24,12 +24,15 @@ _DEFAULT = re.compile(
     r"(每个|所有|全部|其余|其他)的?(判断|决策)\w{0,6}(?P<d>@)".replace("@", MARK)
 )
 _DENIED = re.compile(r"(\bnot|n't|never|other than|不是|不为|不选|不等于|!=|≠) ?$")
-_BREAKS = {cue(r"\."): 1.5, cue(r",|AND"): 0.6, cue(r"WHICH|COUNT|LIST"): 1.5}
+_BREAKS = {cue(r"\."): 2.0, cue(r",|AND"): 0.6, cue(r"WHICH|COUNT|LIST|[2-9]"): 2.0}
 _BRANCH_FIRST = re.compile(r" ?(\w+ )?(at|to|for|of|on|in|from|out of|leaving) (\w+ ){0,2}")
 _ANOTHER_PLACE = cue(r"FROM|TO|BETWEEN|AFTER|BEFORE|LEAD|REACH|FOLLOW|AND")
+_BEFORE_A_PLACE = cue(r"(FROM|TO|BETWEEN|AFTER|BEFORE|LEAD|REACH|FOLLOW|OF)$")
 _ASKING = cue(r"WHICH|COUNT|LIST|LENGTH|[2-9]")
 _SETS_OUT = re.compile(r"((start|begin)\w* (at|from|in|with|on) (the )?|从)$")
-_WHICH_VISIT = re.compile(r"^ ?((on|at) )?(the|its) (second|next) \w+")
+_WHICH_VISIT = re.compile(
+    r"^ ?(way\b|\(?((on|at|for) )?(the |its )?(1st|2nd|first|second|next)( (?!node|step)\w+)?\)?)"
+)
 
 
 def take_conditions(masked: Masked, graph: Graph) -> tuple[str, Rules]:
@@ -87,8 +90,11 @@ class _Pairing:
             return True
         # A word such as "Approved" may be a node's label and a branch's too.
         is_stated = at > 0 and not _ANOTHER_PLACE.search(gloss(self.links[at]))
+        is_an_answer = polarity(mention.text) is not None or bool(
+            labelled(mention.text, self._exits(at - 1))
+        )
         is_again = mention.nodes == self.named[at - 1].nodes
-        return is_stated and not is_again and bool(labelled(mention.text, self._exits(at - 1)))
+        return is_stated and not is_again and is_an_answer
 
     def _exits(self, at: int) -> list[Edge]:
         nodes, graph = self.named[at].nodes, self.graph
@@ -100,7 +106,8 @@ class _Pairing:
         if _DENIED.search(self.links[branch]):
             return math.inf
         link = self.links[branch + (decision > branch)]
-        apart = sum(cost for sign, cost in _BREAKS.items() if sign.search(gloss(link)))
+        concepts = gloss(_WHICH_VISIT.sub("", link))
+        apart = sum(cost for sign, cost in _BREAKS.items() if sign.search(concepts))
         leads_on = decision > branch and bool(_BRANCH_FIRST.fullmatch(link))
         return self._misfit(branch, decision, link) + apart + len(link) / 100 - 0.5 * leads_on
 
@@ -109,11 +116,14 @@ class _Pairing:
         text, (node,) = self.named[branch].text, self.named[decision].nodes
         if labelled(text, self._exits(decision)):
             return 0
-        if polarity(text) is None and _ANOTHER_PLACE.search(gloss(link).removesuffix("TO")):
-            return math.inf  # It is more likely the name of a node that isn't there.
-        if polarity(text) is None and gloss(link) == "TO" and decision < branch:
-            return math.inf
-        return 2 if self.graph.is_decision(node) or len(self._exits(decision)) > 1 else 4
+        forks = self.graph.is_decision(node) or len(self._exits(decision)) > 1
+        if polarity(text) is not None:
+            return 2 if forks else 4
+        # Where it stands as a place would, it is the name of a node that isn't there.
+        is_a_place = _ANOTHER_PLACE.search(gloss(link).replace("? TO", "")) or (
+            decision > branch and _BEFORE_A_PLACE.search(gloss(self.links[branch]))
+        )
+        return 2 if forks and not is_a_place else math.inf
 
 
 def _in_turn(decision: str, said: list[str], graph: Graph) -> list[str]:
@@ -135,7 +145,7 @@ def _without(pairs: Pairs, masked: Masked) -> str:
     gone = {at for pair in pairs for at in pair} - origins
     text = links[0]
     for at, (mark, link) in enumerate(zip(marks, links[1:], strict=True)):
-        is_inside = {at, at + 1} <= gone and not _ASKING.search(gloss(link))
+        is_inside = {at, at + 1} <= gone and not _ASKING.search(gloss(_WHICH_VISIT.sub("", link)))
         text += (
             mark + link if at not in gone else "" if is_inside else "~" + _WHICH_VISIT.sub("", link)
         )

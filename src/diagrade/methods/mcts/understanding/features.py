@@ -36,9 +36,15 @@ _FAMILIES = {
 }
 _HEADINGS = {
     "to the root": r"(TO|END|REACH) ROOT|ROOT END|\bUP\b|(FROM|START|HAVE) @0.* ROOT",
+    "to the label": r"(TO|REACH|LEAD) @0",
+    "from the label": r"(FROM|OUTGOING|START) @0|@0 (START|OUTGOING)",
+    "through the label": r"(VIA|VISIT|AVOID) @0",
+    "to what is asked": r"(TO|REACH|LEAD) (WHICH|COUNT)",
+    "from what is asked": r"FROM (WHICH|COUNT)",
+    "through what is asked": r"(VIA|VISIT|AVOID) (WHICH|COUNT)",
     "from the root": r"(FROM|START|DOWN) ROOT|ROOT START|DOWN|ROOT.* (TO|END|REACH) @0",
 }
-_SLIGHT = {"OF", "AT", "NODE", "DIAGRAM", "AND", ",", ".", "?"}
+_SLIGHT = {"OTHER", "THESE", "OF", "AT", "NODE", "DIAGRAM", "AND", ",", ".", "?"}
 
 
 def features_of(slots: Slots) -> Features:
@@ -97,7 +103,7 @@ def _argument(concepts: list[str], at: int, chinese: bool) -> tuple[str, bool]:
     before, asked_before = _nearest_label(behind)
     after, asked_after = _nearest_label(ahead)
     lead_up = behind[: behind.index(before)] if before else []
-    if concept == "CAUSE" and not chinese and "OF" not in ahead[:1]:
+    if concept == "CAUSE" and not chinese and "OF" not in ahead[:1] and not before:
         return "", False  # "Which causes" only says what is asked for.
     governor = behind[len(lead_up) + 1 :][:1] if before else []
     if governor == ["HAVE"] and (chinese or concept not in _VERBS):
@@ -110,13 +116,13 @@ def _argument(concepts: list[str], at: int, chinese: bool) -> tuple[str, bool]:
     if after and not asked_after:
         sets_out = concept == "LEAD" and "FROM" in ahead[: ahead.index(after)]
         return after, sets_out or not active
-    if concept in _VERBS or concept in _PREPOSITIONS:
+    if concept in _VERBS or concept in _PREPOSITIONS or (concept == "CAUSE" and not asked_before):
         return before, active != asked_before
     return before, ahead[:1] in (["OF"], ["TO"], ["WHICH"])
 
 
 def _headings(concepts: list[str]) -> Iterator[str]:
-    """Whether a way through a tree leads to the root or from it."""
+    """Where the way that a question speaks of comes from and leads to."""
     main = " ".join(concept for concept in concepts if concept not in _SLIGHT)
     yield from (heading for heading, signs in _HEADINGS.items() if re.search(signs, main))
     if "ROOT" in concepts and "@0" in concepts:

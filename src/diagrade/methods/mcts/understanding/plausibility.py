@@ -13,11 +13,15 @@ from diagrade.methods.mcts.understanding.words import cue
 from diagrade.questions.types import Form, Items
 
 _ELSEWHERE = cue("ELSEWHERE")
+_KIN = r"(PARENT|CHILD|SUCCESSOR|PREDECESSOR|SIBLING)"
+_TWICE_REMOVED = cue(
+    rf"{_KIN} OF {_KIN} OF @|@ OF {_KIN} OF {_KIN}|"
+    r"(AFTER|BEFORE) (STEP|NODE) (AFTER|BEFORE|FOLLOW) @"
+)
 _VAGUE_PREMISE = cue(r"IF (NOT )?\?( \w+)?(?= [,.]|$)")
 _OFF_TOPIC = 0.02
 _UNANSWERABLE = 0.1
 _UNANSWERABLE_IF_OPEN = 0.5
-_EMPTY = 0.3
 # A question with a set form comes from a test, which seldom asks what the diagram doesn't show.
 _OTHER_IN_A_TEST = 0.15
 _FOR_A_NUMBER: dict[Gives, float] = {"node": 0.01, "text": 0.01}
@@ -35,6 +39,8 @@ def is_out_of_scope(reading: Reading) -> bool:
     at_a_fork = any(len(graph.outgoing[node]) > 1 for nodes in reading.nodes for node in nodes)
     is_open = reading.query.form is Form.OPEN
     vague = names_none and reading.has(_VAGUE_PREMISE) and (is_open or at_a_fork)
+    if is_open and reading.has(_TWICE_REMOVED):
+        return True
     return reading.has(_ELSEWHERE) or (vague and not reading.tree.is_tree)
 
 
@@ -50,7 +56,7 @@ def of_answer(meaning: str, intent: Intent | None, items: Items, reading: Readin
     """People mostly ask what has an answer, and check a run that is at least nearly one."""
     if meaning not in MEANINGS or intent is None:
         return 1.0 if reading.query.form is Form.OPEN or meaning not in MEANINGS else _UNANSWERABLE
-    if not items:
+    if items in ((), ("none",), ("无",), ("0",)):
         return _UNANSWERABLE_IF_OPEN if reading.query.form is Form.OPEN else _UNANSWERABLE
     if isinstance(intent.goal, Sweep) and intent.goal.through:
         edges, run = reading.graph.mended.edges, (intent.goal.origin, *intent.goal.through)
@@ -59,7 +65,7 @@ def of_answer(meaning: str, intent: Intent | None, items: Items, reading: Readin
             for before, after in pairwise(run)
         )
         return 1.0 if length <= len(run) else _UNANSWERABLE * (1 if length < math.inf else 0.5)
-    return _EMPTY if items in (("none",), ("无",), ("0",)) else 1.0
+    return 1.0
 
 
 def _of_topic(topic: str, reading: Reading) -> float:

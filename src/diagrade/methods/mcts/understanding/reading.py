@@ -26,6 +26,7 @@ _ASKS_WHETHER = re.compile(
 )
 _OPEN_QUESTION = re.compile(r"(^|[.,:;?] )(\w+ )?(what|which|who|whom|where|how|why)\b")
 _COUNTS = cue(r"COUNT|LENGTH")
+_ASKS_FOR_NODES = cue(r"(WHICH|LIST) (NODE|ANCESTOR)(?! COUNT)|^(?!.*COUNT).*(#|NEAREST|MEET)")
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class Reading:
         if choices:
             are_labels = all(choice in self.graph.labels.values() for choice in choices)
             return not are_labels and all(count_in(choice) is not None for choice in choices)
-        return form is Form.NUMBER or (form in (Form.OPEN, Form.TEXT) and self.has(_COUNTS))
+        if form in (Form.OPEN, Form.TEXT):
+            return self.has(_COUNTS) and not self.has(_ASKS_FOR_NODES)
+        return form is Form.NUMBER
 
     def named(self, marks: str) -> tuple[Nodes, ...]:
         return tuple(self.mentions[mark].nodes for mark in marks)

@@ -15,6 +15,8 @@ _AVOID = cue(rf"(REMOVE( OF)?|AVOID|NONE( VISIT| VIA| EXIST)?) {_SOME}|{_SOME}{_
 _EXCEPT = cue(rf"EXCLUDE {_SOME}")
 _VIA = cue(rf"(VIA|(?<=@ )VISIT|(?<=PATH )VISIT) {_SOME}")
 _STEPS = cue(r"[2-9]|[1-9]\d{1,5}")
+_ONE_UNIT = re.compile(r"(?<!\d)1[ -]?(level|link|tier|layer|generation|[级层]|个层)")
+_CONVENTION = cue(r"ROOT(?! ONE LEVEL)|ZERO|~")
 _ONE_AT_MOST = cue(r"DEPTH OF ONE|BOUND (\w+ )?ONE|(ONE|BONE) (\w+ )?BOUND")
 
 
@@ -42,7 +44,10 @@ def slots_of(text: str, whether: bool) -> Slots:
     concepts, via = (concepts, "") if whether else _take_if_others_stay(_VIA, concepts, "VIA")
     marks = "".join(mark for mark in _marks(concepts) if mark not in avoid)
     counted = _STEPS.search(concepts)
-    steps = int(counted[0]) if counted else 1 if _ONE_AT_MOST.search(concepts) else None
+    # A 1 more often sets a convention ("the root is level 1") than counts steps.
+    plain_one = _ONE_UNIT.search(text) and len(marks) == 1 and not _CONVENTION.search(concepts)
+    is_one = plain_one or _ONE_AT_MOST.search(concepts)
+    steps = int(counted[0]) if counted else 1 if is_one else None
     if steps == 1:
         concepts = cue("ONE").sub("#", concepts)
     return Slots(text, _STEPS.sub("#", concepts), marks, steps, avoid, cut, without, via)

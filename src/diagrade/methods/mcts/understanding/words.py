@@ -30,6 +30,10 @@ _IN_CONTEXT = [
     (cue(r"(?<!START )(?<!FROM )LEAF(?= (NODE )?@)"), "OUTGOING"),  # "leaves"
     (cue(r"(?<=, )HOLD(?= (START|ROOT|END|IT|@)[^@]*[,.])"), "INCLUDE"),
     (cue(r"FROM FROM"), "FROM"),
+    (cue(r"(?<=, )(WHETHER )?DIRECT AND(?! DIRECT| NEXT)[^,.]*(?= [,.])"), "FAR"),
+    (cue(r"NONE (\?|PATH OF) REACH"), "LOST"),
+    (cue(r"^(AT )?(DIAGRAM )+(AT )?,"), ","),
+    (cue(r"NONE (\w+ ){0,2}BETWEEN"), "DIRECT"),
     (cue(r"NONE PATH( CAN)? (VISIT|LEAD|REACH)(?! @)"), "LOST"),
     (cue(r"(LEAD|VISIT) NOT(?= (WHICH|OF))"), "LOST"),
     # What is left of the clauses that gave conditions.
@@ -39,7 +43,7 @@ _IN_CONTEXT = [
     (cue(r"BRANCH( DIRECT| FAR)? TO(?! ROOT)"), r"HOLD\1"),
     (cue(r"NOT (CAN )?AVOID|NONE (PATH )?(CAN )?AVOID(?! @| ALL| NODE| STEP| LEVEL)"), "MUST"),
     (cue(r"(NOT|NONE) ((CAN|NEXT|FROM|START|ROOT|NODE) )*REACH"), r"LOST"),
-    (cue(r"NOT INCLUDE"), "EXCLUDE"),
+    (cue(r"NOT INCLUDE|(?<=, )NONE(?= @ \.)"), "EXCLUDE"),
 ]
 
 

@@ -12,7 +12,7 @@ from diagrade.methods.mcts.understanding.words import cue, is_chinese
 
 _HOW_MANY = cue(r"^COUNT")
 _DENIES = cue(r"(WHICH|THESE)( OF| THESE| NODE| STEP| CAN| DIRECT| ARROW| PATH)* NOT|NOT VALID")
-_DENIES_A_FACT = cue(r"(^|@ |WHETHER )NOT(?! AVOID| VISIT)")
+_DENIES_A_FACT = cue(r"(^|@ |WHETHER )NOT(?! AVOID| VISIT| \?)")
 _DENIAL_IS_THE_POINT = {"starts", "ends", "root", "leaves", "inner", "cut_off", "detached"}
 _DENIAL_IS_THE_POINT |= {"prerequisites"}
 

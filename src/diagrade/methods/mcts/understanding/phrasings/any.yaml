@@ -22,6 +22,12 @@ nodes: |
   What is the size of the diagram in terms of its nodes?
   All told, the chart is built from how many nodes?
   State the overall node total.
+  If each node were numbered from 1, what would the highest number be?
+  How many separate labelled elements make up the figure, all kinds considered?
+  What do the nodes of this diagram add up to?
+  Count all labelled shapes, leaving none out.
+  Taken together, how many boxes and other shapes hold text?
+  How numerous are the nodes?
   一共有多少个节点？
   数一数图里的方框。
   列出全部节点。
@@ -37,6 +43,12 @@ nodes: |
   请报出节点的总量。
   起止框也计入，全部图形合起来有几个？
   各层的标签都数上，总共多少个节点？
+  图里带文字的元素总共有多少？
+  这幅图的规模是多少个节点？
+  一个不漏地数，图中节点共几个？
+  全图的节点数是？
+  图中大大小小的节点共有多少？
+  节点一共画了几个？
 edges: |
   How many arrows does the flowchart have?
   Count the edges.
@@ -64,6 +76,12 @@ kind: |
   X is an example of what?
   What sort of element does the diagram make X?
   Categorise the node X.
+  Which of the listed kinds best characterises X?
+  In this diagram, X serves as what?
+  As what is X represented?
+  Which node type applies to X?
+  What category of element is X?
+  How is X best described, as a node?
   X是什么类型的节点？
   X用的是哪种图形？
   X的形状表示什么？
@@ -75,6 +93,12 @@ kind: |
   怎样给X分类？
   X的节点类别是？
   就图中的画法而言，X属于什么？
+  X在图里充当什么？
+  下面哪种叫法适用于X？
+  X被画成了哪类节点？
+  X的节点性质是什么？
+  X算哪一种节点？
+  从图上看，X的类型是？
 is_present: |
   Is there a step called X?
   Does the chart contain X?
@@ -95,6 +119,12 @@ is_present: |
   Would you say X features in this drawing?
   Is X among the labels used?
   Does the illustration make any mention of X?
+  Is any shape inscribed X?
+  Someone is searching this diagram for X. Will they find it?
+  Does X label one of the elements here?
+  Is it correct that the figure has an item reading X?
+  Can the wording X be spotted on any node?
+  Does this picture include a shape that says X?
   图里有X吗？
   是否存在名为X的节点？
   能找到X这一项吗？
@@ -106,6 +136,12 @@ is_present: |
   请判断：X是这幅图的组成部分。
   X有没有被画进来？
   图中各节点里是否含有X？
+  图中是否写到了X？
+  X算不算图里的一个框？
+  这幅图的节点中有叫X的吗？
+  X这几个字是否标在某个节点上？
+  X是否见于图中？
+  有一个节点写的是X，对吗？
 is_kind: |
   Is X a decision?
   Is X drawn as a diamond?
@@ -141,6 +177,14 @@ is_run: |
   Is it legal to proceed from X to Y and on to Z without any intermediate stop?
   Is the order X, Y, Z consistent with the arrows, step for step?
   Would X then Y then Z be an unbroken stretch of some run?
+  Might X, Y and Z occur as three adjacent steps, in that order?
+  Is there an arrow joining X to Y as well as one joining Y to Z?
+  A log shows X, Y, Z in succession. Could it be genuine?
+  Can execution pass through X, Y and Z in immediate succession?
+  Does the route X, Y, Z follow the arrows without jumping over anything?
+  Is X, Y, Z a walk in this flowchart?
+  Can the three steps X, Y and Z be performed one directly after the other?
+  Starting on X, can two arrows take you first to Y and then to Z?
   X、Y、Z能依次紧接着发生吗？
   X -> Y -> Z这样走得通吗？
   能否从X直接到Y，再直接到Z？
@@ -151,10 +195,17 @@ is_run: |
   先X，紧接着Y，再紧接着Z，这符合图示吗？
   X→Y→Z是图中一段不间断的路径吗？
   从X一步到Y、再一步到Z，行不行？
+  日志里相继记着X、Y、Z，这可能吗？
+  X到Y、Y到Z，两段都有箭头直连吗？
+  执行能否不间断地依次通过X、Y、Z？
+  路线X、Y、Z是否每一段都顺着箭头且没有跳步？
+  X、Y、Z这三步能一个接一个地做吗？
+  站在X上，两个箭头能否先带你到Y再到Z？
 is_run_backward: |
   Does X come directly after Y, and Y directly after Z?
   Is X immediately preceded by Y, and that by Z?
   Going against the arrows, can you step from X to Y to Z?
+  Is X directly after Y, with Y directly after Z?
   X是否紧跟在Y之后，而Y紧跟在Z之后？
   逆着箭头能从X退到Y再退到Z吗？
 is_run_around: |
@@ -272,8 +323,6 @@ other: |
   What is the longest route to X?
   Which node is farthest from X?
   Which child of X has the most children?
-  What is the parent of the parent of X?
-  What comes after the step that follows X?
   What is the second to last step before X?
   Who are the cousins of X?
   What would change if a step were added after X?

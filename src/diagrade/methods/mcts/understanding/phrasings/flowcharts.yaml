@@ -18,6 +18,12 @@ starts: |
   Identify the step from which everything else proceeds.
   Which node is the point of departure?
   What comes first in this workflow?
+  At which node is the process initiated?
+  Which label marks the beginning of the flow?
+  Which node does the procedure set out from?
+  What is the entry node labelled?
+  Which node gets the process under way?
+  Where is the flow's origin?
   流程从哪里开始？
   第一步是什么？
   哪个节点是入口？
@@ -29,6 +35,12 @@ starts: |
   执行时最先进入的是哪个框？
   流程的开端标着什么？
   哪一步排在所有步骤之前？
+  流程由何处发起？
+  最开头的那个节点叫什么？
+  执行从哪个节点起步？
+  指出流程的起始步骤。
+  流程最先执行的节点是什么？
+  一切从哪个节点开始？
 ends: |
   Where does the flow end?
   Which nodes have no outgoing arrows?
@@ -47,6 +59,12 @@ ends: |
   Enumerate the dead ends, i.e. shapes with no way out.
   Which boxes bring the procedure to a close?
   Name each node from which no arrow departs.
+  Which nodes wrap up the process?
+  Where can the flow go no further?
+  What are the exit points of the procedure?
+  In which nodes can execution stop?
+  Which nodes mark that the process is finished?
+  Give every node where the arrows run out.
   流程在哪里结束？
   有哪些终点？
   可能的最终结果有哪些？
@@ -59,6 +77,12 @@ ends: |
   哪些框是走到头的地方？
   哪些节点标志着流程的终结？
   不再有后续步骤的节点是哪些？
+  流程的出口有哪些？
+  哪些节点一到达流程便告结束？
+  指出流程的全部终止节点。
+  执行可能停在哪些节点？
+  哪些节点是流程的末端？
+  流程有可能以哪些节点作结？
 decisions: |
   Count the decisions.
   List all the decision nodes.
@@ -148,6 +172,27 @@ next: |
   ~: what does the chart say to do?
   What follows the start node?
   What comes after the start?
+  What are the immediate onward options from X?
+  Which nodes are on the far end of X's outgoing arrows?
+  If X has just been carried out, what could be up next?
+  When ~, the process continues with which node?
+  It turns out that ~. Which step is up now?
+  Where does the diagram send you on finding that ~?
+  In this chart, what is the next step after X?
+  What comes after X, except Y?
+  What is the step after X?
+  Which nodes can directly succeed X?
+  Following a single arrow out of X, where can one arrive?
+  X is wired directly into which later steps?
+  Given that ~, which node is executed straight afterwards?
+  To which box does the process branch if ~?
+  Say ~. What is the immediate consequence?
+  What are the possible next stops after X?
+  Which nodes does an arrow from X run into?
+  Exiting X, which nodes do you step onto?
+  What is the very next box if ~?
+  ~. Where does this choice take you?
+  Which action is prescribed when ~?
   X的下一步是什么？
   X之后是什么？
   X指向哪些节点？
@@ -175,6 +220,18 @@ next: |
   完成X之后可以立即转入哪些步骤？
   在~的情形下，下一环节为何？
   ~时应转往何处？
+  X的箭头都射向了谁？
+  紧随X而来的步骤有哪些？
+  现在~，那么该轮到哪一步？
+  ~以后，箭头把流程带到哪里？
+  沿X的一条出箭头能到哪些节点？
+  哪些节点可以紧接在X之后执行？
+  给定~，下一个被执行的节点是？
+  要是~，流程会拐向哪个节点？
+  出了X，下一站可能是哪里？
+  X把流程直接交给哪些节点？
+  ~，这个选择把你带到哪个节点？
+  按图所示，~就应该做什么？
 previous: |
   What comes right before X?
   What precedes X?
@@ -207,6 +264,21 @@ previous: |
   Through which nodes is X directly entered?
   Arrows arrive at X from where?
   Which steps have X right after them?
+  Which nodes are on the far end of X's incoming arrows?
+  What could have been carried out immediately ahead of X?
+  Which boxes flow into X with no stop in between?
+  Which of the steps is before the object X, except Y?
+  In this chart, which step is before X, other than Y?
+  What leads to X?
+  Which step comes before X?
+  Which nodes can directly precede X?
+  From where does a single arrow bring one to X?
+  Which earlier steps are wired directly into X?
+  What immediately precedes X?
+  Which node precedes X?
+  What are the possible last stops before X?
+  Which nodes have an arrow running into X?
+  Which steps is X the immediate continuation of?
   X的上一步是什么？
   X之前是哪一步？
   哪些节点有箭头指向X？
@@ -224,6 +296,12 @@ previous: |
   写出X的全部前驱。
   X前面直接连着什么？
   可以由哪些步骤立即转入X？
+  X的箭头都是从谁那里来的？
+  刚好排在X前一位的步骤有哪些？
+  沿一条箭头就能到X的节点有哪些？
+  哪些节点可以紧接在X之前执行？
+  进X之前，上一站可能是哪里？
+  哪些节点把流程直接交给X？
 neighbours: |
   Which nodes are connected to X?
   What is adjacent to X?
@@ -261,6 +339,19 @@ downstream: |
   What else might be executed once X has been, sooner or later?
   Give the set of all other nodes to which X has a directed path.
   Which boxes are in X's future, on at least one route?
+  Which other nodes does X open the way to, in one step or many?
+  Considering all branches, what is the full downstream territory of X?
+  A run is now at X. Which other nodes has it any chance of visiting?
+  Which other nodes could a run visit after X?
+  To which other nodes does some route run from X?
+  What can X lead to in the end, over any number of steps?
+  Which other steps are possible later on, once X has been passed?
+  At which other nodes can execution arrive at any time after X?
+  Which other nodes are connected to X by a forward chain of arrows, of whatever length?
+  What is the set of other nodes that can follow X, immediately or not?
+  Find all other nodes that some walk from X arrives at.
+  After X, what is still on the cards, however many steps later?
+  Which other nodes does X feed, whether at once or through others?
   从X出发能到达哪些节点？
   X的下游有哪些步骤？
   X之后的所有步骤是什么？
@@ -274,6 +365,13 @@ downstream: |
   哪些别的节点处在X的后续流程中？
   X能通过一条或多条箭头连到哪些其他节点？
   走过X之后，哪些节点仍有可能被访问？
+  以X为源头，顺流而下可及的其他节点有哪些？
+  流程眼下在X，往后还可能出现哪些别的节点？
+  X之后，还有哪些其他节点是可能走到的？
+  X之后的任意时刻，执行可能抵达哪些其他节点？
+  顺着箭头一直走，从X可以遍历到哪些别的节点？
+  求从X起顺箭头可以走到的全部其他节点。
+  X以后，不管隔多少步，还可能轮到哪些节点？
 upstream: |
   Which nodes can reach X?
   List everything upstream of X.
@@ -314,6 +412,15 @@ prerequisites: |
   What do all the ways of getting from the start to X pass through?
   What must be done before X?
   Which nodes does each path pass before it reaches X? Count the start, but leave out the node itself.
+  Which nodes are sure to precede X in any run, the initial node among them?
+  There is no reaching X while steering clear of which other nodes?
+  Which steps are compulsory stopovers between the start (inclusive) and X (exclusive)?
+  Which other nodes are common to every execution that arrives at X, up to that point?
+  Execution cannot arrive at X without first visiting which nodes (start included)?
+  Through which other nodes is the flow obliged to travel to arrive at X?
+  Which other nodes can no run leave out if it is to get to X?
+  What has invariably happened already when X comes up, the start included?
+  Find the nodes, other than X, that every start-to-X route contains.
   到达X之前必须经过哪些节点？
   X的前置步骤有哪些？
   通往X的必经节点是什么？
@@ -329,6 +436,12 @@ prerequisites: |
   哪些其他节点是去往X途中躲不掉的？
   无论各判断结果如何，X之前总会出现哪些节点？
   想进入X，先得走过哪些节点（起点算在内）？
+  任何一次到达X的执行，都少不了哪些在先的节点？
+  哪些节点是X的必要前提（含开始节点）？
+  执行若要抵达X，有哪些节点是非走不可的（包括起点）？
+  哪些其他节点出现在从起点到X的全部走法中？
+  求所有从开始到X的路线的公共节点（X除外）。
+  轮到X时，哪些节点必定已经出现过？
 cut_off: |
   If X is removed, which nodes become unreachable?
   Remove X. What is cut off?
@@ -355,6 +468,18 @@ cut_off: |
   Suppose X is shut down. Which other steps can't take place any longer?
   For which other nodes is X the sole gateway from the start?
   After striking X from the chart, what else has no route from the start?
+  If X ceased to exist, which of the surviving nodes could the start no longer lead to?
+  Which other nodes hinge on X, in that the flow can't get to them otherwise?
+  X is closed for repairs. What else becomes impossible to visit?
+  Which other nodes could never be visited if X were not there?
+  Which other nodes have X as a prerequisite?
+  Which other steps require passing through X first?
+  Take X out of service. Which other nodes will execution never arrive at?
+  Which other nodes lose every route from the start when X is dropped?
+  If the flow were forbidden to pass X, which other nodes would it be unable to visit?
+  Pretend X is missing. Which other nodes have no way of being reached?
+  Which other nodes are only accessible by going through X?
+  Losing X would make which other nodes useless, since no route from the start would reach them?
   去掉X后，哪些节点就到不了了？
   假如X失效，哪些步骤再也无法执行？
   没有X的话，从起点走不到哪些框？
@@ -368,6 +493,13 @@ cut_off: |
   抽掉X，哪些其余环节会随之与开头失联？
   若X不复存在，还有哪些节点从起点无路可通？
   禁止经过X时，哪些其他节点访问不到？
+  X一旦被跳过且不可进入，流程就永远轮不到哪些其他节点？
+  哪些其他节点离了X就无从抵达？
+  哪些其他节点以X为必经之路？
+  停用X之后，执行再也抵达不了哪些其他节点？
+  如果流程不许通过X，哪些别的节点就没法走到？
+  假装X不在图中，哪些其他节点就没有办法到达了？
+  少了X，流程会连带着走不到哪些节点？
 still_reached: |
   If X is removed, which nodes can still be reached?
   What remains reachable from the start without X?
@@ -392,6 +524,15 @@ steps_on: |
   Where ~, which node is 2 moves ahead of X?
   You stand at X and cross 3 arrows, one after another. Provided ~, where do you now stand?
   Taking it that ~, name the node visited 2 steps later than X.
+  Provided ~, where has the process got to 2 transitions after leaving X?
+  From X, trace the arrows 3 times over, with ~. What is under your finger?
+  Which box is the endpoint of the 2-arrow walk out of X when ~?
+  Given that ~, which node do 2 successive moves from X bring you to?
+  The process is at X. Where will it be 3 steps from now, if ~?
+  Say ~. Skip ahead 2 arrows from X: which node is that?
+  If ~, what node lies 2 arrows along from X?
+  Depart from X and stop after the first 3 arrows, where ~. Which node is this?
+  Knowing that ~, determine the node at distance 2 from X along the flow.
   X之后第二步是什么？
   从X往前走3步会到哪里？
   假设~，自X起前进两次后位于哪个框？
@@ -402,6 +543,12 @@ steps_on: |
   设~，X往后数第2个节点是什么？
   在~的前提下，X之后再过3步是哪个节点？
   自X连续跨过2个箭头（~），此时身处哪里？
+  条件：~。问：从X数起，第3条箭头指向哪个节点？
+  离开X并完成2次转移后到了哪里？其中~。
+  给定~，流程现处X，3步之后在哪？
+  要是~，从X连走2条箭头后抵达的节点是？
+  知道~，求沿流程距X恰为3步的节点。
+  从X动身，数满2个箭头就停，~，停在了哪？
 steps_back: |
   What is two steps before X?
   Go back 3 arrows from X. Where are you?
@@ -423,6 +570,11 @@ within: |
   How large is the set of other nodes that lie no further than 2 moves beyond X?
   How many nodes besides X could be visited during the first 2 moves out of X?
   Spreading out from X along the arrows for up to 3 rounds, how many new nodes get touched?
+  How many other nodes are no more than 2 transitions away from X, going with the arrows?
+  How many other nodes lie inside a 2-step horizon from X?
+  Taking between one and 3 arrows from X, at how many distinct other nodes could you stop?
+  Count the other nodes that X can get to using 2 arrows or fewer.
+  How many other steps might come up among the next 3 after X?
   从X出发两步之内能到几个节点？
   X下游不超过3个箭头的范围里有哪些节点？
   最多走2步，X可以通向多少个别的框？
@@ -431,6 +583,12 @@ within: |
   顺着箭头距X至多2步的节点（X除外）共几个？
   从X起的前2步里，可能踏足的其他节点有多少？
   X的3步邻域（只顺箭头，不含X）有多大？
+  给你至多2次移动的机会，从X能去多少个不同的地方（X不算）？
+  在X下游3步范围内的节点，数量是多少？
+  从X走一到2步，可能停在多少个不同的其他节点上？
+  X在3跳之内可触达的别的节点有几个？
+  X之后接下来的2步中，有可能出现多少个不同的其他节点？
+  用不多于3条箭头，X能连到的其他节点有几个？
 within_back: |
   How many nodes can reach X within 2 steps?
   Which boxes are at most 3 arrows before X?
@@ -458,6 +616,13 @@ path: |
   With ~, what is the full succession of nodes from X onward?
   Log every node entered from X until the procedure is done, taking it that ~.
   Give a path from X to Y.
+  Provided ~, narrate the flow node by node, from X through to its conclusion.
+  What trail does the process leave from X to the end if ~?
+  Given that ~, enumerate in sequence the nodes executed from X up to and including the final one.
+  Say ~. Which route does execution take from X until it stops?
+  If ~, what is the full path?
+  If ~, what does a complete run from X look like? Give its nodes in order.
+  Knowing that ~, chart the course from X to the finish, naming a node again whenever it recurs.
   从X到Y的最短路径是什么？
   怎样从X走到Y？
   当~时，流程的完整路径是什么？
@@ -469,6 +634,13 @@ path: |
   ~。由X起步，流程先后走过哪些节点？
   在~的前提下，请把从X到结束的节点按先后排出来。
   ~。流程自X起是怎么一步步走完的？
+  条件：~。问：从X直到终点的节点序列是什么？
+  请按访问顺序报出从X起的各节点，重复的也要写，其中~。
+  给定~，请顺次列举从X到最终节点所执行的节点。
+  要是~，从X到停止，执行走的是哪条路线？
+  ~时走的是什么路径？
+  知道~，求从X到终点的完整走法。
+  ~，一次从X开始的完整运行会按什么顺序经过各节点？
 length: |
   How many arrows are on the shortest path from X to Y?
   How many nodes are on the shortest path from X to Y?
@@ -490,6 +662,12 @@ length: |
   Give the length, in connectors crossed, of the run launched at X when ~.
   With ~, after how many moves from X is the procedure done?
   Taking it that ~, tot up the edges used in getting from X to the end, each use counted.
+  Provided ~, how many transitions fire between X and the conclusion?
+  If each arrow takes one second, how many seconds pass from X to the end when ~?
+  Given that ~, how many edges make up the route from X to the final node?
+  Say ~. Execution starts at X; after how many transitions does it stop?
+  If ~, how many arrows long is a complete run from X?
+  Knowing that ~, determine the number of moves from X to the finish.
   从X到Y最少需要几步？
   X与Y之间最短路径的长度是多少？
   若~，从X到终点要经过多少条连线？
@@ -500,6 +678,12 @@ length: |
   ~，那么从X到收尾的这趟行程有多长（以箭头计）？
   在~的前提下，从X到结束总共移动多少步？
   ~。走完自X起的流程需要几跳？
+  条件：~。问：从X直到终点的路径含几条边？
+  从X起到停下为止，箭头被走过的总次数是多少？其中~。
+  给定~，从X到最终节点的路线由多少条边构成？
+  要是~，执行从X开始，转移多少次后停止？
+  知道~，求从X到终点所走的箭头数。
+  ~，一次从X开始的完整运行有多少步？
 end_reached: |
   If ~, which end is reached?
   If ~, where does the process end?
@@ -518,6 +702,12 @@ end_reached: |
   From X, which end is reached?
   Given ~, which end node does the flow reach?
   ~. Which of the ends do you get to?
+  Provided ~, with which node does the flow from X conclude?
+  What is the upshot of running the process from X if ~?
+  Given that ~, at which node does execution from X come to an end?
+  Say ~. Which terminal state results from starting at X?
+  If ~, how does a complete run from X finish?
+  Knowing that ~, determine the end node that X leads to.
   如果~，最终结果是什么？
   当~时，流程在哪里结束？
   假设~，从X出发最后会停在哪个终点？
@@ -527,6 +717,12 @@ end_reached: |
   ~，那么从X走起会以什么收场？
   在~的前提下，从X开始的流程会落到哪个结局？
   ~。自X起走到无路可走时，位于哪个节点？
+  条件：~。问：从X出发的流程终止于何处？
+  从X起一路执行，最末一个节点是什么？其中~。
+  给定~，从X开始的执行会终结在哪个节点？
+  要是~，自X出发将得到哪个终态？
+  知道~，求X最终通向的结束节点。
+  ~，一次从X开始的完整运行以什么结束？
 ends_reachable: |
   Which ends can be reached from X?
   What outcomes are possible after X?
@@ -550,6 +746,12 @@ label: |
   X follows Y on what verdict?
   For the process to move from X to Y, how must X be answered?
   Which label decorates the edge that links X with Y?
+  What result at X routes the process to Y?
+  The arrow from X to Y bears which words?
+  On what answer does X branch to Y?
+  What condition is attached to the transition from X to Y?
+  What has to be answered at X to get to Y next?
+  Which caption sits on the X-to-Y arrow?
   从X到Y的箭头上写着什么？
   X取什么结果时进入Y？
   X的哪个分支通向Y？
@@ -560,6 +762,12 @@ label: |
   由X引向Y的那条线旁边是什么字？
   要让X的下一步是Y，X应当得到什么回答？
   X通往Y的分支叫什么？
+  X得出何种结论，才会轮到Y？
+  X与Y之间那条箭头的标签是什么？
+  X到Y这条转移上附带的条件是什么？
+  X给出哪个答案会直接到Y？
+  在X处怎么回答才能直接去Y？
+  X指向Y的连线带着什么说明？
 direction: |
   Which way does the arrow between X and Y point?
   What is the direction of the edge joining X and Y?
@@ -595,6 +803,12 @@ is_next: |
   Looking at the link joining X and Y, does it run toward Y?
   Is the connection between X and Y oriented from X to Y?
   Does the flow move from X into Y without any node in between?
+  Does the arrow linking X and Y originate at X?
+  Is X the source and Y the target of an arrow?
+  Does an arrow go out of X and into Y?
+  Is the edge between X and Y an outgoing edge of X?
+  Is there a one-arrow move taking X to Y?
+  Does the arrowhead between X and Y touch Y?
   X是否直接指向Y？
   从X能一步走到Y吗？
   X的下一步是Y吗？
@@ -607,6 +821,11 @@ is_next: |
   X与Y之间的连线是朝着Y的吗？
   X到Y有直达的箭头吗？
   连接X与Y的箭头，尾部在X这一端吗？
+  箭头是不是从X画向Y的？
+  做完X可以马上做Y吗？
+  X的出箭头中有指向Y的吗？
+  X与Y之间的箭头是否以Y为终点？
+  流程会从X直接流到Y吗？
 is_previous: |
   Can X come immediately after Y?
   Does X directly follow Y?
@@ -622,6 +841,9 @@ is_previous: |
   X and Y are connected. Does the arrow point at X?
   Does X sit at the head of an arrow whose tail is Y?
   Is X entered directly from Y?
+  Is X one of the places Y sends you next?
+  Can X be executed straight after Y?
+  Does X come straight out of Y?
   X是Y的下一步吗？
   X是否紧跟在Y之后？
   X的上一步是Y吗？
@@ -629,6 +851,7 @@ is_previous: |
   X有来自Y的箭头吗？
   X是Y的直接后继吗？
   X是否直接承接Y？
+  X能紧接在Y之后执行吗？
 is_upstream: |
   Is there a path from X to Y?
   Can you eventually get from X to Y?

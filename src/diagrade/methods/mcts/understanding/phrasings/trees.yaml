@@ -21,6 +21,15 @@ root: |
   Which node sits at the summit, above all others?
   What is the overall subject of the diagram, its main node?
   Which effect do the bones all point toward?
+  Which label names the diagram as a whole, with every branch issuing from it?
+  What sits at the origin of all the branches?
+  What undesirable result is under investigation?
+  Which node do all the others ultimately belong to?
+  Which element is the trunk of this diagram?
+  What is the consequence that this cause-and-effect diagram is about?
+  Which node is the ancestor of every other?
+  What is the diagram's top-level item?
+  Which outcome do all these causes explain?
   根节点是哪个？
   最顶层是什么？
   这张鱼骨图分析的问题是什么？
@@ -34,6 +43,14 @@ root: |
   哪一个节点是其他所有节点的祖先？
   全图围绕哪个节点展开？
   各条大骨共同指向的是什么？
+  所有分支共同的出发点是什么？
+  级别最高的节点是哪一个？
+  鱼骨图最终要分析的对象是什么？
+  其他节点最终都归属于哪个节点？
+  指出这幅图的主节点。
+  最上一级的节点写的是什么？
+  整张图是从哪个节点分出来的？
+  这些原因都是在说明哪个结果？
 leaves: |
   Which nodes are leaves?
   How many leaf nodes are there?
@@ -52,6 +69,12 @@ leaves: |
   Enumerate the nodes at which the branching stops.
   Which nodes do not branch any further?
   Name the childless items.
+  Which items are end points, having no subordinate items?
+  Which entries can't be expanded?
+  Which nodes have no further breakdown?
+  Give all the nodes that end a branch.
+  Find the nodes that nothing branches from.
+  Which items are at the very ends of the branches?
   叶子节点有哪些？
   哪些项没有下级？
   哪些条目不再细分？
@@ -62,6 +85,12 @@ leaves: |
   找出全部不带下级的条目。
   哪些节点是分支的尽头？
   哪些节点下面再也没有东西了？
+  哪些节点无法继续展开？
+  不含任何子项的条目有哪些？
+  指出所有处在分支终点的节点。
+  哪些节点没有更细的划分？
+  求没有任何下级的节点。
+  分到最后的那些节点是什么？
 inner: |
   How many internal nodes are there?
   List the intermediate nodes.
@@ -112,6 +141,8 @@ deepest: |
   Which nodes are deepest?
   What is on the lowest level?
   Which items are farthest from the root?
+  Which are the deepest nodes?
+  List the deepest items.
   最深的节点有哪些？
 on_level: |
   Which nodes are at depth 2?
@@ -146,6 +177,20 @@ parent: |
   X comes directly under what?
   One link from X toward the main node lies which item?
   On what does X have its immediate impact?
+  X is listed immediately beneath which heading?
+  Which node does X branch out of?
+  What is the next node inward from X?
+  X is given as an immediate reason for what?
+  To which node is X directly subordinate?
+  Which node is X's neighbour in the direction of the main node?
+  X is one of the direct branches of what?
+  What does X directly cause?
+  What is the direct effect of X?
+  Name the parent of X.
+  X has which parent?
+  What is X immediately grouped under?
+  Which node is one rung up from X?
+  X forks off which item?
   X的父节点是什么？
   X的直接上级是谁？
   X向谁汇报？
@@ -163,6 +208,13 @@ parent: |
   哪个节点把X作为直接分支？
   X的箭头直接汇入哪个节点？
   与X相连、又比它更接近根的节点是哪个？
+  X是哪一项的直接细分？
+  X的顶头上司是哪个节点？
+  X直接作用于哪一项？
+  X在朝主节点方向上的相邻节点是哪个？
+  X是哪个节点的直接分支？
+  X被直接归在什么之下？
+  从X退回一级是哪个节点？
 children: |
   List the direct children of X.
   How many children does X have?
@@ -194,6 +246,15 @@ children: |
   Which items come directly under X?
   What are the first-level parts of X?
   X is the immediate superior of which nodes?
+  Which nodes issue directly from X?
+  X fans out into which items?
+  What is listed immediately beneath X?
+  Which nodes are directly subordinate to X?
+  Which are X's neighbours in the direction away from the main node?
+  What does X immediately break down into?
+  What is immediately grouped under X?
+  Which nodes are one rung down from X?
+  Which items fork straight off X?
   X有哪些子节点？
   X的直接下级是谁？
   X下一层有什么？
@@ -211,6 +272,12 @@ children: |
   把直接造成X的全部因素写出来。
   直属于X的是哪几项？
   X下面紧连着哪些节点？
+  X的直接细分项有哪些？
+  从X伸出的下一级节点是什么？
+  X在背离主节点方向上的相邻节点有哪些？
+  X可以直接拆成哪些部分？
+  被直接归在X之下的是什么？
+  从X再深入一级是哪些节点？
 descendants: |
   List everything below X, at any depth.
   How many descendants does X have?
@@ -234,6 +301,14 @@ descendants: |
   Name all the rest of the branch that X heads, on all levels.
   Which items are direct or indirect parts of X?
   Name all that lies beyond X, going away from the main node.
+  Which entries are nested within X, to any depth?
+  Name every node junior to X on its branch.
+  Which narrower items belong to X, down to the leaves?
+  Which nodes are lower than X within its branch?
+  Which nodes are subordinate to X, immediately or not?
+  What are the contents of X's branch, all levels together, without X?
+  What is grouped under X, immediately or at a lower level?
+  Find all the nodes that branch from X or from its branches, and so on.
   X的全部后代有哪些？
   X下面的所有节点是什么？
   以X为根的子树包含哪些节点？
@@ -248,6 +323,13 @@ descendants: |
   X这一支里，各个层级还有哪些条目？
   X的下级、下级的下级，一直到末端，都是哪些？
   X名下大大小小的节点有哪些？
+  嵌套在X之中的节点有哪些（不限层数）？
+  X往下的整个分支由哪些节点构成？
+  比X层级更低、且在它这一支里的节点有哪些？
+  哪些节点从属于X（直接的、间接的都算）？
+  X所带的整条分支上都有什么节点？
+  求由X及其各级分支分出的全部节点。
+  被归在X之下的节点有哪些（各级都算）？
 ancestors: |
   What are the ancestors of X?
   List everything above X.
@@ -268,6 +350,15 @@ ancestors: |
   Which items does X affect, at any remove, its category and the problem too?
   Which nodes stand above X in its own line, all the way to the main node?
   Of which items is X a direct or indirect part?
+  Which headings is X nested within, the main node among them?
+  Name every node senior to X on its branch.
+  Which broader items does X belong to, up to and including the root?
+  Which nodes are higher than X on the same line of descent?
+  Name all the nodes between X and the main node, plus the main node.
+  To which nodes is X subordinate, immediately or not?
+  Which nodes would you meet after X on the way to the main node, that one included?
+  What is X grouped under, immediately or at a higher level?
+  Find all the nodes on X's line to the main node, other than X.
   X的祖先有哪些？
   X的各级上级是谁？
   X直接或间接隶属于哪些节点？
@@ -281,6 +372,13 @@ ancestors: |
   由顶层去往X，一定要路过哪些项？
   X的上级、上级的上级，一直到主节点，都是哪些？
   哪些节点把X包含在自己的分支之内？
+  X嵌套在哪些节点之中（主节点也算）？
+  在X所在的分支上，级别比它高的节点有哪些？
+  比X层级更高、且与它在同一条链上的节点有哪些？
+  X从属于哪些节点（直接的、间接的都算）？
+  哪些节点位于X与主节点之间（主节点也列上）？
+  求X到主节点这条线上除X以外的全部节点。
+  X被归在哪些节点之下（各级都算）？
 grandparent: |
   What is the grandparent of X?
   X is the grandchild of which node?
@@ -308,6 +406,12 @@ siblings: |
   Which other items have the very same node directly above them as X?
   Apart from X, what else branches straight off X's parent?
   Which of these is an immediate cause of the same thing as X?
+  Which other entries are listed immediately beneath the same heading as X?
+  X is one of several branches of a node. What are the others?
+  Which other nodes are directly subordinate to the same node as X?
+  Which nodes are on X's level and have the same node above them?
+  What else is immediately grouped under the same node as X?
+  Find the other children of the node that X is a child of.
   X有哪些同级节点？
   谁和X有同一个父节点？
   与X并列的有哪些项？
@@ -318,6 +422,12 @@ siblings: |
   哪一项跟X是由同一项直接分出来的？
   X的直接上级下面还有哪些别的节点？
   哪些节点跟X平起平坐、共用一个上级？
+  X是某个节点的分支之一，其余的分支是什么？
+  与X同父的节点有哪些？
+  哪些其他节点与X直接从属于同一节点？
+  X的兄弟姐妹是谁？
+  求X的父节点的其他子节点。
+  还有什么和X被直接归在同一项之下？
 bone: |
   Which main branch is X in?
   Which category does X belong to?
@@ -338,6 +448,12 @@ bone: |
   In which of the main node's own branches is X found?
   X descends from which child of the main node?
   Which child of the top node has X among its descendants?
+  X is part of which of the major groupings?
+  Follow X back until you are one link short of the main node. Where are you?
+  Which direct branch of the main node includes X?
+  By way of which of its immediate branches does the main node reach X?
+  Which of the big branches off the main node does X end up in?
+  What is the first-level ancestor of X?
   X在哪根大骨上？
   X属于哪个大类？
   X归在哪个主要分支下？
@@ -350,6 +466,12 @@ bone: |
   主节点分出的各支中，X在哪一支里？
   X的祖先中，哪个与主节点直接相连？
   X被归在哪一个原因类别里？
+  X出自哪一个一级类目？
+  从X回溯，在抵达主节点前一步停下，是哪个节点？
+  主节点要通过它的哪个直接分支才能到X？
+  X所在的最大分支（主节点之下）是哪个？
+  X的一级祖先是哪个？
+  X最终算在主节点的哪个分支名下？
 depth: |
   How deep is X?
   What is the depth of X?
@@ -369,6 +491,12 @@ depth: |
   At what remove from the central node is X, in links?
   How many tiers down from the main node is X placed?
   What is the length, in links, of the chain joining X to the main node?
+  How many links deep in the diagram is X buried?
+  If the main node is generation 0, to which generation does X belong?
+  X is how many branchings removed from the main node?
+  Counting the main node as level 0 and adding 1 per link, what is the level of X?
+  How many rungs below the main node is X?
+  Find the number of links on the way from X to the main node.
   X在第几层？
   X的深度是多少？
   X与根节点相隔几条连线？
@@ -379,6 +507,12 @@ depth: |
   主节点记作第0级，X排在第几级？
   X离主节点有多少级？
   X到主节点之间有几段连线？
+  X嵌套了几层（主节点为0层）？
+  由X回到主节点需上行几次？
+  主节点为0级，每过一条连线加1级，X是多少级？
+  X和主节点相差几层？
+  求X到主节点的连线数。
+  X比主节点低几级？
 steps_up: |
   Which node is 2 levels above X?
   Go up 3 links from X. Where are you?
@@ -392,6 +526,12 @@ steps_up: |
   Which node stands 3 links nearer the centre than X, on its branch?
   What is X's ancestor 2 generations back?
   From X, follow 3 links toward the main node and say where you stop.
+  Which heading is 2 ranks senior to X?
+  Take X's parent, and repeat until you have moved 3 times. What is the result?
+  Which node is exactly 2 links from X on the way to the main node?
+  Ascend 3 levels starting from X. Which node is that?
+  Which node is 2 rungs up from X?
+  Find the node reached from X by 3 moves toward the main node.
   X往上两级是什么？
   从X向根节点走3步到哪里？
   比X高2层的祖先是谁？
@@ -402,6 +542,12 @@ steps_up: |
   比X正好高出3层的是它的哪位祖先？
   X上面第2级的节点是什么？
   从X起连续3次走向直接上级，最后到哪？
+  比X高出2级的那一项是什么？
+  X沿所属关系上溯3代是谁？
+  从X上升2个层级是哪个节点？
+  X去往主节点的途中，第3站是哪里？
+  求由X向主节点移动2次所到的节点。
+  从X退回3级是哪个节点？
 steps_down: |
   Which nodes are exactly 2 levels below X?
   Go down precisely 3 links from X. What do you find?
@@ -420,6 +566,12 @@ within_below: |
   Descend no more than 3 levels from X. How many nodes do you pass, X not counted?
   Count everything under X that is 2 or fewer links away from it.
   How many nodes fill the first 3 levels of the branch under X?
+  Cut the branch of X off after 2 levels. How many nodes remain below X?
+  How many subordinates does X have down to 3 ranks beneath it?
+  How many nodes subordinate to X lie at a distance of 2 links or under?
+  Limiting yourself to 3 levels, how many nodes branch from X?
+  Find how many nodes are grouped under X, looking only 2 rungs down.
+  How many nodes does the branch of X have in its top 3 levels, X apart?
   X下面两层以内有几个节点？
   从X向外最多走1步，能到多少个其他节点？
   把X向下展开2级，共出现多少项？
@@ -428,6 +580,12 @@ within_below: |
   只看X下面的3个层级，里面有几项？
   X之下前2级一共有多少节点？
   隶属于X且与之相距至多3级的节点有几个？
+  X的下属中，层级差不大于2的有几个？
+  从X向末端方向走，3步以内能遇到几个节点？
+  以2级为限，X分出了多少个节点？
+  X的分支里深度（相对X）至多为3的节点有几个？
+  求X之下2级及以内的节点数。
+  从X深入不超过3级，可以看到多少个节点？
 within_above: |
   Which nodes are at most 2 levels above X?
   X往上两级以内有哪些祖先？
@@ -459,6 +617,18 @@ lineage: |
   Starting from the top, how would you navigate to X?
   Name each node on the way in from X to the main node, in sequence.
   Beginning with X, keep moving to the node above until none is left. What is the sequence?
+  Give the address of X as a sequence of nodes, main node first.
+  Through which nodes, in order, does the main node connect to X? Include both.
+  Give the sequence of ever broader nodes, starting at X and ending at the main node.
+  Through which nodes, in order, does X connect to the main node? Include both.
+  Enumerate in sequence the nodes leading from the main node to X, both ends included.
+  What chain of nodes connects the main node with X, read outward?
+  Enumerate in sequence the nodes leading from X to the main node, both ends included.
+  What chain of nodes connects X with the main node, read inward?
+  Find the sequence of nodes that runs from the main node to X.
+  Zoom in on X from the main node, a level at a time. Which nodes do you see, in order?
+  Find the sequence of nodes that runs from X to the main node.
+  Zoom out from X to the main node, a level at a time. Which nodes do you see, in order?
   从根到X的路径是什么？
   自上而下写出通往X的各级节点。
   由主节点出发怎样逐级走到X？
@@ -478,6 +648,17 @@ lineage: |
   请自顶向下列出X的完整归属路径。
   以X开头、主节点结尾的那条链是什么？
   请自X起逐级写到主节点。
+  主节点是经由哪些节点一级级连到X的？请按顺序连同两端写出。
+  X是经由哪些节点一级级连到主节点的？请按顺序连同两端写出。
+  从X写起，逐个写出其上级，直至顶端。
+  顺次列举由主节点通到X的节点，两端都要。
+  主节点到X的从属链是怎样的？
+  顺次列举由X通到主节点的节点，两端都要。
+  X到主节点的从属链是怎样的？
+  求从主节点到X的节点序列。
+  从总到分，一级级写到X。
+  求从X到主节点的节点序列。
+  从X开始由分到总，一级级写到头。
 route: |
   What is the path from X to Y in the tree?
   List in order the nodes linking X to Y.
@@ -498,6 +679,12 @@ distance: |
   X and Y are how many hops apart?
   How long, in links, is the unique route connecting X with Y?
   What is the fewest number of lines to traverse to get from X over to Y?
+  An ant crawls along the branches from X to Y. How many links does it cover?
+  What is the tree distance of X from Y?
+  How many lines must be followed to travel from X to Y?
+  Going up and then down as needed, what is the length of the trip between X and Y?
+  Find the number of links on the way from X to Y.
+  How many moves between neighbouring nodes take you from X to Y?
   X和Y相隔几条连线？
   X与Y的距离是多少？
   沿着分支从X走到Y要几步？
@@ -506,6 +693,12 @@ distance: |
   X和Y之间隔着多少条线？
   连接X与Y的唯一通路由几条线组成？
   X到Y最少要走几步？
+  一只蚂蚁沿连线从X爬到Y，要爬几条线？
+  X同Y之间的连线条数是多少？
+  必要时先上后下，从X到Y的路程是多少？
+  在X与Y之间往来一趟（单程）要经过几条连线？
+  求X与Y之间的连线数。
+  每次移到一个相邻节点，从X到Y要移几次？
 meeting: |
   What is the nearest common ancestor of X and Y?
   Who is the closest manager that X and Y share?
@@ -520,6 +713,12 @@ meeting: |
   Trace X and Y back toward the main node. Where do the trails merge?
   Which node farthest from the main one has both X and Y in its branch?
   What is the first node shared by the routes from X and Y to the main node?
+  What is the narrowest heading under which both X and Y appear?
+  Where do the lineages of X and Y first coincide?
+  To which node are both X and Y subordinate, taking the one closest to them?
+  Which is the last node that the paths from the main node to X and to Y have in common?
+  Find the node nearest to X and Y that both are grouped under.
+  At what node do the branches leading to X and Y split apart?
   X和Y的最近公共祖先是什么？
   X与Y最近的共同上级是谁？
   X和Y所在的分支在哪里交汇？
@@ -529,6 +728,12 @@ meeting: |
   X、Y各自往回追溯，最早在何处碰头？
   X与Y共同隶属的、层级最深的节点是什么？
   哪个节点是X和Y的分岔点？
+  X和Y往上追溯时遇到的第一个相同节点是什么？
+  离X、Y最近且同为二者上级的是哪一项？
+  从主节点分别到X和Y的两条路径，最后一个公共节点是什么？
+  X和Y最低在哪个节点处合到一起？
+  求同时位于X和Y之上且离它们最近的节点。
+  通向X与Y的分支是在哪个节点岔开的？
 detached: |
   If X and Y are deleted, which nodes lose their connection to the root?
   Prune X and Y. What else falls off the tree?
@@ -544,6 +749,12 @@ detached: |
   Which further nodes would come away along with X and Y if these were torn off?
   Once X and Y are struck out, which other nodes have no route to the main node?
   Which other items depend on X or Y for their link with the main node?
+  If X and Y ceased to exist, which surviving nodes would float free of the main node?
+  Saw through the diagram at X and Y. Which other items drop away?
+  Which other nodes lose their route to the main node when X and Y are dropped?
+  Discard X and Y. What else is disconnected from the main node as a result?
+  Pretend X and Y are missing. Which other nodes have no way to the main node?
+  Losing X and Y would take which other nodes with them?
   去掉X和Y后，哪些节点与根断开？
   剪掉X与Y，还有哪些项会随之脱落？
   假如X和Y都不存在了，哪些条目连不到主节点？
@@ -554,6 +765,12 @@ detached: |
   砍去X、Y两个节点，会连带失去哪些节点？
   同时划去X和Y，哪些其余节点成了与主节点不通的孤点？
   没有了X与Y，主节点就够不到哪些别的节点？
+  X与Y一并消失的话，余下节点中哪些无法再追溯到主节点？
+  哪些其他节点要靠X或Y才能连上主节点？
+  丢弃X和Y，结果还有哪些节点与主节点断了联系？
+  X和Y被拿掉时，哪些节点会跟着一起掉下来？
+  假装X和Y不在图中，哪些其他节点就连不回主节点了？
+  少了X和Y，还有哪些节点会同主节点分开？
 is_child: |
   Is X a child of Y?
   Does X report directly to Y?
@@ -572,6 +789,12 @@ is_child: |
   Does X sit exactly one tier beneath Y, joined to it?
   Does X come directly under Y?
   Is the link between X and Y such that Y is closer to the main node?
+  Does X issue directly from Y?
+  Of X and Y, is X the subordinate one?
+  Of X and Y, is X the child?
+  Is X directly subordinate to Y?
+  Is it X that branches off Y, rather than the reverse?
+  Is X immediately grouped under Y?
   X是Y的子节点吗？
   X是否直接隶属于Y？
   X的父节点是Y吗？
@@ -582,6 +805,10 @@ is_child: |
   X是紧挂在Y之下的吗？
   X是否为Y的直属下级？
   X的上一级是不是Y？
+  X是Y的直接细分项吗？
+  X和Y之中，X是下级吗？
+  X是直接从属于Y的吗？
+  X是被直接归在Y之下的吗？
 is_parent: |
   Is X the parent of Y?
   Is X directly above Y?
@@ -595,6 +822,11 @@ is_parent: |
   X and Y are linked. Is X the one nearer to the root?
   Does X have Y among its direct branches?
   Is X the node immediately above Y?
+  Is X the heading immediately over Y?
+  Of X and Y, is X the parent?
+  Does X break down immediately into Y, among others?
+  Is X one rung up from Y, on the same branch?
+  Does X directly give rise to the branch Y?
   X是Y的父节点吗？
   X是否直接包含Y？
   X的直接下级中有Y吗？
@@ -602,6 +834,10 @@ is_parent: |
   X正好在Y的上一层吗？
   X是由Y直接造成的吗？
   X是否直接下辖Y？
+  X的下一级里有Y吗？
+  X和Y之中，X是上级吗？
+  X能直接拆出Y吗？
+  X是不是Y的直接上级？
 is_descendant: |
   Is X a descendant of Y?
   Is X somewhere under Y?
@@ -639,6 +875,13 @@ is_ascent: |
   Is X an immediate offshoot of Y, and Y one of Z?
   Do X, Y, Z form consecutive rungs leading inward?
   Does the sequence X, Y, Z move one level closer to the main node at each step?
+  Does X issue directly from Y, and Y in turn from Z?
+  Reading inward, are X, Y and Z neighbours on one branch with none skipped?
+  Is X directly subordinate to Y, which is itself directly subordinate to Z?
+  Does going from X toward the main node take you to Y and immediately afterwards to Z?
+  Is each of X, Y, Z a direct branch of the next?
+  Is X immediately grouped under Y, and Y immediately under Z?
+  Is X, Y, Z a gapless climb?
   X直接隶属于Y，Y又直接隶属于Z，对吗？
   从X逐级向上，是否依次是Y和Z？
   X直接导致Y，Y再直接导致Z吗？
@@ -648,11 +891,18 @@ is_ascent: |
   往主节点方向，X、Y、Z是否逐级相连？
   X的上一级是Y，再上一级是Z，对不对？
   按X、Y、Z的次序，每次都恰好靠近主节点一级吗？
+  由外向内，X、Y、Z是不是一级挨着一级？
+  X、Y、Z中，每一个都是后一个的直接分支吗？
+  从X去往主节点，头两站是Y和Z吗？
+  X、Y、Z是否构成一段不跳级的上行路线？
+  X归Y直接管，Y归Z直接管，对吗？
 is_descent: |
   Is X the parent of Y, and Y the parent of Z?
   Going down one level at a time, do you pass X, Y and Z?
   Does X split directly into Y, and Y into Z?
   Is X -> Y -> Z an unbroken chain away from the root?
+  Is X the parent of Y and Y the parent of Z?
   X直接分出Y，Y又直接分出Z吗？
   从X逐级向下，是否依次是Y和Z？
   X是Y的父节点，Y是Z的父节点吗？
+  X直接分出Y，Y直接分出Z，是否属实？
