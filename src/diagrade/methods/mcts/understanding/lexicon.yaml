@@ -3,16 +3,16 @@
 # unless those are listed elsewhere.
 
 # Asking
-WHICH: what which who whom whose where what's 什么 啥 何 哪 哪个 哪一个 哪一 哪些 哪几个 哪条 哪一条
-  哪根 哪一根 哪项 哪一项 谁 何者 哪里 哪儿 何处 哪位 哪一步 哪步 哪几步 哪几项 为什么时 为什么结果
-  是什么 为何
+WHICH: what which who whom whose where what's who's where's whats 什么 啥 何 哪 哪个 哪一个 哪一
+  哪些 哪几个 哪条 哪一条 哪根 哪一根 哪项 哪一项 谁 何者 哪里 哪儿 何处 哪位 哪一步 哪步 哪几步
+  哪几项 为什么时 为什么结果 是什么 为何
 LIST: list name give identify enumerate tell show write provide find report state_the state_which
   state_all state_every specify spell_out write_down write_out jot_down note_down read_off pick_out
   point_out gather collect recite set_out lay_out locate determine describe work_out 列出 列举 写出
   给出 说出 指出 找出 罗列 写下 列一下 告诉 选出 枚举 报出 列明 记下 确定 描述 挑出 求
 COUNT: how_many number_of count tally total_of add_up tot_up quantity what_number the_number
-  headcount size_of how_large how_big overall_total node_total how_numerous 多少 几 几个 数量 数目
-  个数 总数 条数 统计 数一数 数数 数一下 数出 清点 计数 次数 总计 合计 计算 共计 数字 规模 总量
+  headcount size_of how_large how_big overall_total node_total how_numerous num 多少 几 几个 数量
+  数目 个数 总数 条数 统计 数一数 数数 数一下 数出 清点 计数 次数 总计 合计 计算 共计 数字 规模 总量
 LENGTH: how_long how_far length distance apart separate gap 多长 多远 长度 距离 相距 相隔 距 步数
   间隔 边数 隔着 隔了 相差
 WHETHER: whether true_that true_or_false yes_or_no or_not correct_that right_that the_case_that 是否
@@ -23,8 +23,8 @@ THESE: of_these of_the_following the_following among_these options choices candi
   选项 下面哪
 ELSEWHERE: why summarise summarize colour color coloured colored red green blue yellow dashed dotted
   font lane swimlane leftmost rightmost left_of right_of on_the_left on_the_right to_the_left
-  to_the_right translate improve minutes hours days 为什么 总结 概括 含义 目的是 改进 建议 颜色 红色
-  绿色 蓝色 黄色 字体 虚线 泳道 左边 右边 左侧 右侧 翻译 多久 多长时间 为什么要
+  to_the_right translate improve minutes hours days go_wrong 为什么 总结 概括 含义 目的是 改进 建议
+  颜色 红色 绿色 蓝色 黄色 字体 虚线 泳道 左边 右边 左侧 右侧 翻译 多久 多长时间 为什么要
 
 # Things
 NODE: node box block element item vertex vertices entry entries shape symbol stage state task

@@ -25,7 +25,7 @@ _ASKS_WHETHER = re.compile(
     r"(^|[.,:;?] )(is|are|does|do|did|can|could|may|must|will|would|has|have|should)\b"
 )
 _OPEN_QUESTION = re.compile(r"(^|[.,:;?] )(\w+ )?(what|which|who|whom|where|how|why)\b")
-_COUNTS = cue(r"COUNT|LENGTH")
+_COUNTS = cue(r"COUNT|LENGTH|WHICH SHORTEST (STEP|ARROW)")
 _ASKS_FOR_NODES = cue(r"(WHICH|LIST) (NODE|ANCESTOR)(?! COUNT)|^(?!.*COUNT).*(#|NEAREST|MEET)")
 
 

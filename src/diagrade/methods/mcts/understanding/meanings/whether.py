@@ -1,6 +1,5 @@
 """The meanings of questions that want a yes or a no."""
 
-from dataclasses import replace
 from functools import partial
 
 from diagrade.methods.mcts.edges import distances
@@ -13,6 +12,7 @@ from diagrade.methods.mcts.understanding.reading import Reading
 from diagrade.methods.mcts.understanding.words import cue
 
 _LOOSELY = cue(r"^@ (LEAD|FOLLOW|PRECEDE)( TO)? @( \.)?$")
+_AT_ANY_DEPTH = cue(r"^@ (BELONG( TO)?|BELOW|ABOVE|HOLD) @( WHETHER)?( \.)?$")
 _ONE_WAY = cue(r"LEAD|FROM|(BETWEEN|AND) .*TO @")
 _BOUND, _LOST = cue("BOUND"), cue("LOST")
 
@@ -84,6 +84,8 @@ def _is_lineage(reading: Reading, up: bool) -> Intent | None:
 
 
 def _is_kin(reading: Reading, turned: bool = False) -> Intent:
+    if reading.has(_AT_ANY_DEPTH):
+        return _is_under(reading, turned)
     lower, upper = _ends(reading, turned)
     return Intent(trees.adjacent(reading, lower, up=True), "whether", sought=upper)
 
@@ -95,7 +97,7 @@ def _is_under(reading: Reading, turned: bool = False) -> Intent:
 
 def _is_sibling(reading: Reading) -> Intent:
     first, second = reading.nodes
-    return replace(Intent(Climb((first,), "siblings"), "whether"), sought=second)
+    return Intent(Climb((first,), "siblings"), "whether", sought=second)
 
 
 _BUILDS: dict[str, Build] = {

@@ -49,6 +49,7 @@ nodes: |
   全图的节点数是？
   图中大大小小的节点共有多少？
   节点一共画了几个？
+  每一层的条目全都计入，合起来有几个节点？
 edges: |
   How many arrows does the flowchart have?
   Count the edges.

@@ -623,6 +623,7 @@ path: |
   If ~, what is the full path?
   If ~, what does a complete run from X look like? Give its nodes in order.
   Knowing that ~, chart the course from X to the finish, naming a node again whenever it recurs.
+  What are the steps from X to Y?
   从X到Y的最短路径是什么？
   怎样从X走到Y？
   当~时，流程的完整路径是什么？
@@ -668,6 +669,7 @@ length: |
   Say ~. Execution starts at X; after how many transitions does it stop?
   If ~, how many arrows long is a complete run from X?
   Knowing that ~, determine the number of moves from X to the finish.
+  What is the fewest steps from X to Y?
   从X到Y最少需要几步？
   X与Y之间最短路径的长度是多少？
   若~，从X到终点要经过多少条连线？

@@ -795,6 +795,9 @@ is_child: |
   Is X directly subordinate to Y?
   Is it X that branches off Y, rather than the reverse?
   Is X immediately grouped under Y?
+  Does X feed directly into Y as a cause?
+  Does X directly bring about Y?
+  Does X result directly in Y?
   X是Y的子节点吗？
   X是否直接隶属于Y？
   X的父节点是Y吗？
@@ -826,7 +829,7 @@ is_parent: |
   Of X and Y, is X the parent?
   Does X break down immediately into Y, among others?
   Is X one rung up from Y, on the same branch?
-  Does X directly give rise to the branch Y?
+  Is X one level up from Y?
   X是Y的父节点吗？
   X是否直接包含Y？
   X的直接下级中有Y吗？
@@ -896,6 +899,7 @@ is_ascent: |
   从X去往主节点，头两站是Y和Z吗？
   X、Y、Z是否构成一段不跳级的上行路线？
   X归Y直接管，Y归Z直接管，对吗？
+  X由Y直接分出，Y则由Z直接分出，对吗？
 is_descent: |
   Is X the parent of Y, and Y the parent of Z?
   Going down one level at a time, do you pass X, Y and Z?
