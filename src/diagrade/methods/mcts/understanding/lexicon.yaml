@@ -117,7 +117,7 @@ SUCCESSOR: successor follower 后继 下一步 后一步 下一个 后一个 下
 NEXT: next then onward forward on_from ahead future ahead_of 接下来 然后 随后 接着 往前 向前 前进
   往后 继而 再
 BACK: back backward backwards reverse against earlier retrace retreat 往回 回溯 倒退 逆着 反向 后退
-  回退 逆向 倒推 追溯 回到 返回 倒着 退 退回 往回走 反推 上推
+  回退 逆向 倒推 追溯 回到 返回 倒着 退 退回 往回走 反推 上推 逆箭头
 INCOMING: incoming inbound in_degree indegree entering 入边 入箭头 入度 传入 进来
 OUTGOING: outgoing outbound exit out_degree outdegree leave emanate leaving depart departs 出边
   出箭头 出度 出口 发出 离开 传出 出去 向外箭头 向外的箭头
@@ -127,8 +127,8 @@ VISIT: visit pass passed_through pass_through passing_through passes_through go_
   going_through gone_through traverse encounter cross take taken took travel touch hit use
   come_across elapse consume cover_in 经过 访问 途经 走过 经历 遇到 穿过 路过 历经 走 移动 跨过 跨越
   行进 经 碰到 踏过 行经 走了
-ALONG: along following_arrows follow_the follow_arrows by_following following_the 沿 沿着 顺着 循着
-  按照
+ALONG: along following_arrows follow_the follow_arrows by_following following_the obeying 沿 沿着
+  顺着 循着 按照 顺箭头
 JOIN: connect join attach linked adjacent neighbour neighbor tied wired 连接 相连 连着 相邻 邻接
   连通 相接 连
 
@@ -141,8 +141,9 @@ CHILD: child children subordinate direct_report reports_of subcategory sub_categ
   subgroup kid offspring component constituent daughter son subclass 子 子节点 子级 下级 下一级
   下一层 下层 下属 孩子 子项 子类 子分支 下位 组成部分 子部门 分项
 ANCESTOR: ancestor forebear ancestry forefather progenitor higher_up 祖先 祖辈 先辈 各级上级
+  全部上层 所有上层 全部上级 所有上级
 DESCENDANT: descendant descendent subtree sub_tree progeny posterity 后代 子孙 后裔 子树 后辈
-  各级下级
+  各级下级 全部下层 所有下层 全部下级 所有下级
 GRANDPARENT: grandparent grandfather grandmother 祖父 爷爷 祖父母
 GRANDCHILD: grandchild grandchildren grandson 孙 孙子 孙节点 孙辈
 SIBLING: sibling peer brother sister alongside fellow counterpart side_by_side colleague co_causes
@@ -181,9 +182,9 @@ SHARE: common share same both mutual joint together the_very_node the_very_same 
 
 # Modifiers
 DIRECT: direct directly immediate immediately straight right just straightaway at_once in_a_row
-  consecutive back_to_back right_away instantly promptly gapless unbroken uninterrupted 直接 紧接
-  紧接着 立即 立刻 马上 紧邻 直属 紧挨 正好在 径直 连续 直达 直系 随即 正 紧 头一个 立马 挨着 不间断
-  不跳级
+  consecutive back_to_back right_away instantly promptly gapless unbroken uninterrupted first_hand
+  直接 紧接 紧接着 立即 立刻 马上 紧邻 直属 紧挨 正好在 径直 连续 直达 直系 随即 正 紧 头一个 立马
+  挨着 不间断 不跳级
 FAR: eventually ultimately indirect indirectly directly_or_indirectly direct_or_indirect anywhere
   somewhere some_point any_point any_depth any_level every_level all_levels any_number one_or_more
   sooner_or_later however_many however_far however_deep however_indirectly transitive recursively
@@ -193,10 +194,11 @@ FAR: eventually ultimately indirect indirectly directly_or_indirectly direct_or_
   at_least_one some_route some_path directed_path one_step_or_many one_step_or_several any_remove
   whatever_depth whatever_distance at_all arbitrarily in_the_long_run however_long unlimited
   no_limit far_as_you_like step_or_more immediately_or_not immediate_or_not direct_or_not
-  directly_or_otherwise at_any_time 间接 直接或间接 任意层级 任意深度 任意多 迟早 各级 各层 层层
-  所有层级 若干 不限 递归 一直 任意步 不论多 无论多 不管多 早晚 任何层级 或多步 多级 无论多远
-  不论隔几层 不论远近 或远或近 任意距离 辗转 最终会 逐层向下 任何深度 不分层级 一条或多条 多条箭头
-  多步 顺流而下 或近或远 不限层数 不限深度 任意长 一步或多步 多少步都 任意时刻 直接的、间接的
+  directly_or_otherwise at_any_time wander roam first_hand_or_not 间接 直接或间接 任意层级 任意深度
+  任意多 迟早 各级 各层 层层 所有层级 若干 不限 递归 一直 任意步 不论多 无论多 不管多 早晚 任何层级
+  或多步 多级 无论多远 不论隔几层 不论远近 或远或近 任意距离 辗转 最终会 逐层向下 任何深度 不分层级
+  一条或多条 多条箭头 多步 顺流而下 或近或远 不限层数 不限深度 任意长 一步或多步 多少步都 任意时刻
+  直接的、间接的
 ALL: all every each everything entire whole full any total altogether overall everyone anything 所有
   全部 每 每个 每一 一切 整个 完整 任何 任意 总共 一共 共 都 全体 任一 各 整条 任选
 MUST: must always necessarily necessary unavoidable unavoidably inevitable inevitably mandatory
@@ -249,12 +251,12 @@ REMOVE: remove delete block_off blocked erase drop disable eliminate cut cut_out
   offline axe ditch extract purge shut_down cease_to_exist ceased_to_exist did_not_exist
   didn't_exist not_exist no_longer_exist no_longer_there ruled_out out_of_the_picture out_of_bounds
   out_of_order sealed seal barricade deactivate deactivated nullify void collapse cancel cancelled
-  struck_out strike_out drop_out knock kill missing losing 删除 删掉 删去 去掉 移除 去除 拿掉 拿走
-  移走 抹去 抹掉 擦掉 擦去 剪掉 剪去 砍掉 失效 故障 消失 取消 封锁 堵住 阻断 撤掉 撤销 剔除 摘除
-  摘掉 不可用 切断 封闭 关闭 禁用 移去 停用 堵死 裁撤 划掉 封死 抽掉 抽走 砍去 拆掉 拆除 撤去 撤除
-  挖掉 断掉 截断 剪断 割掉 屏蔽 瘫痪 作废 停摆 不存在 拔掉 清除 废除 封掉 撤走 剥离 缺失 不复存在
-  没有了 禁止 划去 不可进入 离了 不可通行 不能通行 不能经过 拿去 除掉 消除 抹除 跳闸 废弃 摘去 切除
-  切掉 去除掉 抽去 拆去 封住 堵上 不在图中 少了
+  struck_out strike_out drop_out knock kill missing losing absent 删除 删掉 删去 去掉 移除 去除 拿掉
+  拿走 移走 抹去 抹掉 擦掉 擦去 剪掉 剪去 砍掉 失效 故障 消失 取消 封锁 堵住 阻断 撤掉 撤销 剔除
+  摘除 摘掉 不可用 切断 封闭 关闭 禁用 移去 停用 堵死 裁撤 划掉 封死 抽掉 抽走 砍去 拆掉 拆除 撤去
+  撤除 挖掉 断掉 截断 剪断 割掉 屏蔽 瘫痪 作废 停摆 不存在 拔掉 清除 废除 封掉 撤走 剥离 缺失
+  不复存在 没有了 禁止 划去 不可进入 离了 不可通行 不能通行 不能经过 拿去 除掉 消除 抹除 跳闸 废弃
+  摘去 切除 切掉 去除掉 抽去 拆去 封住 堵上 不在图中 少了
 AVOID: avoid bypass skip get_around go_around circumvent dodge sidestep miss evade steer_clear_of
   steering_clear_of stay_clear_of detour sidestepped elude leave_unvisited escape 避开 绕过 跳过
   绕开 避免 躲开 略过 回避 规避 躲过 避过
@@ -265,7 +267,7 @@ LOST: unreachable inaccessible cut_off stranded disconnect isolate orphan lose l
   掉落 够不着 隔绝 中断 去不了 连不到 连不上 走不通 失效的 孤悬 孤儿 掉下 分离 无从抵达 轮不到
   访问不到 够不到 通不到 无路可通 无法连 不连通 不相连 不再相连
 NOT: not never cannot can't don't doesn't isn't aren't won't wouldn't couldn't no_longer impossible
-  unable invalid absent 不 不能 无法 不是 不会 不再 未 不可能 不可 没法 非 并非
+  unable invalid 不 不能 无法 不是 不会 不再 未 不可能 不可 没法 非 并非
 NONE: no none nothing without nowhere lack neither nobody no_one 没有 无 没 不带 不经过 不经 缺少
 INCLUDE: include including inclusive counting plus both_ends both_included among_them 包括 含 算上
   计入 在内 连同 算在内 算入 加上 包含首尾 含首尾 也算

@@ -28,6 +28,7 @@ nodes: |
   Count all labelled shapes, leaving none out.
   Taken together, how many boxes and other shapes hold text?
   How numerous are the nodes?
+  How many nodes has the author drawn, all types combined?
   一共有多少个节点？
   数一数图里的方框。
   列出全部节点。
@@ -50,6 +51,7 @@ nodes: |
   图中大大小小的节点共有多少？
   节点一共画了几个？
   每一层的条目全都计入，合起来有几个节点？
+  作者总共画了多少个节点？
 edges: |
   How many arrows does the flowchart have?
   Count the edges.
@@ -83,6 +85,7 @@ kind: |
   Which node type applies to X?
   What category of element is X?
   How is X best described, as a node?
+  X is a node of which variety?
   X是什么类型的节点？
   X用的是哪种图形？
   X的形状表示什么？
@@ -100,6 +103,7 @@ kind: |
   X的节点性质是什么？
   X算哪一种节点？
   从图上看，X的类型是？
+  X是何类节点？
 is_present: |
   Is there a step called X?
   Does the chart contain X?
@@ -126,6 +130,7 @@ is_present: |
   Is it correct that the figure has an item reading X?
   Can the wording X be spotted on any node?
   Does this picture include a shape that says X?
+  Has the author drawn a node for X?
   图里有X吗？
   是否存在名为X的节点？
   能找到X这一项吗？
@@ -143,6 +148,7 @@ is_present: |
   X这几个字是否标在某个节点上？
   X是否见于图中？
   有一个节点写的是X，对吗？
+  作者画了X这个节点没有？
 is_kind: |
   Is X a decision?
   Is X drawn as a diamond?
@@ -186,6 +192,7 @@ is_run: |
   Is X, Y, Z a walk in this flowchart?
   Can the three steps X, Y and Z be performed one directly after the other?
   Starting on X, can two arrows take you first to Y and then to Z?
+  Can the workflow step from X to Y to Z, skipping nothing?
   X、Y、Z能依次紧接着发生吗？
   X -> Y -> Z这样走得通吗？
   能否从X直接到Y，再直接到Z？
@@ -202,6 +209,8 @@ is_run: |
   路线X、Y、Z是否每一段都顺着箭头且没有跳步？
   X、Y、Z这三步能一个接一个地做吗？
   站在X上，两个箭头能否先带你到Y再到Z？
+  工作流能不跳步地由X经Y到Z吗？
+  X的下一步可以是Y，Y的下一步可以是Z吗？
 is_run_backward: |
   Does X come directly after Y, and Y directly after Z?
   Is X immediately preceded by Y, and that by Z?
@@ -221,6 +230,7 @@ is_run_around: |
   Is X directly above Y, and Z directly above X?
   Is X the parent of Y and a child of Z?
   Does X sit between Y and Z on one branch?
+  Is X next after Y, and Z next after X?
   X是否正好夹在Y和Z之间？
   X是Y的子节点，同时是Z的父节点吗？
   X紧跟Y，Z又紧跟X，对吗？

@@ -24,6 +24,7 @@ starts: |
   What is the entry node labelled?
   Which node gets the process under way?
   Where is the flow's origin?
+  Which step launches the workflow?
   流程从哪里开始？
   第一步是什么？
   哪个节点是入口？
@@ -41,6 +42,7 @@ starts: |
   指出流程的起始步骤。
   流程最先执行的节点是什么？
   一切从哪个节点开始？
+  工作流发端于哪个节点？
 ends: |
   Where does the flow end?
   Which nodes have no outgoing arrows?
@@ -65,6 +67,7 @@ ends: |
   In which nodes can execution stop?
   Which nodes mark that the process is finished?
   Give every node where the arrows run out.
+  Which steps bring the workflow to its finish?
   流程在哪里结束？
   有哪些终点？
   可能的最终结果有哪些？
@@ -83,6 +86,7 @@ ends: |
   执行可能停在哪些节点？
   哪些节点是流程的末端？
   流程有可能以哪些节点作结？
+  工作流会止步于哪些节点？
 decisions: |
   Count the decisions.
   List all the decision nodes.
@@ -193,6 +197,10 @@ next: |
   What is the very next box if ~?
   ~. Where does this choice take you?
   Which action is prescribed when ~?
+  Which steps does X branch or flow to directly?
+  What is one arrow forward of X?
+  Which step does the workflow select when ~?
+  Assuming ~, what ensues?
   X的下一步是什么？
   X之后是什么？
   X指向哪些节点？
@@ -232,6 +240,9 @@ next: |
   X把流程直接交给哪些节点？
   ~，这个选择把你带到哪个节点？
   按图所示，~就应该做什么？
+  X顺箭头紧挨着的节点是哪些？
+  ~，工作流接着走向哪里？
+  当~，后面紧接哪个框？
 previous: |
   What comes right before X?
   What precedes X?
@@ -279,6 +290,8 @@ previous: |
   What are the possible last stops before X?
   Which nodes have an arrow running into X?
   Which steps is X the immediate continuation of?
+  Which steps branch or flow directly to X?
+  What is one arrow back from X?
   X的上一步是什么？
   X之前是哪一步？
   哪些节点有箭头指向X？
@@ -302,6 +315,7 @@ previous: |
   哪些节点可以紧接在X之前执行？
   进X之前，上一站可能是哪里？
   哪些节点把流程直接交给X？
+  X逆箭头紧挨着的节点是哪些？
 neighbours: |
   Which nodes are connected to X?
   What is adjacent to X?
@@ -352,6 +366,9 @@ downstream: |
   Find all other nodes that some walk from X arrives at.
   After X, what is still on the cards, however many steps later?
   Which other nodes does X feed, whether at once or through others?
+  Which other steps could the workflow perform at some time after X?
+  List what else X connects onward to, through any number of arrows.
+  Where might one wander from X by obeying the arrows?
   从X出发能到达哪些节点？
   X的下游有哪些步骤？
   X之后的所有步骤是什么？
@@ -372,6 +389,8 @@ downstream: |
   顺着箭头一直走，从X可以遍历到哪些别的节点？
   求从X起顺箭头可以走到的全部其他节点。
   X以后，不管隔多少步，还可能轮到哪些节点？
+  在X之后的某个时候，工作流可能执行哪些其他步骤？
+  照着箭头从X随便走，能走到哪些别的节点？
 upstream: |
   Which nodes can reach X?
   List everything upstream of X.
@@ -421,6 +440,9 @@ prerequisites: |
   Which other nodes can no run leave out if it is to get to X?
   What has invariably happened already when X comes up, the start included?
   Find the nodes, other than X, that every start-to-X route contains.
+  Which other steps does the workflow perform before X in all cases, the first included?
+  Whatever route is chosen, X is preceded by which nodes?
+  Which nodes stand between the start and X on all routes, the start itself too?
   到达X之前必须经过哪些节点？
   X的前置步骤有哪些？
   通往X的必经节点是什么？
@@ -442,6 +464,8 @@ prerequisites: |
   哪些其他节点出现在从起点到X的全部走法中？
   求所有从开始到X的路线的公共节点（X除外）。
   轮到X时，哪些节点必定已经出现过？
+  在任何情况下，工作流在X之前都会执行哪些步骤？
+  走哪条路去X都要路过的节点有哪些？
 cut_off: |
   If X is removed, which nodes become unreachable?
   Remove X. What is cut off?
@@ -480,6 +504,9 @@ cut_off: |
   Pretend X is missing. Which other nodes have no way of being reached?
   Which other nodes are only accessible by going through X?
   Losing X would make which other nodes useless, since no route from the start would reach them?
+  Which other steps could the workflow never perform if X were deleted?
+  X is knocked out. List what else the start is now cut off from.
+  Which other nodes would no route from the start reach, were X absent?
   去掉X后，哪些节点就到不了了？
   假如X失效，哪些步骤再也无法执行？
   没有X的话，从起点走不到哪些框？
@@ -500,6 +527,8 @@ cut_off: |
   如果流程不许通过X，哪些别的节点就没法走到？
   假装X不在图中，哪些其他节点就没有办法到达了？
   少了X，流程会连带着走不到哪些节点？
+  假如删去X，工作流永远执行不到哪些其他步骤？
+  X被拆掉了，起点与哪些别的节点不再连通？
 still_reached: |
   If X is removed, which nodes can still be reached?
   What remains reachable from the start without X?
@@ -533,6 +562,8 @@ steps_on: |
   If ~, what node lies 2 arrows along from X?
   Depart from X and stop after the first 3 arrows, where ~. Which node is this?
   Knowing that ~, determine the node at distance 2 from X along the flow.
+  Assuming ~, what is 2 arrows forward of X?
+  The workflow leaves X and performs 3 transitions, with ~. Where is it then?
   X之后第二步是什么？
   从X往前走3步会到哪里？
   假设~，自X起前进两次后位于哪个框？
@@ -549,6 +580,8 @@ steps_on: |
   要是~，从X连走2条箭头后抵达的节点是？
   知道~，求沿流程距X恰为3步的节点。
   从X动身，数满2个箭头就停，~，停在了哪？
+  当~，X再往后2个箭头处是什么？
+  工作流离开X后转移了3次，~，它到了哪个节点？
 steps_back: |
   What is two steps before X?
   Go back 3 arrows from X. Where are you?
@@ -575,6 +608,8 @@ within: |
   Taking between one and 3 arrows from X, at how many distinct other nodes could you stop?
   Count the other nodes that X can get to using 2 arrows or fewer.
   How many other steps might come up among the next 3 after X?
+  How many other steps are 2 arrows forward of X, or nearer?
+  In the course of at most 3 transitions out of X, how many other nodes might be entered?
   从X出发两步之内能到几个节点？
   X下游不超过3个箭头的范围里有哪些节点？
   最多走2步，X可以通向多少个别的框？
@@ -589,6 +624,8 @@ within: |
   X在3跳之内可触达的别的节点有几个？
   X之后接下来的2步中，有可能出现多少个不同的其他节点？
   用不多于3条箭头，X能连到的其他节点有几个？
+  离开X后至多转移2次，可能进入的其他节点有几个？
+  X往后3个箭头及更近处共有几个别的节点？
 within_back: |
   How many nodes can reach X within 2 steps?
   Which boxes are at most 3 arrows before X?
@@ -624,6 +661,8 @@ path: |
   If ~, what does a complete run from X look like? Give its nodes in order.
   Knowing that ~, chart the course from X to the finish, naming a node again whenever it recurs.
   What are the steps from X to Y?
+  Assuming ~, recount the workflow's progress from X to its finish, step after step.
+  With ~, which nodes light up, one by one, between X and the end inclusive?
   从X到Y的最短路径是什么？
   怎样从X走到Y？
   当~时，流程的完整路径是什么？
@@ -642,6 +681,8 @@ path: |
   ~时走的是什么路径？
   知道~，求从X到终点的完整走法。
   ~，一次从X开始的完整运行会按什么顺序经过各节点？
+  当~，请逐个复述工作流从X到收尾走过的节点。
+  ~，从X到终点依次点亮的节点有哪些？
 length: |
   How many arrows are on the shortest path from X to Y?
   How many nodes are on the shortest path from X to Y?
@@ -670,6 +711,8 @@ length: |
   If ~, how many arrows long is a complete run from X?
   Knowing that ~, determine the number of moves from X to the finish.
   What is the fewest steps from X to Y?
+  Assuming ~, how many arrows does the workflow consume from X to its finish?
+  With ~, what is the hop count of the run starting at X?
   从X到Y最少需要几步？
   X与Y之间最短路径的长度是多少？
   若~，从X到终点要经过多少条连线？
@@ -686,6 +729,8 @@ length: |
   要是~，执行从X开始，转移多少次后停止？
   知道~，求从X到终点所走的箭头数。
   ~，一次从X开始的完整运行有多少步？
+  当~，工作流从X到收尾用掉几个箭头？
+  ~，从X开始的那次运行的跳数是多少？
 end_reached: |
   If ~, which end is reached?
   If ~, where does the process end?
@@ -710,6 +755,8 @@ end_reached: |
   Say ~. Which terminal state results from starting at X?
   If ~, how does a complete run from X finish?
   Knowing that ~, determine the end node that X leads to.
+  Assuming ~, at which finish does the workflow arrive from X?
+  With ~, what is the last node to light up in the run starting at X?
   如果~，最终结果是什么？
   当~时，流程在哪里结束？
   假设~，从X出发最后会停在哪个终点？
@@ -725,6 +772,8 @@ end_reached: |
   要是~，自X出发将得到哪个终态？
   知道~，求X最终通向的结束节点。
   ~，一次从X开始的完整运行以什么结束？
+  当~，工作流从X走向哪一个收尾节点？
+  ~，从X开始的那次运行最后点亮哪个节点？
 ends_reachable: |
   Which ends can be reached from X?
   What outcomes are possible after X?
@@ -754,6 +803,7 @@ label: |
   What condition is attached to the transition from X to Y?
   What has to be answered at X to get to Y next?
   Which caption sits on the X-to-Y arrow?
+  Which reply at X selects Y?
   从X到Y的箭头上写着什么？
   X取什么结果时进入Y？
   X的哪个分支通向Y？
@@ -770,6 +820,7 @@ label: |
   X给出哪个答案会直接到Y？
   在X处怎么回答才能直接去Y？
   X指向Y的连线带着什么说明？
+  X要选哪个分支才进到Y？
 direction: |
   Which way does the arrow between X and Y point?
   What is the direction of the edge joining X and Y?
@@ -811,6 +862,7 @@ is_next: |
   Is the edge between X and Y an outgoing edge of X?
   Is there a one-arrow move taking X to Y?
   Does the arrowhead between X and Y touch Y?
+  Does the workflow step directly from X on to Y?
   X是否直接指向Y？
   从X能一步走到Y吗？
   X的下一步是Y吗？
@@ -828,6 +880,7 @@ is_next: |
   X的出箭头中有指向Y的吗？
   X与Y之间的箭头是否以Y为终点？
   流程会从X直接流到Y吗？
+  X是不是直接连向Y？
 is_previous: |
   Can X come immediately after Y?
   Does X directly follow Y?
@@ -846,6 +899,7 @@ is_previous: |
   Is X one of the places Y sends you next?
   Can X be executed straight after Y?
   Does X come straight out of Y?
+  Does X get an arrow from Y?
   X是Y的下一步吗？
   X是否紧跟在Y之后？
   X的上一步是Y吗？

@@ -30,6 +30,7 @@ root: |
   Which node is the ancestor of every other?
   What is the diagram's top-level item?
   Which outcome do all these causes explain?
+  Which node is the source of the whole diagram?
   根节点是哪个？
   最顶层是什么？
   这张鱼骨图分析的问题是什么？
@@ -51,6 +52,7 @@ root: |
   最上一级的节点写的是什么？
   整张图是从哪个节点分出来的？
   这些原因都是在说明哪个结果？
+  整幅图的总纲是哪个节点？
 leaves: |
   Which nodes are leaves?
   How many leaf nodes are there?
@@ -75,6 +77,7 @@ leaves: |
   Give all the nodes that end a branch.
   Find the nodes that nothing branches from.
   Which items are at the very ends of the branches?
+  Which nodes are not broken down at all?
   叶子节点有哪些？
   哪些项没有下级？
   哪些条目不再细分？
@@ -91,6 +94,7 @@ leaves: |
   哪些节点没有更细的划分？
   求没有任何下级的节点。
   分到最后的那些节点是什么？
+  哪些节点完全没有再往下拆？
 inner: |
   How many internal nodes are there?
   List the intermediate nodes.
@@ -191,6 +195,8 @@ parent: |
   What is X immediately grouped under?
   Which node is one rung up from X?
   X forks off which item?
+  X is a first-hand branch of which node?
+  Which node sits just inward of X?
   X的父节点是什么？
   X的直接上级是谁？
   X向谁汇报？
@@ -215,6 +221,7 @@ parent: |
   X是哪个节点的直接分支？
   X被直接归在什么之下？
   从X退回一级是哪个节点？
+  X的紧邻上级是什么？
 children: |
   List the direct children of X.
   How many children does X have?
@@ -255,6 +262,8 @@ children: |
   What is immediately grouped under X?
   Which nodes are one rung down from X?
   Which items fork straight off X?
+  Which nodes are first-hand branches of X?
+  Which nodes sit just outward of X?
   X有哪些子节点？
   X的直接下级是谁？
   X下一层有什么？
@@ -278,6 +287,7 @@ children: |
   X可以直接拆成哪些部分？
   被直接归在X之下的是什么？
   从X再深入一级是哪些节点？
+  X的紧邻下级有什么？
 descendants: |
   List everything below X, at any depth.
   How many descendants does X have?
@@ -309,6 +319,9 @@ descendants: |
   What are the contents of X's branch, all levels together, without X?
   What is grouped under X, immediately or at a lower level?
   Find all the nodes that branch from X or from its branches, and so on.
+  Which nodes sit outward of X on its branch, however far?
+  Which nodes are branches of X, first-hand or not?
+  Name all of X's lower-level nodes.
   X的全部后代有哪些？
   X下面的所有节点是什么？
   以X为根的子树包含哪些节点？
@@ -330,6 +343,8 @@ descendants: |
   X所带的整条分支上都有什么节点？
   求由X及其各级分支分出的全部节点。
   被归在X之下的节点有哪些（各级都算）？
+  X的全部下层节点是哪些？
+  哪些节点是X的分支（直接或间接）？
 ancestors: |
   What are the ancestors of X?
   List everything above X.
@@ -359,6 +374,9 @@ ancestors: |
   Which nodes would you meet after X on the way to the main node, that one included?
   What is X grouped under, immediately or at a higher level?
   Find all the nodes on X's line to the main node, other than X.
+  Which nodes sit inward of X on its branch, as far as the main node?
+  Of which nodes is X a branch, first-hand or not?
+  Name all of X's higher-level nodes.
   X的祖先有哪些？
   X的各级上级是谁？
   X直接或间接隶属于哪些节点？
@@ -379,6 +397,8 @@ ancestors: |
   哪些节点位于X与主节点之间（主节点也列上）？
   求X到主节点这条线上除X以外的全部节点。
   X被归在哪些节点之下（各级都算）？
+  X的全部上层节点是哪些？
+  X是哪些节点的分支（直接或间接）？
 grandparent: |
   What is the grandparent of X?
   X is the grandchild of which node?
@@ -412,6 +432,8 @@ siblings: |
   Which nodes are on X's level and have the same node above them?
   What else is immediately grouped under the same node as X?
   Find the other children of the node that X is a child of.
+  Which nodes are branches of the same immediate node as X?
+  Who are X's peers under its direct superior?
   X有哪些同级节点？
   谁和X有同一个父节点？
   与X并列的有哪些项？
@@ -428,6 +450,8 @@ siblings: |
   X的兄弟姐妹是谁？
   求X的父节点的其他子节点。
   还有什么和X被直接归在同一项之下？
+  哪些节点和X拥有同一个紧邻上级？
+  X旁边同属一个上级的还有谁？
 bone: |
   Which main branch is X in?
   Which category does X belong to?
@@ -454,6 +478,8 @@ bone: |
   By way of which of its immediate branches does the main node reach X?
   Which of the big branches off the main node does X end up in?
   What is the first-level ancestor of X?
+  Which primary branch is X a member of?
+  Under which of the main node's immediate offshoots is X?
   X在哪根大骨上？
   X属于哪个大类？
   X归在哪个主要分支下？
@@ -472,6 +498,7 @@ bone: |
   X所在的最大分支（主节点之下）是哪个？
   X的一级祖先是哪个？
   X最终算在主节点的哪个分支名下？
+  X是哪个主要分支的成员？
 depth: |
   How deep is X?
   What is the depth of X?
@@ -497,6 +524,8 @@ depth: |
   Counting the main node as level 0 and adding 1 per link, what is the level of X?
   How many rungs below the main node is X?
   Find the number of links on the way from X to the main node.
+  How many links inward must one go from X to hit the main node?
+  What tier number does X have, the main node having 0?
   X在第几层？
   X的深度是多少？
   X与根节点相隔几条连线？
@@ -513,6 +542,8 @@ depth: |
   X和主节点相差几层？
   求X到主节点的连线数。
   X比主节点低几级？
+  X向内走几条连线才碰到主节点？
+  X的层号是多少（主节点是0）？
 steps_up: |
   Which node is 2 levels above X?
   Go up 3 links from X. Where are you?
@@ -532,6 +563,8 @@ steps_up: |
   Ascend 3 levels starting from X. Which node is that?
   Which node is 2 rungs up from X?
   Find the node reached from X by 3 moves toward the main node.
+  Which node sits 2 links inward of X?
+  Rise 3 tiers above X. What is there?
   X往上两级是什么？
   从X向根节点走3步到哪里？
   比X高2层的祖先是谁？
@@ -548,6 +581,8 @@ steps_up: |
   X去往主节点的途中，第3站是哪里？
   求由X向主节点移动2次所到的节点。
   从X退回3级是哪个节点？
+  X向内2条连线处是哪个节点？
+  从X升高3层，那里是什么？
 steps_down: |
   Which nodes are exactly 2 levels below X?
   Go down precisely 3 links from X. What do you find?
@@ -572,6 +607,8 @@ within_below: |
   Limiting yourself to 3 levels, how many nodes branch from X?
   Find how many nodes are grouped under X, looking only 2 rungs down.
   How many nodes does the branch of X have in its top 3 levels, X apart?
+  How many nodes sit outward of X by 2 links at most?
+  X has how many descendants no deeper than 3 tiers below it?
   X下面两层以内有几个节点？
   从X向外最多走1步，能到多少个其他节点？
   把X向下展开2级，共出现多少项？
@@ -586,6 +623,8 @@ within_below: |
   X的分支里深度（相对X）至多为3的节点有几个？
   求X之下2级及以内的节点数。
   从X深入不超过3级，可以看到多少个节点？
+  X向外至多2条连线处共有几个节点？
+  不深于X以下3层的后代有多少？
 within_above: |
   Which nodes are at most 2 levels above X?
   X往上两级以内有哪些祖先？
@@ -629,6 +668,10 @@ lineage: |
   Zoom in on X from the main node, a level at a time. Which nodes do you see, in order?
   Find the sequence of nodes that runs from X to the main node.
   Zoom out from X to the main node, a level at a time. Which nodes do you see, in order?
+  Recount the nodes from the main node outward to X, one after the other.
+  What is the line of descent from the main node to X?
+  Recount the nodes from X inward to the main node, one after the other.
+  Retrace X to the main node, listing the stops in order.
   从根到X的路径是什么？
   自上而下写出通往X的各级节点。
   由主节点出发怎样逐级走到X？
@@ -659,6 +702,10 @@ lineage: |
   从总到分，一级级写到X。
   求从X到主节点的节点序列。
   从X开始由分到总，一级级写到头。
+  从主节点向外到X，一个个是哪些节点？
+  主节点到X的传承线是什么？
+  从X向内到主节点，一个个是哪些节点？
+  把X一路倒推到主节点，按顺序写下各站。
 route: |
   What is the path from X to Y in the tree?
   List in order the nodes linking X to Y.
@@ -685,6 +732,8 @@ distance: |
   Going up and then down as needed, what is the length of the trip between X and Y?
   Find the number of links on the way from X to Y.
   How many moves between neighbouring nodes take you from X to Y?
+  How many links does one cover in crossing from X to Y?
+  By how many connections are X and Y separated?
   X和Y相隔几条连线？
   X与Y的距离是多少？
   沿着分支从X走到Y要几步？
@@ -699,6 +748,8 @@ distance: |
   在X与Y之间往来一趟（单程）要经过几条连线？
   求X与Y之间的连线数。
   每次移到一个相邻节点，从X到Y要移几次？
+  从X横跨到Y要走多少条连线？
+  X与Y被几条连线隔开？
 meeting: |
   What is the nearest common ancestor of X and Y?
   Who is the closest manager that X and Y share?
@@ -719,6 +770,8 @@ meeting: |
   Which is the last node that the paths from the main node to X and to Y have in common?
   Find the node nearest to X and Y that both are grouped under.
   At what node do the branches leading to X and Y split apart?
+  Which is the outermost node having both X and Y among its descendants?
+  Moving inward, where do X and Y first come together?
   X和Y的最近公共祖先是什么？
   X与Y最近的共同上级是谁？
   X和Y所在的分支在哪里交汇？
@@ -734,6 +787,8 @@ meeting: |
   X和Y最低在哪个节点处合到一起？
   求同时位于X和Y之上且离它们最近的节点。
   通向X与Y的分支是在哪个节点岔开的？
+  向内走时，X和Y最先在哪里会合？
+  同时以X、Y为后代的节点中最靠外的是哪个？
 detached: |
   If X and Y are deleted, which nodes lose their connection to the root?
   Prune X and Y. What else falls off the tree?
@@ -755,6 +810,8 @@ detached: |
   Discard X and Y. What else is disconnected from the main node as a result?
   Pretend X and Y are missing. Which other nodes have no way to the main node?
   Losing X and Y would take which other nodes with them?
+  X and Y are knocked out. List what else the main node is now cut off from.
+  Which other nodes would hang loose, were X and Y absent?
   去掉X和Y后，哪些节点与根断开？
   剪掉X与Y，还有哪些项会随之脱落？
   假如X和Y都不存在了，哪些条目连不到主节点？
@@ -771,6 +828,8 @@ detached: |
   X和Y被拿掉时，哪些节点会跟着一起掉下来？
   假装X和Y不在图中，哪些其他节点就连不回主节点了？
   少了X和Y，还有哪些节点会同主节点分开？
+  X和Y被拆掉了，主节点与哪些别的节点不再连通？
+  假如删去X与Y，哪些其他节点会悬空？
 is_child: |
   Is X a child of Y?
   Does X report directly to Y?
@@ -798,6 +857,7 @@ is_child: |
   Does X feed directly into Y as a cause?
   Does X directly bring about Y?
   Does X result directly in Y?
+  Is X a first-hand branch of Y?
   X是Y的子节点吗？
   X是否直接隶属于Y？
   X的父节点是Y吗？
@@ -812,6 +872,7 @@ is_child: |
   X和Y之中，X是下级吗？
   X是直接从属于Y的吗？
   X是被直接归在Y之下的吗？
+  X是Y的紧邻下级吗？
 is_parent: |
   Is X the parent of Y?
   Is X directly above Y?
@@ -830,6 +891,7 @@ is_parent: |
   Does X break down immediately into Y, among others?
   Is X one rung up from Y, on the same branch?
   Is X one level up from Y?
+  Does X sit directly over Y?
   X是Y的父节点吗？
   X是否直接包含Y？
   X的直接下级中有Y吗？
@@ -885,6 +947,8 @@ is_ascent: |
   Is each of X, Y, Z a direct branch of the next?
   Is X immediately grouped under Y, and Y immediately under Z?
   Is X, Y, Z a gapless climb?
+  Is X a first-hand branch of Y, and Y of Z?
+  Moving inward from X link by link, does one meet Y and then Z?
   X直接隶属于Y，Y又直接隶属于Z，对吗？
   从X逐级向上，是否依次是Y和Z？
   X直接导致Y，Y再直接导致Z吗？
@@ -900,6 +964,8 @@ is_ascent: |
   X、Y、Z是否构成一段不跳级的上行路线？
   X归Y直接管，Y归Z直接管，对吗？
   X由Y直接分出，Y则由Z直接分出，对吗？
+  从X一条线一条线向内走，会先遇到Y再遇到Z吗？
+  X是Y的紧邻下级、Y是Z的紧邻下级吗？
 is_descent: |
   Is X the parent of Y, and Y the parent of Z?
   Going down one level at a time, do you pass X, Y and Z?
