@@ -276,7 +276,8 @@ EXCLUDE: except exclude other_than apart_from besides aside_from leave_out leavi
   don't_include but_not save_for discounting aside 除 除了 除去 不算 不包括 不包含 不计 排除 除外
   除开 不计入 不含 不连 以外 之外
 SELF: itself themselves 本身 自身 自己
-IT: it its them they their that_node this_node 它 其 该节点 此节点 它们 二者 两者 这里 那里
+IT: it its them they their that_node this_node the_latter the_former 它 其 该节点 此节点 它们 二者
+  两者 这里 那里 后者 前者
 VIA: via through by_way_of 经由 通过 借助
 BETWEEN: between in_between 之间 其间
 FROM: from out_of off since 从 自 由

@@ -112,6 +112,7 @@ bones: |
   Which nodes hang directly off the root?
   How many children does the root have?
   Tally the major ribs (cause categories) on the spine.
+  Give the number of main bones (the categories that causes fall into).
   有哪些大骨？
   原因分为几个大类？
   一级分支有多少个？
