@@ -1,8 +1,10 @@
 """Ways in which people draw that a plain box-and-arrow reading gets wrong."""
 
+import io
+
 import numpy as np
 import pytest
-from PIL import ImageFont
+from PIL import Image, ImageFont
 
 from diagrade.diagram.fonts import CHINESE
 from diagrade.images.picture import Picture
@@ -137,3 +139,16 @@ def test_one_stray_character_does_not_make_a_page_chinese():
     english = ["Accrue the wages", "Run a trial balance", "Debits"]
     assert is_latin([*english, "二"])
     assert not is_latin([*english, "借方"])
+
+
+def test_pale_fills_without_outlines_in_a_jpeg():
+    sketch = Sketch(440, 260, fill="#fff0dc")
+    for label, x, y in [("Ant", 90, 35), ("Cat", 90, 225), ("Dog", 350, 225)]:
+        sketch.draw.rectangle((2 * x - 140, 2 * y - 44, 2 * x + 140, 2 * y + 44), sketch.fill)
+        sketch.text(label, x, y)
+    sketch.line((90, 57), (90, 203))
+    sketch.line((160, 225), (280, 225))
+    file = io.BytesIO()
+    sketch.picture().to_pil().save(file, "JPEG", quality=55)
+    diagram = parse_picture(Picture.of(np.asarray(Image.open(file))))
+    assert triples(diagram) == {("Ant", "", "Cat"), ("Cat", "", "Dog")}

@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from diagrade.parsing.vision.enclosures import Figure, Walls, enclosures
+from diagrade.parsing.vision.likeness import (
+    CONVEX,
+    SOLIDITY,
+    is_node,
+    is_outlined,
+    is_plate,
+    is_tinted,
+)
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Points, dilated, disc
-from diagrade.parsing.vision.regions import FAINT_STEP
+from diagrade.parsing.vision.raster import Image, Points, as_bytes, dilated
+from diagrade.parsing.vision.regions import FAINT_STEP, fill_steps
 from diagrade.parsing.vision.text import Text
 
 _ATTEMPTS = (
@@ -21,17 +28,10 @@ _ATTEMPTS = (
     Walls(FAINT_STEP // 3, spared=0.6),  # The palest fills.
 )
 """Text that one attempt leaves without a node, or with a ragged one, gets the next."""
-_TINT = 10
-_CONVEX = 0.985
+_TIGHT = 5
+_MUCH_FULLER = 1.5
 _SMOOTH = 0.95
-"""Solidities: above the first a patch is convex, and above the second it isn't ragged."""
-_SOLIDITY = {"tinted": 0.72, "plain": 0.88}
-_OFF_CENTRE = {"tinted": 0.4, "plain": 0.22}
-_MOST_ROOM = 90
-"""A node's area is at most this many times its text's."""
-_BANNER = 10
-"""A mostly empty strip this many times wider than high is a title bar or a lane."""
-_SHARED_OUTLINE = 0.1
+"""A patch that fills this much of its convex hull isn't ragged."""
 
 
 def find_figures(
@@ -51,17 +51,66 @@ def find_figures(
                 continue
             rivals = [other for other in figures if set(other.lines) & set(figure.lines)]
             others = [other for other in figures if other not in rivals]
-            tinted = _is_tinted(page, figure, papers)
-            if not tinted and not _is_outlined(figure, steps):
+            tinted = is_tinted(page, figure, papers)
+            if not tinted and not is_outlined(figure, steps):
                 continue
-            if _is_plate(figure, unit, first_sight=walls is _ATTEMPTS[0]):
+            if is_plate(figure, unit, first_sight=walls is _ATTEMPTS[0]):
                 plates += [figure] if tinted and figure.solidity > _SMOOTH and not rivals else []
-            elif _is_node(figure, tinted, others, unit) and _improves_on(figure, rivals):
+            elif is_node(figure, tinted, others, unit) and _improves_on(figure, rivals):
                 figures = [*others, figure]
+    figures = _with_plain_fills(page, figures, lines, papers, unit)
+    figures += _ringed(page, figures, lines, unit)
+    plates = [plate for plate in plates if _outside(plate.lines, figures)]
     plated = [replace(plate.text, rect=plate.rect.grown(2)) for plate in plates]
     figures.sort(key=lambda figure: (figure.rect.top, figure.rect.left))
     loose = _outside(lines, figures + plates) + plated
     return figures, [line for line in loose if not _is_arrowhead(line, figures, unit)]
+
+
+def _with_plain_fills(
+    page: Page, figures: list[Figure], lines: Sequence[Text], papers: Points, unit: float
+) -> list[Figure]:
+    """Nodes known by their fill alone, where ringing or underlined text broke the patch up."""
+    for figure in enclosures(fill_steps(page), lines, Walls(FAINT_STEP, spared=0.6), unit):
+        rivals = [other for other in figures if set(other.lines) & set(figure.lines)]
+        others = [other for other in figures if other not in rivals]
+        if len(rivals) > 1 or any(map(figure.holds, _outside(lines, [figure]))):
+            continue
+        if any(figure.interior.sum() < _MUCH_FULLER * rival.interior.sum() for rival in rivals):
+            continue
+        if (
+            figure.solidity > SOLIDITY["tinted" if rivals else "plain"]
+            and all(set(rival.lines) <= set(figure.lines) for rival in rivals)
+            and is_tinted(page, figure, papers)
+            # The median rounds a label's backing off, so only its margin tells it from a node.
+            and figure.rect.width - figure.text.rect.width > 0.9 * unit
+            and is_node(figure, True, others, unit)
+            and not any(_surrounds(figure, rival) for rival in rivals)
+        ):
+            figures = [*others, figure]
+    return figures
+
+
+def _ringed(page: Page, figures: list[Figure], lines: Sequence[Text], unit: float) -> list[Figure]:
+    """Nodes known by their outline alone, where ringing leaves no even colour in a tight one."""
+    loose = _outside(lines, figures)
+    return [
+        figure
+        for figure in enclosures(as_bytes(page.marks), loose, Walls(0, 0.3, margin=1), unit)
+        if figure.solidity > CONVEX
+        and figure.rect.area < _TIGHT * figure.text.rect.area
+        and not any(figure.rect.overlap(other.rect) for other in figures)
+        and not is_plate(figure, unit, first_sight=False)
+        and is_node(figure, False, figures, unit)
+    ]
+
+
+def _surrounds(outer: Figure, inner: Figure) -> bool:
+    """Whether `outer` is only a panel behind a whole node of its own colour."""
+    view = inner.rect.grown(6)
+    inside = inner.placed_in(view)
+    around = dilated(inside, 6) & ~dilated(inside, 5)
+    return bool(inner.solidity > CONVEX and outer.placed_in(view)[around].mean() > 0.9)
 
 
 def _outside(lines: Sequence[Text], figures: Sequence[Figure]) -> list[Text]:
@@ -80,50 +129,3 @@ def _improves_on(figure: Figure, rivals: Sequence[Figure]) -> bool:
         figure.solidity > rival.solidity and set(rival.lines) <= set(figure.lines)
         for rival in rivals
     )
-
-
-def _is_tinted(page: Page, figure: Figure, papers: Points) -> bool:
-    fill = np.median(page.pixels[figure.rect.window][figure.interior][::5], axis=0)
-    return bool(np.abs(fill - papers).max(axis=1).min() > _TINT)
-
-
-def _is_outlined(figure: Figure, steps: Image) -> bool:
-    """Whether a real line bounds it, and not the faint ruling of squared paper."""
-    view = figure.rect.grown(4).clipped(steps)
-    inside = figure.placed_in(view)
-    boldest = cv2.dilate(steps[view.window], disc(2))
-    return bool(np.percentile(boldest[dilated(inside, 1) & ~inside], 40) > 3 * FAINT_STEP)
-
-
-def _is_plate(figure: Figure, unit: float, first_sight: bool) -> bool:
-    """Whether this is only the backing of an edge's label, or the halo that JPEG gives one."""
-    text = figure.text.rect
-    beside, above = figure.rect.width - text.width, figure.rect.height - text.height
-    if figure.rect.width > 3 * unit and figure.shape in ("terminal", "diamond"):
-        return False
-    return beside < (0.6 if first_sight else 0.9) * unit and above < 1.5 * unit
-
-
-def _is_node(figure: Figure, tinted: bool, others: Sequence[Figure], unit: float) -> bool:
-    """A patch in the paper's own colour may be just a loop of edges, so it is held to more."""
-    rect, text = figure.rect, figure.text.rect
-    if figure.interior.sum() > _MOST_ROOM * sum(line.rect.area for line in figure.lines):
-        return False
-    if rect.width > max(_BANNER * rect.height, 3 * text.width):
-        return False
-    off_centre = (np.abs(text.centre - rect.centre) / (rect.width, rect.height)).max()
-    scattered = text.height > sum(line.rect.height + unit for line in figure.lines)
-    if figure.solidity > _CONVEX and (tinted or not scattered):
-        return bool(off_centre < _OFF_CENTRE["tinted"])
-    kind = "tinted" if tinted else "plain"
-    compact = figure.solidity > _SOLIDITY[kind] and off_centre < _OFF_CENTRE[kind]
-    return compact and not scattered and not _abuts(figure, others, unit)
-
-
-def _abuts(figure: Figure, others: Sequence[Figure], unit: float) -> bool:
-    """Whether other nodes' outlines make up much of this one's, as they do around a loop."""
-    view = figure.rect.grown(unit)
-    inside = figure.placed_in(view)
-    ring = dilated(inside, 0.5 * unit) & ~dilated(inside, 0.4 * unit - 1)
-    shared = sum((ring & o.placed_in(view)).sum() for o in others if o.rect.overlap(view))
-    return bool(shared > _SHARED_OUTLINE * ring.sum())

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Mask, as_bytes, blobs, strongest_channel
+from diagrade.parsing.vision.raster import Image, Mask, as_bytes, blobs, disc, strongest_channel
 
 FAINT_STEP = 12
 """The smallest step in colour, in grey levels, that bounds a patch."""
@@ -21,6 +21,12 @@ def colour_steps(page: Page) -> Image:
     return np.asarray(
         np.maximum(strongest_channel(steps), min(allowance, 255)) - min(allowance, 255)
     )
+
+
+def fill_steps(page: Page) -> Image:
+    """Steps between fills alone. A median wipes out letters, thin lines and JPEG's ringing."""
+    smooth = cv2.medianBlur(page.pixels, round(0.7 * page.glyph) | 1)
+    return strongest_channel(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, disc(2)))
 
 
 def filled(patch: Mask) -> tuple[Mask, Image]:
@@ -40,6 +46,13 @@ def may_hold_diagram(page: Page, steps: Image) -> bool:
     flat = steps <= 2 * FAINT_STEP
     if flat.mean() < _LEAST_FLAT_SHARE:
         return False
+    if _marked_patches(page, flat) >= 2 or _has_spine(page):
+        return True
+    # Pale fills have only faint steps around them, but so has any patch of grain.
+    return page.grain < 1 and _marked_patches(page, flat & (fill_steps(page) <= FAINT_STEP)) >= 2
+
+
+def _marked_patches(page: Page, flat: Mask) -> int:
     labels, patches = blobs(flat, min_area=page.glyph**2, connectivity=4)
     found = 0
     for patch in patches:
@@ -49,7 +62,7 @@ def may_hold_diagram(page: Page, steps: Image) -> bool:
         hull = cv2.contourArea(cv2.convexHull(outline))
         compact = cv2.contourArea(outline) > 0.6 * hull
         found += compact and hull - patch.area > 0.2 * page.glyph**2
-    return found >= 2 or _has_spine(page)
+    return found
 
 
 def _has_spine(page: Page) -> bool:

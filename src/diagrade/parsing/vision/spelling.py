@@ -9,6 +9,7 @@ _MENDS = (
     (re.compile(r"(?<![\w.])0(?=[a-z]{3}|K\b|ff\b|ut\b|ld\b)"), "O"),
     (re.compile(r"(?<=[A-Za-z][a-z])0(?=[a-z])|(?<=[A-Za-z])0(?=[a-z]{2})|(?<=\bN)0\b"), "o"),
     (re.compile(r"(?<=[a-z]{2})I(?=[a-z]*\b)(?![dn]\b|[a-z]{3})"), "l"),
+    (re.compile(r"(?<=\b[BCFGPS])I(?=[aeiou][a-z]{2})"), "l"),
     (re.compile(r"\bl(?=[ndmst][a-z]|[snft]\b|[DTP]\b)"), "I"),
 )
 
