@@ -180,6 +180,7 @@ def test_ask_prints_a_line_for_each_row_in_order(data, capsys):
 def test_ask_with_rd_mcts_reads_the_picture_and_loads_no_model(flowcharts, capsys):
     row = next(row for row in read_rows(flowcharts / "test.jsonl") if row["form"] == "path")
     options = ["--method", "rd_mcts", "--rd_mcts.prior_similarity", 0, "--model", "/none", "--json"]
+    options += ["--rd_mcts.question_embeddings", "false"]
     (line,) = printed(capsys, "ask", flowcharts / row["image"], row["question"], *options)
     assert (line["answer"], line["calls"], line["source"]) == (row["answer"], 0, "search")
 

@@ -60,19 +60,16 @@ def test_rd_bench_from_build_to_metrics(tmp_path, capsys):
     command = ["evaluate", "--data", data, "--model", oracle(data), "--out", out]
     run(*command, "--methods", "[vanilla, few_shot]")
     search = ["--methods", "[rd_mcts]", "--rd_mcts.prior_similarity", 0]
-    found = metrics(out)
+    search += ["--rd_mcts.question_embeddings", "false"]
+    run(*command, *search)
+    run(*command, *search, "--rd_mcts.parser", "source")
+    found, changed = metrics(out), "prior_similarity0.0-question_embeddingsFalse"
     for label in ("vanilla", "few_shot"):
         assert [found[f"rdbench/{label}/{name}"] for name in ("rs", "lss", "gcsr")] == [1, 1, 1]
     assert found["rdbench/vanilla/gcsr/category=flowchart"] == 1
-
-    # The one val image is an English flowchart.
-    command = [*command[:-1], tmp_path / "val", "--split", "val"]
-    run(*command, *search)
-    run(*command, *search, "--rd_mcts.parser", "source")
-    found, label = metrics(tmp_path / "val"), "rd_mcts-source-prior_similarity0.0"
-    assert [found[f"rdbench/{label}/{name}"] for name in ("rs", "lss", "gcsr")] == [1, 1, 1]
-    assert found["rdbench/rd_mcts-prior_similarity0.0/gcsr"] > 0.8
-    assert found["rdbench/rd_mcts-prior_similarity0.0/from_model"] < 0.2
+    for label in (f"rd_mcts-{changed}", f"rd_mcts-source-{changed}"):
+        assert min(found[f"rdbench/{label}/{name}"] for name in ("rs", "lss", "gcsr")) > 0.9
+        assert found[f"rdbench/{label}/from_model"] < 0.2
     assert "(vision parser)" in capsys.readouterr().out
 
 

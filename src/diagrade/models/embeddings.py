@@ -62,8 +62,9 @@ class MiniLm:
 class OptionalEmbedder:
     """An embedder for work that can go on without it. A failure to load is reported once."""
 
-    def __init__(self, embedder: Embedder | None) -> None:
-        self._embedder, self._tried = embedder, False
+    def __init__(self, embedder: Embedder | None, required: bool = False) -> None:
+        """With `required`, a failure stops the work instead."""
+        self._embedder, self._tried = embedder, required
 
     def get(self) -> Embedder | None:
         if self._embedder and not self._tried:

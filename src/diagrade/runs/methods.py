@@ -79,7 +79,10 @@ def _build(
             amcv = Amcv(settings.amcv, views.seed, views.long_side)
             return _labelled("amcv", amcv, settings.amcv)
         case "rd_mcts":
-            search = RdMcts(_parser(settings, dataset, examples), settings.rd_mcts, settings.seed)
+            # A score mustn't depend on whether a download worked.
+            scored = dataset is not None and settings.rd_mcts.prior_similarity > 0
+            parser = _parser(settings, dataset, examples)
+            search = RdMcts(parser, settings.rd_mcts, settings.seed, needs_embedder=scored)
             return _labelled("rd_mcts", search, settings.rd_mcts)
         case "no_image":
             return Labelled("no_image", NoImage(), {})

@@ -7,6 +7,7 @@ from importlib.resources import files
 import pytest
 import yaml
 
+from diagrade.errors import UserError
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.mcts.understanding.bank import shelves
@@ -103,6 +104,12 @@ def test_an_embedding_model_that_cannot_load_is_reported_once_and_done_without(t
     answers = method.answer(ScriptedModel("unsure"), [Query(picture(), q) for q in questions])
     assert answers[1].source == "search"
     assert capsys.readouterr().err.count("--rd_mcts.question_embeddings false") == 1
+
+
+def test_an_evaluation_stops_rather_than_score_without_its_embeddings(tmp_path):
+    method = RdMcts(FixedParser(ORDERS), embedder=MiniLm(str(tmp_path)), needs_embedder=True)
+    with pytest.raises(UserError, match="hf download"):
+        method.answer(ScriptedModel("unsure"), [Query(picture(), UNFAMILIAR)])
 
 
 @pytest.mark.real_model

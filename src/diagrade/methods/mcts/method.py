@@ -41,9 +41,10 @@ class RdMcts:
         settings: MctsSettings = MctsSettings(),  # noqa: B008 (it is frozen)
         seed: int = 0,
         embedder: Embedder | None = None,
+        needs_embedder: bool = False,
     ) -> None:
         self.parser, self.settings, self.seed = parser, settings, seed
-        self.embedder = OptionalEmbedder(embedder or MiniLm())
+        self.embedder = OptionalEmbedder(embedder or MiniLm(), needs_embedder)
         self._graphs: OrderedDict[str, Graph] = OrderedDict()
 
     def answer(self, model: Model, queries: Sequence[Query]) -> list[Answer]:
