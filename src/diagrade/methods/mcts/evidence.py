@@ -9,9 +9,11 @@ from diagrade.methods.asking import request_for
 from diagrade.methods.mcts.edges import turned
 from diagrade.methods.mcts.goals import Climb, Sweep
 from diagrade.methods.mcts.graph import Graph
+from diagrade.methods.mcts.labels import likeness
 from diagrade.methods.mcts.search.space import Action
 from diagrade.methods.mcts.solver import Solution
 from diagrade.methods.mcts.trees import tree_of
+from diagrade.methods.mcts.understanding.mentions import mask
 from diagrade.models.protocol import Request
 from diagrade.questions.types import Form, Items, Query
 
@@ -33,8 +35,10 @@ def verification_query(query: Query, graph: Graph, items: Items) -> Query:
     return Query(query.image, question, Form.YES_NO, context=_graph_text(graph))
 
 
-def trace_of(solution: Solution, graph: Graph, summary: str) -> dict[str, Any]:
-    trace: dict[str, Any] = {"explanation": "\n".join([summary, *_steps(solution, graph)])}
+def trace_of(solution: Solution, graph: Graph, question: str, summary: str) -> dict[str, Any]:
+    # The steps of a search that settled nothing would explain an answer that they didn't give.
+    how = [*_liberties(question, graph), *_steps(solution, graph)] if solution.items else []
+    trace: dict[str, Any] = {"explanation": "\n".join([summary, *how])}
     if solution.intent:
         trace["goal"] = _plain(solution.intent.goal, graph) | {"say": solution.intent.say}
     if solution.outcomes:
@@ -51,6 +55,15 @@ def trace_of(solution: Solution, graph: Graph, summary: str) -> dict[str, Any]:
         trace["simulations"] = sum(outcome.simulations for outcome in solution.outcomes)
         trace["reward"] = round(fmean(outcome.chosen.reward for outcome in solution.outcomes), 4)
     return trace
+
+
+def _liberties(question: str, graph: Graph) -> list[str]:
+    return [
+        f"'{mention.text}' was taken to mean '{graph.labels[node]}'."
+        for mention in mask(question, graph).mentions.values()
+        for node in graph.ordered(mention.nodes)
+        if likeness(mention.text, graph.labels[node]) < 1
+    ]
 
 
 def _graph_text(graph: Graph) -> str:

@@ -32,6 +32,7 @@ _SHAPES: dict[Kind, Shape] = {
     "terminal": "terminal",
     "input/output": "parallelogram",
 }
+_WELL_READ = 0.97
 _START = re.compile(r"\W*(start|begin|开始)\W*", re.IGNORECASE)
 _END = re.compile(r"\W*(end|stop|finish|done|exit|结束|完成)\W*", re.IGNORECASE)
 
@@ -66,7 +67,7 @@ class Graph:
     @cached_property
     def misread(self) -> dict[str, str]:
         """The labels that OCR may have garbled, by node."""
-        return {node.id: node.label for node in self.diagram.nodes if node.confidence < 1}
+        return {node.id: node.label for node in self.diagram.nodes if node.confidence < _WELL_READ}
 
     @cached_property
     def branches(self) -> tuple[str, ...]:

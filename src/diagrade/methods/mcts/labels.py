@@ -13,6 +13,7 @@ ARTICLES = frozenset({"the", "an"})  # "a" is often a name, as in "Plan A"
 _LOOKALIKES = str.maketrans("01iρ", "ollp")  # what OCR confuses
 _LEAST_LIKENESS = 0.75
 _CLEAR_LEAD = 0.1
+_FEWEST_FOR_A_HAN_SLIP = 6  # In a shorter label, another character makes another word.
 _POLARITY = dict.fromkeys(["yes", "y", "true", "是", "是的", "对", "真"], True) | dict.fromkeys(
     ["no", "n", "false", "否", "不是", "不", "错", "假"], False
 )
@@ -34,6 +35,8 @@ def likeness(first: str, second: str) -> float:
         return 0.0
     if "".join(ours) == "".join(theirs):
         return 1.0
+    if _negates(ours, theirs) or _negates(theirs, ours):
+        return 0.0
     left, right = ("".join(side).translate(_LOOKALIKES) for side in (ours, theirs))
     score = Indel.normalized_similarity(left, right)
     if score < _LEAST_LIKENESS:
@@ -45,13 +48,18 @@ def likeness(first: str, second: str) -> float:
     return 0.99 * score if _survive(ours, dropped) and _survive(theirs, added) else 0.0
 
 
+def _negates(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    opposites = {prefix + word for word in theirs for prefix in ("un", "non", "dis", "in", "im")}
+    return any(word in opposites and word not in "".join(theirs) for word in ours)
+
+
 def _survive(label: tuple[str, ...], changed: set[int]) -> bool:
     """Whether each word keeps most of its letters. Numbers and short words must keep all."""
     if len(changed) == 1 and _HAN_RUN.fullmatch(character := "".join(label)[min(changed)]):
-        return character not in _DECISIVE
+        return character not in _DECISIVE and len(label) >= _FEWEST_FOR_A_HAN_SLIP
     start = 0
     for word in label:
-        allowed = 0 if word.isdigit() or word == "not" else len(word) // 3
+        allowed = 0 if word.isdigit() or word == "not" or len(word) < 3 else max(1, len(word) // 5)
         if len(changed.intersection(range(start, start + len(word)))) > allowed:
             return False
         start += len(word)
@@ -67,8 +75,8 @@ def closest(text: str, labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def abridged(text: str, labels: Iterable[str]) -> tuple[str, ...]:
-    """The only label that holds `text` as most of its words, or that `text` holds likewise."""
-    found = tuple(label for label in labels if _is_most_of(text, label) or _is_most_of(label, text))
+    """The only label that holds `text` as most of its words."""
+    found = tuple(label for label in labels if _is_most_of(text, label))
     return found if len({words(label) for label in found}) == 1 else ()
 
 
@@ -96,7 +104,11 @@ def _kept(read: str, text: str) -> float:
     swapped = len(own) == len(lost) == 1 and abs(len(left) - len(right)) <= 1
     if swapped and (min(own).isdigit() or Indel.normalized_similarity(min(own), min(lost)) <= 0.5):
         return 0.0
-    return 0.0 if "not" in own or own & _DECISIVE else kept / max(len(left), len(right))
+    return (
+        0.0
+        if {"not", "never"} & (own | lost) or own & _DECISIVE
+        else kept / max(len(left), len(right))
+    )
 
 
 def polarity(text: str) -> bool | None:

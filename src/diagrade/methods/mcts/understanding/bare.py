@@ -59,6 +59,14 @@ def stray_names(question: str) -> Iterator[Span]:
             yield match.span()
 
 
+def is_part_of_a_name(question: str, span: Span, graph: Graph) -> bool:
+    """Whether a capitalised word of its own leads up to the label, as in "Deputy City Clerk"."""
+    lead = re.search(r"(?<=[a-z] )([A-Z][a-z]+) $", question[: span[0]])
+    if not lead or not question[span[0]].isupper() or is_known(lead[1]):
+        return False
+    return not any(lead[1].lower() in words(x) for x in (*graph.labels.values(), *graph.branches))
+
+
 def _words_in(text: str) -> list[re.Match[str]]:
     return [word for word in WORD.finditer(text) if word[0].lower() not in ARTICLES]
 

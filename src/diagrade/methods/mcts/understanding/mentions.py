@@ -8,7 +8,12 @@ from functools import lru_cache
 
 from diagrade.methods.mcts.graph import Graph, Nodes
 from diagrade.methods.mcts.labels import abridged, closest, polarity, remnant_of, words
-from diagrade.methods.mcts.understanding.bare import Span, bare_labels, stray_names
+from diagrade.methods.mcts.understanding.bare import (
+    Span,
+    bare_labels,
+    is_part_of_a_name,
+    stray_names,
+)
 from diagrade.methods.mcts.understanding.words import MARK
 
 _FIRST_MARK = 0xE000
@@ -99,7 +104,8 @@ def _unquoted(question: str, graph: Graph, has_quotes: bool) -> Iterator[tuple[S
     """The likeliest first. Some overlap."""
     for span, label in bare_labels(question, graph, has_quotes):
         nodes = graph.named(closest(label, graph.labels.values()))
-        yield span, Mention(question[slice(*span)], nodes)
+        if not (nodes and is_part_of_a_name(question, span, graph)):
+            yield span, Mention(question[slice(*span)], nodes)
     for span in () if has_quotes else stray_names(question):
         text = question[slice(*span)]
         labels = remnant_of(text, graph.misread.values()) or abridged(text, graph.labels.values())

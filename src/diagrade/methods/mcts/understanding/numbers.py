@@ -18,11 +18,17 @@ _STEPS = re.compile(
     r"(?<![这那十第])[两二三四五六七八九十](?=[步级层跳代次]|[个条根](箭头|连线|边|层级))|"
     r"(?<=第)[二三四五六七八九十](?=[步个站])|\b(twice|thrice)\b"
 )
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+NO_COUNT = re.compile(
+    rf"(?<![\w.,])(0|zero|-\d+|\d+\.\d+) {_UNIT}s? (after|before|above|below|up|down)|(?<![\d.])0步"
+)
+"""A number of steps that no walk can take."""
 _ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th)\b|第(?=\d)")
 
 
 def with_digits(text: str) -> str:
     """With digits for each count of two steps or more. "The two nodes" counts no steps."""
+    text = _THOUSANDS.sub("", text)
     return _ORDINAL_ENDING.sub("", _STEPS.sub(lambda match: str(_VALUES[match[0]]), text))
 
 

@@ -8,6 +8,7 @@ from diagrade.methods.mcts.goals import Intent, Sweep
 from diagrade.methods.mcts.rules import Rules
 from diagrade.methods.mcts.understanding.meanings.catalogue import MEANINGS
 from diagrade.methods.mcts.understanding.meanings.meaning import Gives
+from diagrade.methods.mcts.understanding.numbers import NO_COUNT
 from diagrade.methods.mcts.understanding.reading import Reading
 from diagrade.methods.mcts.understanding.words import cue
 from diagrade.questions.types import Form, Items
@@ -18,7 +19,12 @@ _TWICE_REMOVED = cue(
     rf"{_KIN} OF {_KIN} OF @|@ OF {_KIN} OF {_KIN}|"
     r"(AFTER|BEFORE) (STEP|NODE) (AFTER|BEFORE|FOLLOW) @"
 )
-_VAGUE_PREMISE = cue(r"IF (NOT )?\?( \w+)?(?= [,.]|$)")
+_VAGUE_PREMISE = cue(r"IF (NOT |@ )?\?( \w+)?(?= [,.]|$)")
+# Unknown words where a label belongs. To skip them would be to answer another question.
+_NAMES_NO_NODE = cue(
+    r"FROM \?( \w+)? TO|VIA \?|(TO|BELOW|ABOVE|AFTER|BEFORE) \?( NODE| OF PATH WHICH)?(?= \.|$)|"
+    rf"{_KIN} OF \?(?= \.|$)|^\? (OF( DIRECT)? {_KIN}|BELOW|ABOVE)"
+)
 _OFF_TOPIC = 0.02
 _UNANSWERABLE = 0.1
 _UNANSWERABLE_IF_OPEN = 0.5
@@ -39,7 +45,9 @@ def is_out_of_scope(reading: Reading) -> bool:
     at_a_fork = any(len(graph.outgoing[node]) > 1 for nodes in reading.nodes for node in nodes)
     is_open = reading.query.form is Form.OPEN
     vague = names_none and reading.has(_VAGUE_PREMISE) and (is_open or at_a_fork)
-    if is_open and reading.has(_TWICE_REMOVED):
+    if NO_COUNT.search(reading.slots.text):
+        return True
+    if is_open and (reading.has(_TWICE_REMOVED) or reading.has(_NAMES_NO_NODE)):
         return True
     return reading.has(_ELSEWHERE) or (vague and not reading.tree.is_tree)
 

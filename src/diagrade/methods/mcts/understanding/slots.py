@@ -14,7 +14,7 @@ _CUT = cue(rf"(REMOVE|NONE( VISIT)?) ({_ONE_ARROW})|({_ONE_ARROW}) (BY )?REMOVE"
 _AVOID = cue(rf"(REMOVE( OF)?|AVOID|NONE( VISIT| VIA| EXIST)?) {_SOME}|{_SOME}{_ITS_ARROWS} REMOVE")
 _EXCEPT = cue(rf"EXCLUDE {_SOME}")
 _VIA = cue(rf"(VIA|(?<=@ )VISIT|(?<=PATH )VISIT) {_SOME}")
-_STEPS = cue(r"[2-9]|[1-9]\d{1,5}")
+_STEPS = cue(r"[2-9]|[1-9]\d+")
 _ONE_UNIT = re.compile(r"(?<!\d)1[ -]?(level|link|tier|layer|generation|[级层]|个层)")
 _CONVENTION = cue(r"ROOT(?! ONE LEVEL)|ZERO|~")
 _ONE_AT_MOST = cue(r"DEPTH OF ONE|BOUND (\w+ )?ONE|(ONE|BONE) (\w+ )?BOUND")
