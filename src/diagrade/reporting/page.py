@@ -4,9 +4,7 @@ import base64
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from diagrade.files import write_text
+from diagrade.reporting.output import write_html
 from diagrade.reporting.tables import run_names, summary_tables
 from diagrade.reporting.text import COST_NOTE
 from diagrade.runs.folder import read_manifest
@@ -15,9 +13,6 @@ from diagrade.runs.samples import Sample, read_samples
 
 
 def write_page(runs: Sequence[Path], path: Path) -> None:
-    templates = Environment(
-        loader=PackageLoader("diagrade.reporting", "."), autoescape=True, undefined=StrictUndefined
-    )
     details = [
         {
             "name": name,
@@ -27,8 +22,7 @@ def write_page(runs: Sequence[Path], path: Path) -> None:
         }
         for run, name in zip(runs, run_names(runs), strict=True)
     ]
-    page = templates.get_template("page.html")
-    write_text(path, page.render(tables=summary_tables(runs), runs=details, cost_note=COST_NOTE))
+    write_html(path, "page.html", tables=summary_tables(runs), runs=details, cost_note=COST_NOTE)
 
 
 def _by_picture(samples: Sequence[Sample]) -> list[tuple[str, list[Sample]]]:

@@ -5,8 +5,8 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from diagrade.errors import require
 from diagrade.files import write_json, write_text
+from diagrade.reporting.output import require_own_folder
 from diagrade.reporting.page import write_page
 from diagrade.reporting.tables import run_names, summary_tables
 from diagrade.reporting.text import markdown
@@ -17,10 +17,7 @@ _MARKER = ".diagrade-report.json"
 
 def write_report(runs: Sequence[Path], out: Path) -> str:
     """Write `report.html`, `report.md` and `metrics.csv`, and return the Markdown."""
-    require(
-        not out.exists() or (out.is_dir() and ((out / _MARKER).exists() or not any(out.iterdir()))),
-        f"{out} already holds something else. Give --out a new or empty folder.",
-    )
+    require_own_folder(out, _MARKER)
     text = markdown(summary_tables(runs))
     sheet = io.StringIO()
     rows = csv.writer(sheet, lineterminator="\n")

@@ -5,16 +5,14 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.stored import numbers_by_image
-from diagrade.errors import require
 from diagrade.files import read_bytes, write_json, write_text
 from diagrade.progress import note, warn
 from diagrade.questions.example import Example
 from diagrade.reporting.inspection.audit import answer_text, audit_rows, sheet_of
 from diagrade.reporting.inspection.survey import Survey, statistics, survey
+from diagrade.reporting.output import require_own_folder, write_html
 from diagrade.reporting.tables import Table
 from diagrade.seeds import seeded
 
@@ -25,10 +23,7 @@ _CAPTION = ("category", "language", "layout", "topic", "style", "template", "dom
 
 def write_inspection(dataset: Dataset, out: Path, images: int, each: int, seed: int) -> list[Table]:
     """Write `samples.html`, `audit.csv` and `audit.html`, and return the statistics."""
-    require(
-        not out.exists() or (out.is_dir() and ((out / _MARKER).exists() or not any(out.iterdir()))),
-        f"{out} already holds something else. Give --out a new or empty folder.",
-    )
+    require_own_folder(out, _MARKER)
     found = survey(dataset)
     tables = statistics(found, dataset)
     write_json(out / _MARKER, {"dataset": dataset.manifest.content_hash})
@@ -59,9 +54,6 @@ def _samples(found: Survey, dataset: Dataset, images: int, seed: int) -> list[li
 def _write_page(
     path: Path, dataset: Dataset, tables: Sequence[Table], groups: Sequence[Sequence[Example]]
 ) -> None:
-    templates = Environment(
-        loader=PackageLoader("diagrade.reporting", "."), autoescape=True, undefined=StrictUndefined
-    )
     samples = [
         {
             "png": _png(dataset, rows[0].image),
@@ -70,8 +62,8 @@ def _write_page(
         }
         for rows in groups
     ]
-    page = templates.get_template("dataset.html")
-    write_text(path, page.render(name=dataset.root.resolve().name, tables=tables, samples=samples))
+    name = dataset.root.resolve().name
+    write_html(path, "dataset.html", name=name, tables=tables, samples=samples)
 
 
 def _png(dataset: Dataset, file: str) -> str:
