@@ -102,8 +102,7 @@ def _labelled(name: str, method: Method, settings: Any, **more: object) -> Label
         if isinstance(value, Path):  # A folder may move, so `more` stands for its content.
             parts.append(f"{field.name}_{value.resolve().name}")
             continue
-        if value != field.default or field.metadata.get("recorded") != "if changed":
-            identity[field.name] = value
+        identity[field.name] = value
         if value != field.default:
             gap = "_" if isinstance(value, str) else ""
             parts.append(value if field.name == "parser" else f"{field.name}{gap}{value}")

@@ -67,9 +67,9 @@ class RdMcts:
             return self._graphs[picture.digest], ()
         parse = self.parser.parse(model, picture)
         graph = Graph(parse.diagram)
-        self._graphs[picture.digest] = graph = (
-            graph.mended if self.settings.solver == "mended" else graph
-        )
+        if self.settings.solver == "mended":
+            graph = graph.mended
+        self._graphs[picture.digest] = graph
         if len(self._graphs) > _KEPT_GRAPHS:
             self._graphs.popitem(last=False)
         return graph, parse.replies

@@ -1,16 +1,10 @@
 """The settings of RD-MCTS, which are also its command-line options."""
 
-import dataclasses
 import math
 from dataclasses import dataclass, fields
-from typing import Any, Literal, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from diagrade.errors import require, suggest
-
-
-def _added(default: Any) -> Any:
-    """A setting that older run folders lack, and which they therefore had at its default."""
-    return dataclasses.field(default=default, metadata={"recorded": "if changed"})
 
 
 @dataclass(frozen=True)
@@ -59,9 +53,9 @@ class MctsSettings:
     step_dead_end: float = 1.0
     max_verifications: int = 3
     choose_by: Literal["visits", "value"] = "visits"
-    solver: Literal["mcts", "exact", "mended", "greedy", "random", "none"] = _added("mcts")
-    feasibility: bool = _added(True)
-    question_embeddings: bool = _added(True)
+    solver: Literal["mcts", "exact", "mended", "greedy", "random", "none"] = "mcts"
+    feasibility: bool = True
+    question_embeddings: bool = True
 
     @property
     def repairs(self) -> int:
