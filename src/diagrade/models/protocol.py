@@ -46,6 +46,10 @@ class Reply:
     """This reply's share of the back end's time, apart from `image_seconds`. None: not measured."""
     image_seconds: tuple[float, ...] = ()
     """What encoding each of the request's pictures took, if the back end reuses that work."""
+    confidence: float | None = None
+    """The probability that the model gave the whole reply. None: the back end doesn't say."""
+    refused: bool = False
+    """Whether the model or its provider's filter declined to answer."""
 
 
 @runtime_checkable

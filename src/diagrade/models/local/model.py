@@ -8,7 +8,7 @@ from dataclasses import replace
 import torch
 
 from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.decoding import decode_pack, decode_rows
+from diagrade.models.local.decoding import Written, decode_pack, decode_rows
 from diagrade.models.local.lora import load_adapter
 from diagrade.models.local.packing import pack
 from diagrade.models.local.spec import Spec
@@ -66,10 +66,17 @@ class LocalModel:
                 for at, (length, tokens) in zip(members, rows, strict=True):
                     yield at, self._reply(length, tokens, share)
 
-    def _reply(self, prompt_length: int, tokens: list[int], seconds: float) -> Reply:
-        prompter = self._backbone.prompter
+    def _reply(self, prompt_length: int, written: Written, seconds: float) -> Reply:
+        prompter, tokens = self._backbone.prompter, written.tokens
         cut_off = tokens[-1] not in prompter.end_ids
-        return Reply(prompter.decode(tokens), prompt_length, len(tokens), cut_off, seconds)
+        return Reply(
+            prompter.decode(tokens),
+            prompt_length,
+            len(tokens),
+            cut_off,
+            seconds,
+            confidence=written.probability,
+        )
 
 
 @contextmanager
