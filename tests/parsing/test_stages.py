@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from diagrade.parsing.vision.noise import denoised
+from diagrade.images.noise import denoised
+from diagrade.images.raster import Rect
 from diagrade.parsing.vision.page import prepare_page
-from diagrade.parsing.vision.raster import Rect
 from diagrade.parsing.vision.text import Text, joined
 from diagrade.parsing.vision.thinning import thinned, traced
 from diagrade.parsing.vision.wires import find_wires

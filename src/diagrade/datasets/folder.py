@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from diagrade.datasets.manifest import FORMAT, VERSION, WORK, Manifest, Split
 from diagrade.datasets.records import read_records
 from diagrade.datasets.rows import first_problem, to_example
-from diagrade.datasets.stored import StoredRows
+from diagrade.datasets.stored import StoredRows, subset
 from diagrade.errors import UserError, require
 from diagrade.files import file_digest, stored_manifest
 from diagrade.images.load import check_image, load_picture
@@ -57,23 +57,25 @@ class Dataset:
 
     def verify(self, *parts: Sequence[Example]) -> str:
         """Check these rows' images, and return a hash of the rows and images as they are now."""
-        content, examples = hashlib.sha256(), list[Example]()
+        content, images, diagrams = hashlib.sha256(), dict[str, None](), dict[str | None, None]()
         for part in parts:
             # Other splits are hashed by row, as a sample of them would be.
+            by_row = True
             if isinstance(part, StoredRows) and part.path.stem == "train":
                 content.update(part.digest.encode())
-                examples += [part[numbers[0]] for numbers in part.images]
-                continue
+                part, by_row = subset(part, (numbers[0] for numbers in part.images)), False
             for example in part:
-                content.update(json.dumps(example.row(), sort_keys=True).encode())
-            examples += part
-        for file in dict.fromkeys(file for e in examples for file in (e.image, *e.views)):
+                if by_row:
+                    content.update(json.dumps(example.row(), sort_keys=True).encode())
+                images |= dict.fromkeys((example.image, *example.views))
+                diagrams[example.diagram] = None
+        for file in images:
             try:
                 check_image(self.root / file, self.limits)
             except UserError as error:
                 raise self._at_row(file, error) from error
             content.update(file_digest(self.root / file).encode())
-        for diagram in dict.fromkeys(e.diagram for e in examples):
+        for diagram in diagrams:
             if diagram and (self.root / diagram).is_file():
                 content.update(file_digest(self.root / diagram).encode())
         return content.hexdigest()[:32]

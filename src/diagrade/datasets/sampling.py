@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from diagrade.datasets.stored import subset
 from diagrade.errors import require
 from diagrade.questions.example import Example
 from diagrade.seeds import seeded
@@ -13,21 +14,24 @@ Where = Mapping[str, str | int]
 def rows_where(examples: Sequence[Example], where: Where) -> Sequence[Example]:
     """The rows whose fields have these values."""
     for field, wanted in where.items():
-        values = [getattr(example, field, None) for example in examples]
-        found = sorted({str(value) for value in values if value is not None})
+        numbers = defaultdict(list)
+        for number, example in enumerate(examples):
+            if (value := getattr(example, field, None)) is not None:
+                numbers[str(value)].append(number)
+        found = sorted(numbers)
         require(bool(found), f"--where names '{field}', which none of the rows has. Check it.")
         require(
             str(wanted) in found,
             f"--where asks for {field} {wanted}, but the rows have only: {', '.join(found):.200}.",
         )
-        examples = [e for e, v in zip(examples, values, strict=True) if str(v) == str(wanted)]
+        examples = subset(examples, numbers[str(wanted)])
     return examples
 
 
-def matched_sample(examples: Sequence[Example], limit: int | None, seed: int) -> list[Example]:
+def matched_sample(examples: Sequence[Example], limit: int | None, seed: int) -> Sequence[Example]:
     """As `stratified_sample`, but a question comes with its twins on the images matched to its."""
     if limit is None or limit >= len(examples):
-        return list(examples)
+        return examples
     twins = defaultdict(list)
     for example in examples:
         number_on_image = example.id.rpartition("-")[2]
@@ -42,13 +46,15 @@ def matched_sample(examples: Sequence[Example], limit: int | None, seed: int) ->
     return [example for example in examples if example.id in kept]
 
 
-def stratified_sample(examples: Sequence[Example], limit: int | None, seed: int) -> list[Example]:
+def stratified_sample(
+    examples: Sequence[Example], limit: int | None, seed: int
+) -> Sequence[Example]:
     """At most `limit` rows, in proportion by level, category, language and domain.
 
     A smaller sample is always part of a larger one.
     """
     if limit is None or limit >= len(examples):
-        return list(examples)
+        return examples
     strata = defaultdict(list)
     for at, example in enumerate(examples):
         strata[example.level, example.category, example.language, example.domain].append(at)
@@ -58,4 +64,4 @@ def stratified_sample(examples: Sequence[Example], limit: int | None, seed: int)
         # Each stratum is spread evenly from 0 to 1. The random phase gives all rows equal odds.
         phase = chance.random()
         queue += [((rank + phase) / len(members), at) for rank, at in enumerate(members)]
-    return [examples[at] for at in sorted(at for _, at in sorted(queue)[:limit])]
+    return subset(examples, sorted(at for _, at in sorted(queue)[:limit]))

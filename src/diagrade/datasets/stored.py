@@ -6,7 +6,7 @@ RD-Bench has 300,000 training rows, which would take gigabytes and half a minute
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from pathlib import Path
 from typing import overload
@@ -53,6 +53,30 @@ class StoredRows(Sequence[Example]):
 
     def line_length(self, number: int) -> int:
         return self._starts[number + 1] - self._starts[number]
+
+
+class _Subset(Sequence[Example]):
+    def __init__(self, rows: Sequence[Example], numbers: Iterable[int]) -> None:
+        self._rows, self._numbers = rows, array("l", numbers)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, at: int) -> Example: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Example]: ...
+    def __getitem__(self, at: int | slice) -> Example | list[Example]:
+        if isinstance(at, slice):
+            return [self._rows[number] for number in self._numbers[at]]
+        return self._rows[self._numbers[at]]
+
+
+def subset(examples: Sequence[Example], numbers: Iterable[int]) -> Sequence[Example]:
+    """These rows, which stay unparsed if they are stored ones."""
+    if isinstance(examples, StoredRows | _Subset):
+        return _Subset(examples, numbers)
+    return [examples[number] for number in numbers]
 
 
 def numbers_by_image(examples: Sequence[Example]) -> list[Sequence[int]]:

@@ -7,21 +7,24 @@ from typing import Any
 
 from lightning import Callback, LightningModule, Trainer
 
+from diagrade.errors import require
 from diagrade.experiment.checkpoints import step_just_ended
 from diagrade.experiment.data import own_share
+from diagrade.experiment.stopping import StoppedError, StopRequest, highest
 from diagrade.experiment.tracking import log_evaluation
 from diagrade.models.protocol import Model
 from diagrade.progress import Progress, note
-from diagrade.questions.example import Example
 from diagrade.reporting.tables import summary_tables
 from diagrade.reporting.text import markdown
 from diagrade.runs.evaluation import Evaluation
 from diagrade.runs.folder import RunManifest, write_manifest
-from diagrade.runs.predictions import append_predictions, gather_predictions, read_predictions
+from diagrade.runs.predictions import answered, append_predictions, gather_predictions
 from diagrade.runs.results import score_run, write_questions
 from diagrade.runs.samples import read_samples, write_samples
 from diagrade.scoring.metrics import Metrics
 from diagrade.scoring.prediction import Key
+
+_STOPPING = ".stopping"
 
 
 class EvaluationCallback(Callback):
@@ -30,25 +33,30 @@ class EvaluationCallback(Callback):
     Ranks meet only at the start and at the end, so a slow one holds no other up.
     """
 
-    def __init__(self, evaluation: Evaluation, folder: Path) -> None:
-        self._evaluation, self._folder = evaluation, folder
+    def __init__(
+        self, evaluation: Evaluation, folder: Path, stop: StopRequest | None = None
+    ) -> None:
+        self._evaluation, self._folder, self._stop = evaluation, folder, stop
         self._done: set[Key] = set()
         self._progress = Progress("", 0)
+        self._skipped = False
         self.metrics: Metrics = {}
 
     def on_test_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         evaluation = self._evaluation
+        if self._stop:
+            self._stop.listen()
         if trainer.is_global_zero:
+            (self._folder / _STOPPING).unlink(missing_ok=True)
             gather_predictions(self._folder)
             write_questions(self._folder, evaluation.examples)
             write_samples(self._folder, evaluation.dataset, evaluation.examples)
         trainer.strategy.barrier()
-        self._done = {row.key for row in read_predictions(self._folder)}
-        own = [row for batch in own_share(evaluation.batches, trainer) for row in batch]
-        total = sum(len(evaluation.pending(own, method, ())) for method in evaluation.methods)
-        left = sum(
-            len(evaluation.pending(own, method, self._done)) for method in evaluation.methods
-        )
+        self._done = answered(self._folder)
+        total = left = 0
+        for rows in map(evaluation.rows, own_share(evaluation.batches, trainer)):
+            total += sum(len(evaluation.pending(rows, m, ())) for m in evaluation.methods)
+            left += sum(len(evaluation.pending(rows, m, self._done)) for m in evaluation.methods)
         title = "Answers" if trainer.world_size == 1 else "Answers on the first rank"
         self._progress = Progress(title, total, done=total - left)
         if trainer.is_global_zero and left < total:
@@ -59,23 +67,43 @@ class EvaluationCallback(Callback):
         trainer: Trainer,
         pl_module: LightningModule,
         outputs: Any,
-        batch: Sequence[Example],
+        batch: Sequence[int],
         batch_idx: int,
         dataloader_idx: int = 0,
     ) -> None:
         model = pl_module.model
         assert isinstance(model, Model)
+        if batch and self._stopping():
+            self._skipped = True
+            return
         for rows in self._evaluation.run(model, batch, self._done):
             append_predictions(self._folder, rows, trainer.global_rank)
             if trainer.is_global_zero:
                 self._progress.advance(len(rows), rows[0].method)
 
     def on_test_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        trainer.strategy.barrier()
-        if trainer.is_global_zero:
+        self._stopping()
+        failure, first = self._evaluation.failure, trainer.is_global_zero
+        skipped, failed = highest(trainer, self._skipped), highest(trainer, failure is not None)
+        number = self._stop.agreed(trainer) if self._stop else 0
+        if first:
+            (self._folder / _STOPPING).unlink(missing_ok=True)
             gather_predictions(self._folder)
+        if skipped:
+            raise StoppedError(number, first)
+        if first:
+            again = "Run the same command again to ask only what is missing."
+            require(not failed, f"Some calls failed, so nothing is scored yet. {again}")
             self.metrics = score_run(self._folder)
             log_evaluation(trainer, self.metrics, read_samples(self._folder))
+
+    def _stopping(self) -> bool:
+        """Whether any rank has had a signal. They tell each other by a file, without waiting."""
+        if self._stop is None:
+            return False
+        if self._stop.number:
+            (self._folder / _STOPPING).touch()
+        return (self._folder / _STOPPING).exists()
 
 
 class PeriodicEvaluation(Callback):

@@ -10,6 +10,7 @@ from lightning.pytorch.callbacks import Checkpoint
 from lightning.pytorch.plugins.io import TorchCheckpointIO
 
 from diagrade.errors import UserError
+from diagrade.experiment.stopping import StoppedError, StopRequest
 from diagrade.files import atomic
 
 
@@ -32,24 +33,36 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 
 
 class Checkpointer(Checkpoint):
-    """Keeps one checkpoint, saved every N optimiser steps and after each epoch."""
+    """Keeps one checkpoint: saved every N optimiser steps, after each epoch and before a stop."""
 
-    def __init__(self, path: Path, every_n_steps: int) -> None:
+    def __init__(self, path: Path | None, every_n_steps: int) -> None:
+        """With no path it only stops."""
         self._path, self._every = path, every_n_steps
+        self._request, self._signal = StopRequest(), 0
+
+    def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        self._request.listen()
+
+    def on_train_batch_start(self, trainer: Trainer, *_: Any, **__: Any) -> None:
+        if self._signal:  # Only now is the last step logged.
+            raise StoppedError(self._signal, trainer.is_global_zero)
 
     def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
+        if step_just_ended(trainer):
+            self._signal = self._request.agreed(trainer)
         # Resuming from an epoch's last batch would skip its validation, so that save waits.
-        stopping = trainer.should_stop or trainer.global_step == trainer.max_steps
+        stopping = self._signal or trainer.should_stop or trainer.global_step == trainer.max_steps
         if (stopping or trainer.global_step % self._every == 0) and not trainer.is_last_batch:
             self._save(trainer)
 
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         # Lightning also calls this for an epoch that was stopped early, which isn't over.
         if trainer.is_last_batch:
+            self._signal = self._request.agreed(trainer)
             self._save(trainer)
 
     def _save(self, trainer: Trainer) -> None:
-        if step_just_ended(trainer):
+        if self._path and step_just_ended(trainer):
             trainer.save_checkpoint(self._path, weights_only=False)
 
 

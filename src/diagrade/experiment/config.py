@@ -139,6 +139,7 @@ class EvaluateConfig(RunConfig):
         protocol: paper lets AMCV see an image with all its views. matched asks every method on
             each image alone.
         batch_size: About how many questions, each view counted, are answered between saves.
+        reply_cache: A folder of replies to share with other runs. null is the run's own replies/.
     """
 
     methods: list[Choice] = field(default_factory=lambda: ["vanilla"])
@@ -149,6 +150,7 @@ class EvaluateConfig(RunConfig):
     views: int | None = None
     protocol: Literal["paper", "matched"] = "paper"
     batch_size: int = 32
+    reply_cache: Path | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

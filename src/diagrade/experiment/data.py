@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from lightning import LightningDataModule, Trainer
 from torch.utils.data import DataLoader, Sampler
@@ -13,10 +13,13 @@ from diagrade.datasets.folder import Dataset
 from diagrade.errors import require
 from diagrade.experiment.config import TrainConfig
 from diagrade.experiment.steps import Steps, share
+from diagrade.experiment.stopping import outlast_signals
 from diagrade.methods.asking import request_for
 from diagrade.models.local.loss import Lesson
 from diagrade.questions.example import Example, by_image
 from diagrade.questions.prompts import reply_for
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -85,7 +88,13 @@ class DiagramDataModule(LightningDataModule):
 
     def _loader(self, order: "_Order") -> DataLoader[Any]:
         source: Any = _Batches(self.dataset)
-        return DataLoader(source, batch_size=None, sampler=order, num_workers=self._workers)
+        return DataLoader(
+            source,
+            batch_size=None,
+            sampler=order,
+            num_workers=self._workers,
+            worker_init_fn=outlast_signals,
+        )
 
     def _trainer(self) -> Trainer:
         assert self.trainer is not None, "a Trainer says how many ranks share the data"
@@ -110,7 +119,7 @@ def data_module_for(dataset: Dataset, config: TrainConfig) -> DiagramDataModule:
     return made(dataset, config.optim.questions_per_step, config.seed, config.workers)
 
 
-def own_share(batches: Sequence[list[Example]], trainer: Trainer) -> list[list[Example]]:
+def own_share(batches: Sequence[Sequence[T]], trainer: Trainer) -> list[Sequence[T]]:
     """This rank's batches. Empty ones even the ranks out, so that no question is counted twice."""
     own = list(batches[trainer.global_rank :: trainer.world_size])
     return own + [[]] * (math.ceil(len(batches) / trainer.world_size) - len(own))

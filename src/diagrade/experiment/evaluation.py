@@ -1,5 +1,6 @@
 """The `evaluate` job."""
 
+import shutil
 from typing import Any
 
 from lightning import LightningModule
@@ -9,11 +10,14 @@ from diagrade.experiment.callbacks import EvaluationCallback
 from diagrade.experiment.config import EvaluateConfig
 from diagrade.experiment.data import own_share
 from diagrade.experiment.failures import explained_failures
+from diagrade.experiment.stopping import StopRequest
 from diagrade.experiment.tracking import tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
+from diagrade.models.cache import ReplyStore
 from diagrade.models.lazy import LazyModel
 from diagrade.reporting.page import write_page
 from diagrade.runs.evaluation import Evaluation
+from diagrade.runs.folder import has_results
 from diagrade.runs.models import ModelPlan, plan_model
 from diagrade.runs.planning import Plan
 from diagrade.scoring.metrics import Metrics
@@ -43,9 +47,16 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
     manifest = plan.manifest.model_copy(
         update={"identity": model.identity | plan.manifest.identity, "server": model.server}
     )
-    callback = EvaluationCallback(plan.evaluation, config.out)
+    own_cache = config.out / "replies"
+    # Two servers may give one name to different models.
+    known = model.identity | {"server": model.server}
+    plan.evaluation.store = ReplyStore.of(config.reply_cache or own_cache, known)
+    callback = EvaluationCallback(plan.evaluation, config.out, StopRequest())
     trainer.callbacks.append(callback)  # type: ignore[attr-defined]
     with explained_failures(), tracked_run(trainer, config, manifest):
+        if trainer.is_global_zero and not has_results(config.out):
+            # It starts over, perhaps because the code of a user's own model has changed.
+            shutil.rmtree(own_cache, ignore_errors=True)
         trainer.test(_Examinee(model, plan.evaluation), verbose=False)
         if trainer.is_global_zero:
             write_page([config.out], config.out / "report.html")

@@ -9,6 +9,7 @@ from lightning.fabric.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 
 from diagrade.errors import UserError
+from diagrade.experiment.stopping import StoppedError
 from diagrade.progress import note
 
 
@@ -16,6 +17,12 @@ from diagrade.progress import note
 def explained_failures() -> Iterator[None]:
     try:
         yield
+    except StoppedError as stop:
+        # Launchers kill a job when any rank fails, and the first may still be closing W&B.
+        if not stop.first_rank:
+            raise SystemExit(0) from None
+        note(f"Stopped by {stop.signal.name}. The same command resumes this run.")
+        raise SystemExit(128 + stop.signal) from None
     except SIGTERMException:  # Lightning would exit with status 0, as if the job were done.
         note("Stopped by SIGTERM. The same command resumes this run.")
         raise SystemExit(128 + signal.SIGTERM) from None

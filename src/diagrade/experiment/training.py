@@ -64,8 +64,8 @@ def run_training(
 
     checkpoint, progress = config.out / "checkpoints" / "last.ckpt", TrainingProgress()
     callbacks: list[Callback] = [progress, *_evaluations(config, spec, periodic)]
-    if config.trainer.get("enable_checkpointing", True):
-        callbacks.append(Checkpointer(checkpoint, config.checkpoint_every_n_steps))
+    saved = checkpoint if config.trainer.get("enable_checkpointing", True) else None
+    callbacks.append(Checkpointer(saved, config.checkpoint_every_n_steps))
     trainer.callbacks += callbacks  # type: ignore[attr-defined]
 
     identity = _identity(config, spec, trainer) | {"data": data_hash}
@@ -118,7 +118,8 @@ def _fit_to_steps(trainer: Trainer, data: DiagramDataModule, automatic: bool) ->
 def _evaluations(config: TrainConfig, spec: Spec, plan: Plan | None) -> list[Callback]:
     if plan is None:
         return []
-    identity = {**spec.identity(), **plan.manifest.identity}
+    caps = {name: getattr(config, name) for name in ("max_new_tokens", "short_reply_tokens")}
+    identity = {**caps, **spec.identity(), **plan.manifest.identity}
     manifest = plan.manifest.model_copy(update={"identity": identity})
     folder = config.out / "evaluations"
     return [PeriodicEvaluation(plan.evaluation, manifest, folder, config.eval.every_n_steps)]

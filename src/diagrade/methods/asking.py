@@ -14,6 +14,8 @@ def request_for(query: Query, history: tuple[Turn, ...] = ()) -> Request:
 
 
 def read(query: Query, reply: Reply, explained: bool = False) -> Items:
+    if reply.refused:
+        return ()
     return read_reply(
         reply.text,
         query.form,
@@ -33,6 +35,9 @@ def billed(items: Items, replies: Sequence[Reply], unreadable: int = 0) -> Answe
         prompt_tokens=sum(reply.prompt_tokens for reply in replies),
         completion_tokens=sum(reply.completion_tokens for reply in replies),
         unreadable=unreadable,
+        empty=sum(not reply.text.strip() and not reply.refused for reply in replies),
+        refused=sum(reply.refused for reply in replies),
+        cut_off=sum(reply.cut_off for reply in replies),
     )
 
 

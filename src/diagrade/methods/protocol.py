@@ -15,7 +15,18 @@ class Method(Protocol):
 
 
 def answers_of(method: Method, model: Model, queries: Sequence[Query]) -> Sequence[Answer]:
-    answers = method.answer(model, queries)
+    return _checked(method, method.answer(model, queries), queries)
+
+
+def answers_within(method: Method, model: Model, queries: Sequence[Query]) -> Sequence[Answer]:
+    """A voting method's answers from some of the views. One that makes its own views must not."""
+    answer = getattr(method, "answer_within", method.answer)
+    return _checked(method, answer(model, queries), queries) if queries else ()
+
+
+def _checked(
+    method: Method, answers: Sequence[Answer], queries: Sequence[Query]
+) -> Sequence[Answer]:
     require(
         len(answers) == len(queries),
         f"{type(method).__name__} gave {len(answers)} answers to {len(queries)} queries. "

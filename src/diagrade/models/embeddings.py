@@ -35,9 +35,14 @@ class MiniLm:
     """A sentence-transformers model on the CPU. All instances share its weights and results."""
 
     name: str = MINILM
+    without: str = "--rd_mcts.prior_similarity 0 --rd_mcts.question_embeddings false"
+    """The flags with which its user does without it, for the message if it can't be loaded."""
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        _load(self.name)
+        try:
+            _load(self.name)
+        except UserError as error:
+            raise UserError(f"{error} Or do without it: {self.without}.") from error
         # One text at a time: in a padded batch, a vector's last digits depend on its neighbours.
         return np.array([_embed(self.name, text) for text in texts], dtype=np.float32)
 
@@ -48,6 +53,7 @@ class MiniLm:
         path = home / "diagrade" / "embeddings" / f"{digest[:32]}.npy"
         with suppress(OSError, ValueError, EOFError):
             return np.asarray(np.load(path), dtype=np.float32)
+        self.embed([])
         note(f"Embedding {len(texts)} example questions, to be kept in {path.parent}.")
         batches = (texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
         vectors = np.concatenate([_embed_batch(self.name, batch) for batch in batches])
@@ -108,8 +114,7 @@ def _load(name: str) -> tuple[Any, Any]:
         cause = str(error).partition("\n")[0]
         raise UserError(
             f"Can't load the embedding model '{name}': {cause} Download it once with "
-            f"`hf download {name}`, or do without it: --rd_mcts.prior_similarity 0 "
-            "--rd_mcts.question_embeddings false."
+            f"`hf download {name}`."
         ) from error
     return tokenizer, model.eval()
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+from diagrade.errors import UserError
 from diagrade.images.picture import Picture
 
 MAX_NEW_TOKENS = 1024
@@ -50,6 +51,14 @@ class Reply:
     """The probability that the model gave the whole reply. None: the back end doesn't say."""
     refused: bool = False
     """Whether the model or its provider's filter declined to answer."""
+
+
+class CallsFailedError(UserError):
+    """Some calls failed in a way that may pass. `replies` has None for each of those."""
+
+    def __init__(self, message: str, replies: Sequence[Reply | None]) -> None:
+        super().__init__(message)
+        self.replies = replies
 
 
 @runtime_checkable

@@ -52,3 +52,7 @@ class Answer:
     """For a method that votes: what it read from the image, and then from each view."""
     trace: Mapping[str, Any] = field(default_factory=dict)
     """How the answer was reached, as JSON values. `ask` prints its "explanation"."""
+    empty: int = 0
+    refused: int = 0
+    cut_off: int = 0
+    """How many of the replies were empty, were refused, and hit their token cap."""

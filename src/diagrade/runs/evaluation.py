@@ -1,34 +1,31 @@
 """The plain loop that asks methods a dataset's questions. It knows nothing of devices or ranks."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from typing import Literal
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import ViewPlan
-from diagrade.images.picture import Picture
-from diagrade.images.views import make_view, view_cell
-from diagrade.methods.protocol import answers_of, votes_over_views
-from diagrade.models.cache import CachedModel
+from diagrade.datasets.stored import numbers_by_image
+from diagrade.methods.protocol import answers_of, answers_within, votes_over_views
+from diagrade.models.cache import CachedModel, ReplyStore
 from diagrade.models.capped import CappedModel, Caps
 from diagrade.models.meter import Meter
-from diagrade.models.protocol import Model
-from diagrade.questions.example import Example, by_image
+from diagrade.models.protocol import CallsFailedError, Model
+from diagrade.progress import warn
+from diagrade.questions.example import Example
 from diagrade.questions.types import Answer
 from diagrade.runs.methods import Labelled
-from diagrade.scoring.prediction import Key, Prediction
+from diagrade.runs.views import View, sliced, view_count, views_of
+from diagrade.scoring.prediction import Key, Prediction, SliceAnswer
 
 Protocol = Literal["paper", "matched"]
 Ask = tuple[Example, int]
 """A question, and the view that it is asked on."""
 
-
-@dataclass(frozen=True)
-class View:
-    picture: Picture
-    perturbation: str | None = None
-    intensity: str | None = None
+_FAILURES_IN_A_ROW = 3
 
 
 @dataclass
@@ -40,79 +37,103 @@ class Evaluation:
     protocol: Protocol
     batch_size: int
     caps: Caps
+    store: ReplyStore | None = None
+    failure: CallsFailedError | None = None
+    """The latest failure that left some questions for the next run."""
+    _failures: int = 0
     _encoded: dict[str, set[str]] = field(default_factory=dict)
 
     @cached_property
-    def batches(self) -> list[list[Example]]:
-        """Whole images, up to `batch_size` asks. The same for any number of ranks."""
-        batches: list[list[Example]] = []
+    def batches(self) -> list[Sequence[int]]:
+        """The numbers of whole images' rows, up to `batch_size` asks, for any number of ranks."""
+        sizes = [1 + view_count(example, self.views.count) for example in self.examples]
+        batches: list[array[int]] = []
         room = 0
-        for group in by_image(self.examples):
-            size = sum(1 + view_count(example, self.views.count) for example in group)
+        for numbers in numbers_by_image(self.examples):
+            size = sum(sizes[number] for number in numbers)
             if size > room:
-                batches.append([])
+                batches.append(array("l"))
                 room = self.batch_size
-            batches[-1] += group
+            batches[-1].extend(numbers)
             room -= size
-        return batches
+        return list(batches)
+
+    def rows(self, batch: Sequence[int]) -> list[Example]:
+        return [self.examples[number] for number in batch]
 
     def pending(
-        self, batch: Sequence[Example], method: Labelled, done: Collection[Key]
+        self, examples: Iterable[Example], method: Labelled, done: Collection[Key]
     ) -> list[Ask]:
-        once = self._answers_once(method)
+        once = self.answers_once(method)
         return [
             (example, view)
-            for example in batch
+            for example in examples
             for view in range(1 if once else 1 + view_count(example, self.views.count))
             if (example.id, method.label, view) not in done
         ]
 
-    def run(
-        self, model: Model, batch: Sequence[Example], done: Collection[Key] = ()
-    ) -> Iterator[list[Prediction]]:
-        """Each method's predictions for one batch, as soon as it has them."""
-        shared, views = CachedModel(CappedModel(model, self.caps)), cache(self._views)
-        for method in self.methods:
-            asks = self.pending(batch, method, done)
-            if not asks:
-                continue
-            shown, queries = [], []
-            for example, index in asks:
-                available = views(example.image, example.views)
-                beside = (
-                    tuple(v.picture for v in available[1:]) if self._answers_once(method) else ()
-                )
-                shown.append(available[index])
-                queries.append(example.query(available[index].picture, beside))
-            meter = Meter(shared, self._encoded.setdefault(method.label, set()))
-            answers = answers_of(method.method, meter, queries)
-            seconds = meter.seconds / len(queries)
-            yield [
-                _prediction(ask, method.label, view, answer, seconds)
-                for ask, view, answer in zip(asks, shown, answers, strict=True)
-            ]
-
-    def _answers_once(self, method: Labelled) -> bool:
+    def answers_once(self, method: Labelled) -> bool:
         return self.protocol == "paper" and votes_over_views(method.method)
 
-    def _views(self, image: str, ready_made: tuple[str, ...]) -> list[View]:
-        """The clean image, and then its perturbed views."""
-        clean, plan = self.dataset.picture(image), self.views
-        if not plan.count:
-            return [View(clean)]
-        if ready_made:
-            pictures = (self.dataset.picture(file) for file in ready_made[: plan.count])
-            return [View(clean), *(View(Picture.of(p.pixels, clean.origin)) for p in pictures)]
-        clean = clean.capped(plan.long_side)
-        return [View(clean)] + [
-            View(make_view(clean, index, plan.seed), *view_cell(clean, index, plan.seed))
-            for index in range(1, plan.count + 1)
+    def run(
+        self, model: Model, batch: Sequence[int], done: Collection[Key] = ()
+    ) -> Iterator[list[Prediction]]:
+        """Each method's predictions for one batch, as soon as it has them."""
+        shared, examples = CachedModel(CappedModel(model, self.caps), self.store), self.rows(batch)
+        views = cache(partial(views_of, self.dataset, self.views))
+        for method in self.methods:
+            if not (asks := self.pending(examples, method, done)):
+                continue
+            meter = Meter(shared, self._encoded.setdefault(method.label, set()))
+            try:
+                rows = self._answer(method, meter, asks, lambda row: views(row.image, row.views))
+            except CallsFailedError as error:
+                self._leave_for_later(error, len(asks))
+                continue
+            self._failures = 0
+            yield rows
+
+    def _answer(
+        self,
+        method: Labelled,
+        meter: Meter,
+        asks: Sequence[Ask],
+        views: Callable[[Example], list[View]],
+    ) -> list[Prediction]:
+        once = self.answers_once(method)
+        shown = [views(example)[index] for example, index in asks]
+        queries = [
+            example.query(view.picture, tuple(v.picture for v in views(example)[1:] if once))
+            for (example, _), view in zip(asks, shown, strict=True)
         ]
+        meter.restart()  # Making the benchmark's views isn't the method's work.
+        answers = answers_of(method.method, meter, queries)
+        seconds = meter.seconds / len(asks)
+        rows = [
+            _prediction(ask, method.label, view, answer, seconds)
+            for ask, view, answer in zip(asks, shown, answers, strict=True)
+        ]
+        if not once:
+            return rows
+        parts = [
+            (at, name, replace(queries[at], views=pictures))
+            for at, (example, _) in enumerate(asks)
+            for name, pictures in sliced(views(example)).items()
+        ]
+        meter.restart()
+        again = answers_within(method.method, meter, [query for *_, query in parts])
+        for (at, name, query), answer in zip(parts, again, strict=True):
+            said = answer.replies[len(answer.votes) :]
+            rows[at].slices[name] = SliceAnswer(answer.items, len(query.views), answer.votes, said)
+        calls, seconds = meter.calls / len(rows), round(meter.seconds / len(rows), 6)
+        return [replace(r, slice_calls=calls, slice_seconds=seconds) if parts else r for r in rows]
 
-
-def view_count(example: Example, asked: int) -> int:
-    """How many perturbed views a question has. Ready-made ones replace generated ones."""
-    return min(len(example.views), asked) if example.views else asked
+    def _leave_for_later(self, error: CallsFailedError, answers: int) -> None:
+        """One bad call mustn't end a long job, but a server that is down should."""
+        self.failure, self._failures = error, self._failures + 1
+        if self._failures >= _FAILURES_IN_A_ROW:
+            raise error
+        warn(f"Going on without {answers} answers. {error}")
 
 
 def _prediction(ask: Ask, label: str, view: View, answer: Answer, seconds: float) -> Prediction:
@@ -133,4 +154,7 @@ def _prediction(ask: Ask, label: str, view: View, answer: Answer, seconds: float
         votes=answer.votes,
         replies=answer.replies,
         trace=dict(answer.trace),
+        empty=answer.empty,
+        refused=answer.refused,
+        cut_off=answer.cut_off,
     )

@@ -80,7 +80,7 @@ def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Itera
     with locked(folder / _LOCK, folder):
         # Through JSON, so that it compares equal to a stored copy of itself.
         manifest = RunManifest.model_validate_json(wanted.model_dump_json())
-        if (folder / "manifest.json").exists() and _has_results(folder):
+        if (folder / "manifest.json").exists() and has_results(folder):
             manifest = _continued(folder, read_manifest(folder), manifest)
         else:
             libraries = {name: version(name) for name in _LIBRARIES}
@@ -92,7 +92,7 @@ def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Itera
         yield manifest
 
 
-def _has_results(folder: Path) -> bool:
+def has_results(folder: Path) -> bool:
     """A run that failed before its first result may start over with corrected settings."""
     return any(path.stat().st_size for pattern in _RESULTS for path in folder.glob(pattern))
 

@@ -1,7 +1,11 @@
 """A run's predictions: appended by each rank to a file of its own, and gathered into one."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -25,10 +29,37 @@ def read_predictions(folder: Path) -> Iterator[Prediction]:
     """Every rank's rows, each once."""
     seen: set[Key] = set()
     for path in _files(folder):
-        for row in _read(path):
+        for _, row in _read(path):
             if row.key not in seen:
                 seen.add(row.key)
                 yield row
+
+
+def answered(folder: Path) -> set[Key]:
+    rows = (row for path in _files(folder) for _, row in _read(path))
+    return {(sys.intern(row.id), sys.intern(row.method), row.view) for row in rows}
+
+
+@contextmanager
+def predictions_by_question(folder: Path) -> Iterator[Callable[[str], list[Prediction]]]:
+    """A look-up of each question's rows, which holds only their places in memory."""
+    paths, places = _files(folder), defaultdict[str, "array[int]"](lambda: array("q"))
+    for number, path in enumerate(paths):
+        for offset, row in _read(path):
+            places[row.id].append(offset * len(paths) + number)
+    with ExitStack() as stack:
+        files = [stack.enter_context(path.open("rb")) for path in paths]
+
+        def rows_of(question: str) -> list[Prediction]:
+            rows: dict[Key, Prediction] = {}
+            for place in places.get(question, ()):
+                offset, number = divmod(place, len(paths))
+                files[number].seek(offset)
+                row = _ROW.validate_json(files[number].readline())
+                rows.setdefault(row.key, row)
+            return list(rows.values())
+
+        yield rows_of
 
 
 def gather_predictions(folder: Path) -> None:
@@ -54,15 +85,18 @@ def _write(path: Path, rows: Iterable[Prediction]) -> None:
         file.writelines(map(_line, rows))
 
 
-def _read(path: Path) -> Iterator[Prediction]:
+def _read(path: Path) -> Iterator[tuple[int, Prediction]]:
+    """Each row, after its offset in the file."""
+    offset = 0
     with path.open("rb") as file:
         for number, line in enumerate(file, start=1):
             try:
                 if line.strip():
-                    yield _ROW.validate_json(line)
+                    yield offset, _ROW.validate_json(line)
             except ValidationError as error:
                 if line.endswith(b"\n"):  # Otherwise a killed job tore it, and it is asked again.
                     raise UserError(
                         f"{path}:{number}: this row is damaged. Delete the line, and run the same "
                         "command to have its question asked again."
                     ) from error
+            offset += len(line)

@@ -1,21 +1,18 @@
 """A run's questions and metrics. Every metric is computed from the run folder alone."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from diagrade.errors import require
 from diagrade.files import read_json, write_json, write_jsonl
 from diagrade.progress import warn
 from diagrade.questions.example import Example
-from diagrade.runs.evaluation import view_count
 from diagrade.runs.folder import read_manifest
-from diagrade.runs.predictions import read_predictions
+from diagrade.runs.predictions import predictions_by_question
+from diagrade.runs.views import view_count
 from diagrade.scoring.metrics import Metrics
 from diagrade.scoring.outcome import Outcome
-from diagrade.scoring.prediction import Prediction
-from diagrade.scoring.slices import score
+from diagrade.scoring.slices import Scorer
 
 _MOSTLY = 0.5
 
@@ -24,27 +21,39 @@ def write_questions(folder: Path, examples: Sequence[Example]) -> None:
     write_jsonl(folder / "questions.jsonl", (example.row() for example in examples))
 
 
-def read_questions(folder: Path) -> list[Example]:
+def read_questions(folder: Path) -> Iterator[Example]:
     with (folder / "questions.jsonl").open("rb") as file:
-        return [Example.model_validate_json(line) for line in file]
+        yield from map(Example.model_validate_json, file)
+
+
+def read_outcomes(folder: Path) -> Iterator[tuple[str, Outcome | None]]:
+    """Each method's label and outcome, question by question. None is one that isn't answered."""
+    manifest = read_manifest(folder)
+    views, protocol = manifest.identity["views"], manifest.identity["protocol"]
+    with predictions_by_question(folder) as rows_of:
+        for example in read_questions(folder):
+            rows, count = rows_of(example.id), view_count(example, views)
+            for label, method in manifest.methods.items():
+                own = [row for row in rows if row.method == label]
+                due = 1 if protocol == "paper" and method["votes_over_views"] else 1 + count
+                yield label, Outcome.of(example, own, count) if len(own) == due else None
 
 
 def score_run(folder: Path) -> Metrics:
     """Score every method that has answered every question, and write `metrics.json`."""
-    manifest, examples = read_manifest(folder), read_questions(folder)
-    views, protocol = manifest.identity["views"], manifest.identity["protocol"]
-    rows: dict[tuple[str, str], list[Prediction]] = defaultdict(list)
-    for row in read_predictions(folder):
-        rows[row.method, row.id].append(replace(row, replies=(), trace={}))  # They are bulky.
-    metrics: Metrics = {}
-    for label, method in manifest.methods.items():
-        once = protocol == "paper" and method["votes_over_views"]
-        asked = [(e, rows[label, e.id], view_count(e, views)) for e in examples]
-        if any(len(found) != (1 if once else 1 + count) for _, found, count in asked):
+    manifest = read_manifest(folder)
+    robustness, perturbed = manifest.identity["robustness"], manifest.identity["views"] > 0
+    scorers = {
+        name: Scorer(robustness=robustness, perturbed=perturbed) for name in manifest.methods
+    }
+    for label, outcome in read_outcomes(folder):
+        if outcome is None and scorers.pop(label, None):
             warn(f"{label} hasn't answered every question in {folder}, so it has no metrics yet.")
-            continue
-        outcomes = [Outcome.of(*question) for question in asked]
-        scores = score(outcomes, robustness=manifest.identity["robustness"], perturbed=views > 0)
+        elif outcome and label in scorers:
+            scorers[label].add(outcome)
+    metrics: Metrics = {}
+    for label, scorer in scorers.items():
+        scores = scorer.metrics()
         if scores["unanswered"] > _MOSTLY:
             warn(
                 f"No answer could be read for {scores['unanswered']:.0%} of {label}'s questions. "

@@ -1,82 +1,83 @@
-"""The metrics of a set of outcomes. A metric that has no question to stand on is left out."""
+"""What one outcome adds to each metric.
 
-from collections.abc import Iterable, Sequence
+Every metric is a ratio of two sums over questions. So a run of any size is scored in one pass, and
+a bootstrap needs only each image's sums.
+"""
+
 from statistics import fmean
 
+from diagrade.scoring.errors import ERRORS, error_of
 from diagrade.scoring.outcome import Outcome
 
 Metrics = dict[str, float]
+Terms = dict[str, tuple[float, float]]
+"""Each metric's numerator and denominator. A metric that doesn't apply is left out."""
 
+PERCENTAGES = frozenset({"ca", "ca_strict", "prs", "prs_strict", "vdc", "view_accuracy", *ERRORS})
 _COSTS = ("calls", "prompt_tokens", "completion_tokens", "seconds", "unreadable")
+_REPLY_FAULTS = ("empty", "refused", "cut_off")
 
 
-def overlap(outcomes: Sequence[Outcome]) -> Metrics:
-    """Micro precision, recall and F1 over the item sets of the clean view's answers."""
-    verdicts = [outcome.verdicts[0] for outcome in outcomes]
-    hits = sum(verdict.hits for verdict in verdicts)
-    predicted = sum(verdict.predicted for verdict in verdicts)
-    gold = sum(verdict.gold for verdict in verdicts)
-    return {
-        "precision": hits / predicted if predicted else 0.0,
-        "recall": hits / gold,
-        "f1": 2 * hits / (predicted + gold),
-    }
-
-
-def accuracy(outcomes: Sequence[Outcome]) -> float:
-    return fmean(outcome.verdicts[0].right for outcome in outcomes)
-
-
-def relational(outcomes: Sequence[Outcome]) -> Metrics:
-    """RD-Bench's RS, LSS and GCSR, from 0 to 1."""
-    retrieval = [o for o in outcomes if o.example.level in (1, 2)]
-    local = [o for o in outcomes if o.example.level == 3]
-    constrained = [o for o in outcomes if o.example.level == 4 and o.example.constraints]
-    unconstrained = [o for o in outcomes if o.example.level == 4 and not o.example.constraints]
-    metrics = {}
-    if retrieval:
-        metrics["rs"] = overlap(retrieval)["f1"]
-    if local:
-        metrics["lss"] = overlap(local)["f1"]
-    if constrained:
-        metrics["gcsr"] = accuracy(constrained)
-    if unconstrained:
-        metrics["gcsr_exact_match"] = accuracy(unconstrained)
-    return metrics
-
-
-def clean(outcomes: Sequence[Outcome]) -> Metrics:
-    """CA, in percent."""
-    metrics = {"ca": 100 * accuracy(outcomes)}
-    if any(outcome.example.tolerance for outcome in outcomes):
-        metrics["ca_strict"] = _percent(outcome.strictly_right[0] for outcome in outcomes)
-    return metrics
-
-
-def robust(outcomes: Sequence[Outcome]) -> Metrics:
-    """PRS (the paper's equation 5), VDC (6 and 7) and accuracy per perturbed view, in percent."""
-    metrics = {"prs": _percent(all(v.right for v in outcome.verdicts) for outcome in outcomes)}
-    if any(outcome.example.tolerance for outcome in outcomes):
-        metrics["prs_strict"] = _percent(all(outcome.strictly_right) for outcome in outcomes)
-    agreements = [outcome.agreements for outcome in outcomes if outcome.agreements]
-    if len(agreements) == len(outcomes):
-        metrics["vdc"] = _percent(map(fmean, agreements))
-    perturbed = [verdict.right for outcome in outcomes for verdict in outcome.verdicts[1:]]
+def quality(outcome: Outcome, *, robustness: bool, perturbed: bool) -> Terms:
+    """`robustness` asks for CA in place of accuracy, and `perturbed` says that views were asked."""
+    verdict, terms = outcome.verdicts[0], _relational(outcome)
+    if robustness:
+        terms |= {"ca": (verdict.right, 1), "ca_strict": (outcome.strictly_right[0], 1)}
+    else:
+        terms["accuracy"] = verdict.right, 1
     if perturbed:
-        metrics["view_accuracy"] = _percent(perturbed)
-    return metrics
-
-
-def costs(outcomes: Sequence[Outcome]) -> Metrics:
-    """What it takes to answer a question once. Asking it on eleven images is eleven answers."""
-    rows = [row for outcome in outcomes for row in outcome.rows]
-    return {
-        **{f"{cost}_per_question": fmean(getattr(row, cost) for row in rows) for cost in _COSTS},
-        "unanswered": fmean(not row.answer for row in rows),
-        "from_model": fmean(row.source in ("model", "evidence") for row in rows),
-        "total_calls": sum(row.calls for row in rows),
+        terms |= robust(outcome)
+    if robustness:
+        error = error_of(outcome)
+        terms |= {name: (name == error, 1) for name in (ERRORS if perturbed else ERRORS[:-1])}
+    return terms | {
+        "precision": (verdict.hits, verdict.predicted),
+        "recall": (verdict.hits, verdict.gold),
+        "f1": _f1(outcome),
     }
 
 
-def _percent(values: Iterable[float]) -> float:
-    return 100 * fmean(values)
+def robust(outcome: Outcome) -> Terms:
+    """PRS (the paper's equation 5), VDC (6 and 7) and accuracy per perturbed view."""
+    terms: Terms = {
+        "prs": (all(verdict.right for verdict in outcome.verdicts), 1),
+        "prs_strict": (all(outcome.strictly_right), 1),
+    }
+    if outcome.agreements:
+        terms["vdc"] = fmean(outcome.agreements), 1
+    if views := outcome.verdicts[1:]:
+        terms["view_accuracy"] = sum(verdict.right for verdict in views), len(views)
+    return terms
+
+
+def costs(outcome: Outcome) -> Terms:
+    """What it takes to answer a question once. Asking it on eleven images is eleven answers."""
+    rows, count = outcome.rows, len(outcome.rows)
+    names = (*_COSTS, *_REPLY_FAULTS, *(("slice_calls", "slice_seconds") if rows[0].slices else ()))
+    terms: Terms = {
+        f"{name}_per_question": (sum(getattr(row, name) for row in rows), count) for name in names
+    }
+    terms["unanswered"] = sum(not row.answer for row in rows), count
+    terms["from_model"] = sum(row.source in ("model", "evidence") for row in rows), count
+    if all("corrections" in row.trace for row in rows):
+        terms["self_corrected"] = sum(bool(row.trace["corrections"]) for row in rows), count
+    # A vote that stopped early has only a lower bound.
+    if all(
+        "consistency" in row.trace and len(row.votes) == row.trace.get("voters") for row in rows
+    ):
+        terms["consistency"] = sum(row.trace["consistency"] for row in rows), count
+    return terms
+
+
+def _relational(outcome: Outcome) -> Terms:
+    """RD-Bench's RS, LSS and GCSR."""
+    level = outcome.example.level
+    if level == 4:
+        name = "gcsr" if outcome.example.constraints else "gcsr_exact_match"
+        return {name: (outcome.verdicts[0].right, 1)}
+    return {"lss" if level == 3 else "rs": _f1(outcome)} if level else {}
+
+
+def _f1(outcome: Outcome) -> tuple[float, float]:
+    verdict = outcome.verdicts[0]
+    return 2 * verdict.hits, verdict.predicted + verdict.gold

@@ -1,12 +1,12 @@
 """All that one method said about one question, judged."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from diagrade.questions.canonical import comparable
 from diagrade.questions.example import Example
 from diagrade.scoring.judge import Verdict, judge
-from diagrade.scoring.prediction import Prediction
+from diagrade.scoring.prediction import VIEW_FIELDS, Prediction
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,19 @@ class Outcome:
         complete = len(keys) == views + 1
         return cls(example, tuple(rows), verdicts, strict, agreements if complete else None)
 
-    def within(self, field: str, value: str) -> "Outcome":
+    def by_view(self) -> dict[tuple[str, str], "Outcome"]:
+        """This outcome for each type and each intensity of view, as (field, value)."""
+        parts, first = {}, self.rows[0]
+        for name, again in first.slices.items():
+            field, _, value = name.partition("=")
+            row = replace(first, answer=again.answer, votes=again.votes, slices={})
+            parts[field, value] = Outcome.of(self.example, [row], again.views)
+        for field in VIEW_FIELDS:
+            for value in {getattr(row, field) for row in self.rows} - {None}:
+                parts[field, value] = self._within(field, value)
+        return parts
+
+    def _within(self, field: str, value: str) -> "Outcome":
         """This outcome on the clean view and those views whose `field` is `value`."""
         kept = [at for at, row in enumerate(self.rows) if at == 0 or getattr(row, field) == value]
         return Outcome(

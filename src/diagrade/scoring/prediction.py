@@ -8,6 +8,18 @@ from pydantic.dataclasses import dataclass
 from diagrade.questions.types import Items
 
 Key = tuple[str, str, int]
+VIEW_FIELDS = ("perturbation", "intensity")
+
+
+@dataclass(frozen=True, slots=True)
+class SliceAnswer:
+    """A voting method's answer from the clean image and the views of one type or intensity."""
+
+    answer: Items
+    views: int
+    votes: tuple[Items, ...] = ()
+    replies: tuple[str, ...] = ()
+    """Those that aren't votes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +41,14 @@ class Prediction:
     votes: tuple[Items, ...] = ()
     replies: tuple[str, ...] = ()
     trace: dict[str, Any] = field(default_factory=dict)
+    empty: int = 0
+    refused: int = 0
+    cut_off: int = 0
+    slices: dict[str, SliceAnswer] = field(default_factory=dict)
+    """By the slice's name, such as `intensity=low`."""
+    slice_calls: float = 0.0
+    slice_seconds: float = 0.0
+    """What the slices took beyond the answer itself, spread evenly over the batch."""
 
     @property
     def key(self) -> Key:

@@ -1,10 +1,12 @@
 """A method's metrics, whole and in slices, under their public names."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from diagrade.scoring.metrics import Metrics, accuracy, clean, costs, overlap, relational, robust
+from diagrade.scoring.metrics import PERCENTAGES, Metrics, Terms, costs, quality, robust
 from diagrade.scoring.outcome import Outcome
+from diagrade.scoring.prediction import VIEW_FIELDS
 
 QUESTION_FIELDS = (
     "level",
@@ -16,43 +18,75 @@ QUESTION_FIELDS = (
     "skill",
     "source",
     "form",
+    "answer_type",
     "nodes",
     "edges",
 )
-VIEW_FIELDS = ("perturbation", "intensity")
+# Over only some of the questions, these would be of a biased part.
+_ALL_OR_NOTHING = ("vdc", "consistency", "slice_calls_per_question", "slice_seconds_per_question")
 
 
-def score(outcomes: Sequence[Outcome], *, robustness: bool, perturbed: bool) -> Metrics:
-    """Names such as `gcsr` and `gcsr/category=flowchart`.
+@dataclass
+class _Sums:
+    questions: int = 0
+    tolerant: bool = False
+    totals: dict[str, list[float]] = field(default_factory=dict)
+    """Each metric's numerator, denominator and number of questions."""
 
-    `robustness` asks for CA in place of accuracy, and `perturbed` says that views were asked.
-    """
+    def add(self, outcome: Outcome, terms: Terms) -> None:
+        self.questions += 1
+        self.tolerant |= bool(outcome.example.tolerance)
+        for name, (top, bottom) in terms.items():
+            total = self.totals.setdefault(name, [0, 0, 0])
+            total[0] += top
+            total[1] += bottom
+            total[2] += 1
 
-    def quality(part: Sequence[Outcome]) -> Metrics:
+    def metrics(self) -> Metrics:
         return {
-            **relational(part),
-            **(clean(part) if robustness else {"accuracy": accuracy(part)}),
-            **(robust(part) if perturbed else {}),
-            **overlap(part),
-            "questions": len(part),
+            name: (100 if name in PERCENTAGES else 1) * (top / bottom if bottom else 0.0)
+            for name, (top, bottom, count) in self.totals.items()
+            if (self.tolerant or not name.endswith("_strict"))
+            and (count == self.questions or name not in _ALL_OR_NOTHING)
         }
 
-    images = {outcome.example.image for outcome in outcomes}
-    metrics = {**quality(outcomes), "images": len(images), **costs(outcomes)}
-    for field in QUESTION_FIELDS:
-        groups = defaultdict(list)
-        for outcome in outcomes:
-            if isinstance(value := getattr(outcome.example, field, None), str | int):
-                groups[str(value)].append(outcome)
-        for value in sorted(groups, key=lambda text: (text.isdecimal() and len(text), text)):
-            metrics |= _named(quality(groups[value]), field, value)
-    for field in VIEW_FIELDS:
-        values = {getattr(row, field) for outcome in outcomes for row in outcome.rows} - {None}
-        for value in sorted(values):
-            parts = (outcome.within(field, value) for outcome in outcomes)
-            metrics |= _named(robust([part for part in parts if len(part.rows) > 1]), field, value)
-    return metrics
+
+class Scorer:
+    """Takes one method's outcomes one by one, and keeps only sums."""
+
+    def __init__(self, *, robustness: bool, perturbed: bool) -> None:
+        self._robustness, self._perturbed = robustness, perturbed
+        self._whole, self._images, self._calls = _Sums(), set[str](), 0
+        self._slices: dict[str, dict[str, _Sums]] = defaultdict(lambda: defaultdict(_Sums))
+        self._unsliced = False
+
+    def add(self, outcome: Outcome) -> None:
+        terms = quality(outcome, robustness=self._robustness, perturbed=self._perturbed)
+        self._whole.add(outcome, terms | costs(outcome))
+        self._images.add(outcome.example.image)
+        self._calls += sum(row.calls for row in outcome.rows)
+        for name in QUESTION_FIELDS:
+            if isinstance(value := getattr(outcome.example, name, None), str | int):
+                self._slices[name][str(value)].add(outcome, terms)
+        parts = outcome.by_view()
+        self._unsliced |= len(outcome.rows) == 1 and not parts
+        for (name, value), part in parts.items():
+            self._slices[name][value].add(part, robust(part))
+
+    def metrics(self) -> Metrics:
+        """Names such as `gcsr` and `gcsr/category=flowchart`."""
+        counts = {"questions": self._whole.questions, "images": len(self._images)}
+        metrics = {**self._whole.metrics(), **counts, "total_calls": self._calls}
+        for name in (*QUESTION_FIELDS, *(() if self._unsliced else VIEW_FIELDS)):
+            groups = self._slices[name]
+            for value in sorted(groups, key=lambda text: (text.isdecimal() and len(text), text)):
+                figures = groups[value].metrics() | {"questions": groups[value].questions}
+                metrics |= {f"{metric}/{name}={value}": v for metric, v in figures.items()}
+        return metrics
 
 
-def _named(metrics: Metrics, field: str, value: str) -> Metrics:
-    return {f"{name}/{field}={value}": figure for name, figure in metrics.items()}
+def score(outcomes: Iterable[Outcome], *, robustness: bool, perturbed: bool) -> Metrics:
+    scorer = Scorer(robustness=robustness, perturbed=perturbed)
+    for outcome in outcomes:
+        scorer.add(outcome)
+    return scorer.metrics()

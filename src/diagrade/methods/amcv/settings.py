@@ -11,19 +11,32 @@ class AmcvSettings:
     """AMCV.
 
     Args:
-        n: How many perturbed views vote, beside the image itself.
+        n: How many views vote, beside the image itself.
         tau: The share of the votes below which the model is asked to correct itself.
         rounds: The most rounds of self-correction. 0 is the plain majority vote.
-        stop: all asks every view. decided stops once the rest can't change the answer. auto is
-            all under the paper protocol, whose VDC needs every vote, and otherwise decided.
+        stop: all asks every view. decided stops once the rest can't change the answer, and
+            adaptive once they probably won't. auto is all under the paper protocol, whose VDC
+            needs every vote, and otherwise decided.
+        views: perturb votes over damaged copies, as the paper does, and restore over repaired ones.
+        certainty: adaptive stops once the leader is this likely to be the commonest answer.
+        confidence: adaptive stops after a first reply that had this probability. null never does.
+        similarity: Free-text answers whose embeddings have this cosine vote together. null
+            compares their canonical spelling alone.
     """
 
     n: int = 10
     tau: float = 0.6
     rounds: int = 1
-    stop: Literal["auto", "all", "decided"] = "auto"
+    stop: Literal["auto", "all", "decided", "adaptive"] = "auto"
+    views: Literal["perturb", "restore"] = "perturb"
+    certainty: float = 0.9
+    confidence: float | None = 0.9
+    similarity: float | None = None
 
     def __post_init__(self) -> None:
         require(self.n >= 1, "--amcv.n must be 1 or more.")
-        require(0 <= self.tau <= 1, "--amcv.tau must be from 0 to 1.")
         require(self.rounds >= 0, "--amcv.rounds can't be negative.")
+        require(0.5 < self.certainty <= 1, "--amcv.certainty must be over 0.5, and at most 1.")
+        for name in ("tau", "confidence", "similarity"):
+            value = getattr(self, name)
+            require(value is None or 0 <= value <= 1, f"--amcv.{name} must be from 0 to 1.")

@@ -1,5 +1,6 @@
 """Counting votes."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,6 +42,15 @@ class Tally:
         """The fewest further votes that could settle it; or all, as self-correction lists them."""
         outstanding = self.total - self.cast
         return next((more for more in range(outstanding) if self.settled(tau, more)), outstanding)
+
+    def certainty(self, more: int = 0) -> float:
+        """The chance that the leader, given `more` votes, is commoner than the runner-up.
+
+        This is P(p > 1/2) for p ~ Beta(lead + 1, second + 1), which is a binomial sum.
+        """
+        lead = self._count(0) + more
+        trials = lead + self._count(1) + 1
+        return sum(math.comb(trials, wins) for wins in range(lead + 1)) / (1 << trials)
 
     def _count(self, place: int) -> int:
         return self.ranking[place][1] if place < len(self.ranking) else 0

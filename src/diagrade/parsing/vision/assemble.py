@@ -6,11 +6,11 @@ from dataclasses import replace
 import networkx as nx
 
 from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.images.raster import Rect
 from diagrade.parsing.vision.covers import HIDDEN
 from diagrade.parsing.vision.fishbone import Cause
 from diagrade.parsing.vision.hidden import with_covers_explained
 from diagrade.parsing.vision.links import Link, is_headless
-from diagrade.parsing.vision.raster import Rect
 from diagrade.parsing.vision.scene import FishboneScene, Scene
 from diagrade.parsing.vision.verdict import is_diagram
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from diagrade.images.raster import Image, Mask, blobs, distance_to
 from diagrade.parsing.vision.ports import flares_at
-from diagrade.parsing.vision.raster import Image, Mask, blobs, distance_to
 from diagrade.parsing.vision.text import Text
 from diagrade.parsing.vision.wires import Network, Wire, loose_ends
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from diagrade.parsing.vision.raster import Image, Mask, Points, blobs
+from diagrade.images.raster import Image, Mask, Points, blobs
 from diagrade.parsing.vision.regions import filled
 
 _THINNEST_SHAFT = 0.45

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from diagrade.images.raster import Image, Mask, Points, Rect, unit_vector
 from diagrade.parsing.vision.covers import under
-from diagrade.parsing.vision.raster import Image, Mask, Points, Rect, unit_vector
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import TOUCHING, Network, Wire, loose_ends
 

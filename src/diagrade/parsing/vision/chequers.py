@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from diagrade.parsing.vision.raster import Image, blobs
+from diagrade.images.raster import Image, blobs
 
 _DARKEST = 180
 _LEAST_SHARE = 0.1

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from diagrade.images.raster import Image, Mask, Points, Rect, blobs, unlike
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Mask, Points, Rect, blobs, unlike
 from diagrade.parsing.vision.regions import FAINT_STEP
 from diagrade.parsing.vision.text import Text
 

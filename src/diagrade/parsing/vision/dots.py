@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 from scipy.spatial import KDTree
 
-from diagrade.parsing.vision.raster import Image, Mask, Points, blobs, unit_vector
+from diagrade.images.raster import Image, Mask, Points, blobs, unit_vector
 
 _LARGEST_DOT = 0.5
 _WIDEST_STEP = 0.9

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from diagrade.diagram.graph import Shape
-from diagrade.parsing.vision.raster import Image, Mask, Rect, as_bytes, blobs, dilated, disc
+from diagrade.images.raster import Image, Mask, Rect, as_bytes, blobs, dilated, disc
 from diagrade.parsing.vision.regions import filled, polygon
 from diagrade.parsing.vision.shapes import shape_of
 from diagrade.parsing.vision.text import Text, joined

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from diagrade.images.raster import Image, Points, as_bytes, dilated
 from diagrade.parsing.vision.enclosures import Figure, Walls, enclosures
 from diagrade.parsing.vision.likeness import (
     CONVEX,
@@ -15,7 +16,6 @@ from diagrade.parsing.vision.likeness import (
     is_tinted,
 )
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Points, as_bytes, dilated
 from diagrade.parsing.vision.regions import FAINT_STEP, fill_steps
 from diagrade.parsing.vision.text import Text
 

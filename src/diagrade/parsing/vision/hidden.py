@@ -7,8 +7,8 @@ from statistics import median
 import numpy as np
 
 from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.images.raster import Points, Rect
 from diagrade.parsing.vision.covers import HIDDEN
-from diagrade.parsing.vision.raster import Points, Rect
 
 _GUESS, _RUNNER_UP = 0.5, 0.25
 _ROOM_FOR_A_NODE = 1.45

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from diagrade.images.raster import Image
 from diagrade.parsing.vision.links import Link
-from diagrade.parsing.vision.raster import Image
 from diagrade.parsing.vision.text import Text, pieces
 
 _FARTHEST = 4.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from diagrade.parsing.vision.raster import Blob, Image, Mask, Rect, blobs, unlike
+from diagrade.images.raster import Blob, Image, Mask, Rect, blobs, unlike
 
 _SPECK = 0.025
 _INKED = 0.45

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from diagrade.images.raster import Image, Points, dilated, disc
 from diagrade.parsing.vision.enclosures import Figure
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Points, dilated, disc
 from diagrade.parsing.vision.regions import FAINT_STEP
 
 _TINT = 10

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from diagrade.images.raster import Image, distance_to
 from diagrade.parsing.vision.links import Link
 from diagrade.parsing.vision.ports import Port, figure_at, flares_at
-from diagrade.parsing.vision.raster import Image, distance_to
 from diagrade.parsing.vision.routes import Route
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import Network, all_wires

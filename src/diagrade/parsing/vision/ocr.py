@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from diagrade.errors import UserError
-from diagrade.parsing.vision.raster import Image
+from diagrade.images.raster import Image
 from diagrade.parsing.vision.spelling import has_chinese
 
 _STRIDE = 32

@@ -7,19 +7,16 @@ import cv2
 import numpy as np
 
 from diagrade.diagram.graph import Box
+from diagrade.images.noise import denoised
+from diagrade.images.raster import Image, Mask, Rect, blobs
+from diagrade.images.tilt import levelled, marks_on, tilt
 from diagrade.parsing.vision.chequers import without_chequers
-from diagrade.parsing.vision.noise import denoised
-from diagrade.parsing.vision.raster import Image, Mask, Rect, above_half_peak, blobs, contrast
 
 _MOST_PIXELS = 8e6
 _GLYPH_RANGE = (13, 20)
 """Letters are scaled to between these heights, in pixels."""
-_GLYPH_FLOOR = 40
 _MARGIN = 16
-_STEEPEST_TILT = 12
-_TILT_GAIN = 1.15
-"""How much better ink must line up after turning the page, for it to be turned."""
-_TILT_SAMPLE = 20_000
+"""Added around the page, to close shapes that the picture's edge cuts."""
 
 
 @dataclass(frozen=True)
@@ -52,19 +49,15 @@ def prepare_page(picture: Image, smaller: float = 1) -> Page | None:
         return None
     pixels, grain = denoised(_scaled(picture, shrink))
     pixels = without_chequers(pixels)
-    marks = _marks(pixels)
+    marks = marks_on(pixels)
     glyph = _glyph_height(marks)
     if glyph is None:
         return None
     glyph *= smaller
     zoom = min(float(np.clip(glyph, *_GLYPH_RANGE)) / glyph, math.sqrt(_MOST_PIXELS / marks.size))
-    pixels, turn = _levelled(_scaled(pixels, zoom), _tilt(marks))
+    pixels, turn = levelled(_scaled(pixels, zoom), tilt(marks), _MARGIN)
     to_picture = cv2.invertAffineTransform(turn) / (shrink * zoom)
-    return Page(pixels, _marks(pixels), glyph * zoom, grain, to_picture)
-
-
-def _marks(pixels: Image) -> Mask:
-    return above_half_peak(contrast(pixels, reach=21), _GLYPH_FLOOR)
+    return Page(pixels, marks_on(pixels), glyph * zoom, grain, to_picture)
 
 
 def _scaled(pixels: Image, scale: float) -> Image:
@@ -82,29 +75,3 @@ def _glyph_height(marks: Image) -> float | None:
         and 0.22 <= blob.area / blob.rect.area <= 0.85
     ]
     return float(np.percentile(heights, 60)) if len(heights) >= 2 else None
-
-
-def _tilt(marks: Image) -> float:
-    """The turn, in degrees, that best lines ink up in rows and columns."""
-    ys, xs = np.nonzero(marks)
-    sample = np.random.default_rng(0).integers(len(xs), size=_TILT_SAMPLE)
-    xs, ys = xs[sample], ys[sample]
-
-    def alignment(degrees: float) -> float:
-        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        axes = (xs * cos + ys * sin, ys * cos - xs * sin)
-        return sum(float((np.bincount((at - at.min()).astype(int)) ** 2).sum()) for at in axes)
-
-    best = max(np.arange(-_STEEPEST_TILT, _STEEPEST_TILT + 0.1, 0.25).tolist(), key=alignment)
-    return float(best) if alignment(best) > _TILT_GAIN * alignment(0) else 0.0
-
-
-def _levelled(pixels: Image, degrees: float) -> tuple[Image, Image]:
-    """The turned page and its affine map. A margin closes shapes that the picture's edge cuts."""
-    height, width = pixels.shape[:2]
-    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
-    corners = np.array([(0, 0), (width, 0), (0, height), (width, height)]) @ turn[:, :2].T
-    turn[:, 2] = _MARGIN - corners.min(axis=0)
-    size = (np.ptp(corners, axis=0) + 2 * _MARGIN).astype(int).tolist()
-    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    return cv2.warpAffine(pixels, turn, size, borderValue=np.median(rim, axis=0).tolist()), turn

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import networkx as nx
 
-from diagrade.parsing.vision.raster import Mask, Rect
+from diagrade.images.raster import Mask, Rect
 from diagrade.parsing.vision.spelling import has_chinese
 from diagrade.parsing.vision.text import Text, joined
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from diagrade.parsing.vision.raster import Image, Mask, Rect, blobs, distance_to
+from diagrade.images.raster import Image, Mask, Rect, blobs, distance_to
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import Network, Wire, all_wires, loose_ends
 

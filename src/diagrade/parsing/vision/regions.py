@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from diagrade.images.raster import Image, Mask, as_bytes, blobs, disc, strongest_channel
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Mask, as_bytes, blobs, disc, strongest_channel
 
 FAINT_STEP = 12
 """The smallest step in colour, in grey levels, that bounds a patch."""

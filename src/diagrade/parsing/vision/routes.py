@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from diagrade.images.raster import Points, unit_vector
 from diagrade.parsing.vision.ports import Port
-from diagrade.parsing.vision.raster import Points, unit_vector
 from diagrade.parsing.vision.thinning import Pixel
 from diagrade.parsing.vision.wires import Network, Wire, all_wires
 

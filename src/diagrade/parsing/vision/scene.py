@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from statistics import median_low
 
+from diagrade.images.raster import Image, distance_to
 from diagrade.limits import Limits
 from diagrade.parsing.vision.bare import bare_nodes
 from diagrade.parsing.vision.blocks import with_blocks_thinned
@@ -18,7 +19,6 @@ from diagrade.parsing.vision.loops import self_loops
 from diagrade.parsing.vision.page import Page, prepare_page
 from diagrade.parsing.vision.paragraphs import paragraphs
 from diagrade.parsing.vision.ports import Port, find_ports
-from diagrade.parsing.vision.raster import Image, distance_to
 from diagrade.parsing.vision.regions import colour_steps, may_hold_diagram
 from diagrade.parsing.vision.routes import find_routes
 from diagrade.parsing.vision.strokes import (

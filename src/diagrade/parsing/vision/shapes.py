@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from diagrade.diagram.graph import Shape
-from diagrade.parsing.vision.raster import Mask, Points, as_bytes
+from diagrade.images.raster import Mask, Points, as_bytes
 from diagrade.parsing.vision.regions import polygon
 
 _GOOD_FIT = 0.88

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from diagrade.images.raster import Rect, as_bytes, blobs
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Rect, as_bytes, blobs
 
 _HEIGHTS = (0.6, 1.6)
 _LEAST_WIDTH = 0.45

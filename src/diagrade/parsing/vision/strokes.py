@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from diagrade.parsing.vision.enclosures import Figure
-from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import (
+from diagrade.images.raster import (
     Image,
     Mask,
     Rect,
@@ -21,6 +19,8 @@ from diagrade.parsing.vision.raster import (
     distance_to,
     unlike,
 )
+from diagrade.parsing.vision.enclosures import Figure
+from diagrade.parsing.vision.page import Page
 from diagrade.parsing.vision.regions import polygon
 from diagrade.parsing.vision.shapes import diamond_corners
 from diagrade.parsing.vision.text import Text

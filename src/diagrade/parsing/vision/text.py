@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from diagrade.images.raster import Image, Mask, Rect, as_bytes, blobs
 from diagrade.parsing.vision import ocr
 from diagrade.parsing.vision.letters import cut_at_wide_spaces, fitted, mended
 from diagrade.parsing.vision.page import Page
-from diagrade.parsing.vision.raster import Image, Mask, Rect, as_bytes, blobs
 from diagrade.parsing.vision.spelling import CHINESE, has_chinese, is_latin, respelled
 from diagrade.parsing.vision.strays import stray_words
 

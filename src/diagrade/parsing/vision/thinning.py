@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from diagrade.parsing.vision.raster import Image, Mask, Points
+from diagrade.images.raster import Image, Mask, Points
 
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """A pixel's neighbours, clockwise from the north."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from diagrade.images.raster import Image, Rect, as_bytes, blobs, dilated
 from diagrade.parsing.vision.enclosures import Figure
-from diagrade.parsing.vision.raster import Image, Rect, as_bytes, blobs, dilated
 from diagrade.parsing.vision.regions import FAINT_STEP, polygon
 
 _CONVEX_ENOUGH = 0.9

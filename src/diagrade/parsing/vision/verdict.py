@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from diagrade.parsing.vision.raster import Image, blobs, dilated
+from diagrade.images.raster import Image, blobs, dilated
 from diagrade.parsing.vision.scene import Scene
 
 _LEAST_LINKED_SHARE = 0.5

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from diagrade.parsing.vision.raster import Image, Mask, Points, blobs, distance_to, unit_vector
+from diagrade.images.raster import Image, Mask, Points, blobs, distance_to, unit_vector
 from diagrade.parsing.vision.thinning import Pixel, thinned, traced
 
 TOUCHING = 4

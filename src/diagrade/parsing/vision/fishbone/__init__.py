@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from diagrade.images.raster import Rect
 from diagrade.parsing.vision.covers import stand_in, under
 from diagrade.parsing.vision.fishbone.frame import Frame, find_frames
 from diagrade.parsing.vision.fishbone.naming import head_cost, name_lines, rib_cost, sideways_gap
 from diagrade.parsing.vision.fishbone.ribs import Rib, grow_ribs
 from diagrade.parsing.vision.fishbone.segments import Segment, find_segments
-from diagrade.parsing.vision.raster import Rect
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.text import Text
 

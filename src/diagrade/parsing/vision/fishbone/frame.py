@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from diagrade.images.raster import Rect
 from diagrade.parsing.vision.covers import under
 from diagrade.parsing.vision.fishbone.segments import Segment, fitted_segment
-from diagrade.parsing.vision.raster import Rect
 
 SHORTEST_SPINE = 6.0
 _SHORTEST_BONE = 2.2

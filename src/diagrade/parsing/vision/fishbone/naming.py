@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from diagrade.images.raster import Rect
 from diagrade.parsing.vision.fishbone.ribs import Rib
 from diagrade.parsing.vision.fishbone.segments import Segment
-from diagrade.parsing.vision.raster import Rect
 from diagrade.parsing.vision.text import Text
 
 MOST_COST = 3.0

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from diagrade.images.raster import Points
 from diagrade.parsing.vision.fishbone.segments import Segment
-from diagrade.parsing.vision.raster import Points
 
 _SHORTEST_RIB = 0.6
 _OVERHANG = 0.6

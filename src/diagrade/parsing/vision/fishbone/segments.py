@@ -8,7 +8,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from diagrade.parsing.vision.raster import Mask, Points, as_bytes, disc, distance_to, unit_vector
+from diagrade.images.raster import Mask, Points, as_bytes, disc, distance_to, unit_vector
 from diagrade.parsing.vision.thinning import thinned, traced
 
 _HOLLOW = 0.45

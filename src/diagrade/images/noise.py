@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from diagrade.parsing.vision.blur import unblurred
-from diagrade.parsing.vision.raster import Image, Mask, as_bytes, strongest_channel
+from diagrade.images.blur import unblurred
+from diagrade.images.raster import Image, Mask, as_bytes, strongest_channel
 
 _SPECK_CONTRAST = 100
 _THIN_LINE_CONTRAST = 25

@@ -1,4 +1,4 @@
-"""Rectangles, masks and the few pixel operations that every stage uses."""
+"""Rectangles, masks and the few pixel operations that repairing and parsing share."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

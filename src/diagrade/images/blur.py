@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy import fft
 
-from diagrade.parsing.vision.raster import Image, Points
+from diagrade.images.raster import Image, Points
 
 _SAMPLE = 384
 _STREAKS = (2.5, 40)
