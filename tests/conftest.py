@@ -1,9 +1,10 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("tests.folders")
+pytest.register_assert_rewrite("tests.folders", "tests.models.local.cases")
 os.environ["CUDA_VISIBLE_DEVICES"] = ""  # The tests compare exact float32 results.
 # Tests of W&B itself ask for offline mode. The others are quicker without it.
 os.environ.update(
@@ -20,17 +21,26 @@ def samples():
 
 
 @pytest.fixture(scope="session")
-def tiny_model(tmp_path_factory):
+def tiny(tmp_path_factory):
+    """Gives the folder of a family's tiny model."""
     from tests.tiny import save_tiny_model
 
-    return str(save_tiny_model(tmp_path_factory.mktemp("tiny-smolvlm")))
+    @cache
+    def folder(family):
+        name = "smolvlm" if family == "idefics3" else family
+        return str(save_tiny_model(tmp_path_factory.mktemp(f"tiny-{name}"), family))
+
+    return folder
 
 
 @pytest.fixture(scope="session")
-def tiny_llava(tmp_path_factory):
-    from tests.tiny import save_tiny_model
+def tiny_model(tiny):
+    return tiny("idefics3")
 
-    return str(save_tiny_model(tmp_path_factory.mktemp("tiny-llava"), "llava"))
+
+@pytest.fixture(scope="session")
+def tiny_llava(tiny):
+    return tiny("llava")
 
 
 @pytest.fixture

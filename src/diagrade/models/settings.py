@@ -21,14 +21,20 @@ class LocalSettings:
         dtype: The weights' precision. auto is bfloat16 on a GPU that has it, else float32.
         resolution: The long side, in pixels, that the model is shown. null is one tile for
             SmolVLM, and the processor's own choice for other models.
+        max_pixels: The most pixels of one image that the model is shown. Qwen2.5-VL spends a token
+            on every 784. null is the processor's own choice.
         reply_start: Words that begin each short reply for the model. null is "Answer:" for
-            SmolVLM, and nothing for other models.
+            SmolVLM and InstructBLIP, and nothing for other models.
         attention: The attention implementation. FlashAttention needs fast_path false.
         fast_path: Compute each shared prefix once, in training and inference, where the model's
             family allows it. false takes one row for each question.
         pack_tokens: On the fast path, the most tokens that join a first prompt in one sequence.
         batch_size: On the plain path, how many prompts are generated together.
         feature_cache_mb: On the fast path, memory for reusing the frozen vision encoder's output.
+        quantization: Hold the language model's linear layers in 4 or 8 bits, by bitsandbytes.
+        gradient_checkpointing: In training, compute each layer again in place of keeping its
+            activations. The gradients are the same.
+        trust_remote_code: Run Python code that comes with the model.
     """
 
     revision: str | None = None
@@ -40,11 +46,20 @@ class LocalSettings:
     pack_tokens: int = 2048
     batch_size: int = 8
     feature_cache_mb: int = 1024
+    max_pixels: int | None = None
+    quantization: Literal["4bit", "8bit"] | None = None
+    gradient_checkpointing: bool = False
+    trust_remote_code: bool = False
 
     def __post_init__(self) -> None:
         for name in ("resolution", "pack_tokens", "batch_size"):
             value = getattr(self, name)
             require(value is None or value >= 1, f"--local.{name} must be 1 or more, not {value}.")
+        require(
+            self.max_pixels is None or self.max_pixels >= 28 * 28,
+            f"--local.max_pixels is an area, such as 1003520, and {self.max_pixels} is less than "
+            "one token's 784. For a side, use --local.resolution.",
+        )
         require(self.feature_cache_mb >= 0, "--local.feature_cache_mb can't be negative.")
         require(
             not self.fast_path or self.attention in ("sdpa", "eager"),

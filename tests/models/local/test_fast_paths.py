@@ -5,86 +5,50 @@ import torch
 
 from diagrade.errors import UserError
 from diagrade.models.local import decoding
-from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.lora import add_adapter
 from diagrade.models.local.loss import Lesson, summed_loss
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.packing import pack
-from diagrade.models.local.spec import resolve
-from diagrade.models.protocol import Request, Turn
-from diagrade.models.settings import DEFAULT_MODEL, LocalSettings, LoraSettings
-from tests.fakes import picture
+from diagrade.models.protocol import Request
+from diagrade.models.settings import DEFAULT_MODEL, LocalSettings
+from tests.models.local.cases import (
+    LESSONS,
+    ONE,
+    REQUESTS,
+    assert_same_replies,
+    assert_same_training,
+    load,
+    loss_and_gradients,
+    written,
+)
+from tests.tiny import FAMILIES
 
-ONE, TWO = picture(1), picture(2, 90, 40)
-SHOT = Turn((picture(3),), "What is this?", "A block")
-REQUESTS = [
-    Request((ONE,), "What colour is the block?", 24, brief=True),
-    Request((TWO,), "What colour is the block?", 24, brief=True),
-    Request((ONE,), "What shape is it? Spell <image> too.", 3, brief=True),
-    Request((ONE,), "What colour is the block?", 24),
-    Request((ONE,), "What colour is the block?", 24, brief=True),
-    Request((TWO,), "And this?", 24, brief=True, history=(SHOT,)),
-    Request((), "No picture here.", 24),
-]
-LESSONS = [
-    Lesson(replace(request, brief=True), reply)
-    for request, reply in zip(
-        REQUESTS, ["red", "blue; green", "B", "red", "rose", "方块"], strict=False
-    )
-]
 VARIANTS = [
-    {},
-    {"attention": "eager"},
-    {"pack_tokens": 30},
-    {"resolution": 64},
-    {"reply_start": ""},
+    *((family, settings) for family in FAMILIES for settings in ({}, {"attention": "eager"})),
+    ("idefics3", {"pack_tokens": 30}),
+    ("idefics3", {"resolution": 64}),
+    ("idefics3", {"reply_start": ""}),
+    ("qwen2_5_vl", {"pack_tokens": 30, "max_pixels": 1600}),
+    ("llava", {"reply_start": "Answer:", "max_pixels": 1600}),
+    ("instructblip", {"pack_tokens": 30, "reply_start": ""}),
 ]
 
 
-def load(name, **settings):
-    return Backbone(resolve(name, LocalSettings(**settings), on_gpu=False))
+@pytest.mark.parametrize(("family", "settings"), VARIANTS, ids=str)
+def test_packing_gives_the_plain_loss_and_gradients(tiny, family, settings):
+    fast = load(tiny(family), **settings)
+    assert fast.spec.packs
+    assert_same_training(fast, load(tiny(family), fast_path=False, **settings))
 
 
-def written(backbone, requests, monkeypatch):
-    """Replies with their token ids as the text, since random bytes decode to look-alikes."""
-    monkeypatch.setattr(backbone.prompter, "decode", str)
-    replies = LocalModel(backbone).generate(requests)
-    return [(r.text, r.prompt_tokens, r.completion_tokens, r.cut_off) for r in replies]
-
-
-def loss_and_gradients(backbone, lessons):
-    torch.manual_seed(0)
-    adapted = add_adapter(backbone, LoraSettings())
-    weights = [weight for weight in adapted.parameters() if weight.requires_grad]
-    for weight in weights:  # B starts at zero, which would leave A without a gradient.
-        torch.nn.init.normal_(weight, std=0.02)
-    loss = summed_loss(backbone, lessons)
-    loss.backward()
-    return loss.item(), torch.cat([weight.grad.flatten() for weight in weights])
-
-
-def assert_same_training(name, lessons, **settings):
-    loss, gradients = loss_and_gradients(load(name, **settings), lessons)
-    plain_loss, plain = loss_and_gradients(load(name, fast_path=False, **settings), lessons)
-    assert loss == pytest.approx(plain_loss, rel=1e-5)
-    assert plain.norm() > 0
-    assert (gradients - plain).norm() / plain.norm() < 1e-4
-
-
-@pytest.mark.parametrize("settings", VARIANTS, ids=str)
-def test_packing_gives_the_plain_loss_and_gradients(tiny_model, settings):
-    assert_same_training(tiny_model, LESSONS, **settings)
-
-
-@pytest.mark.parametrize("settings", VARIANTS, ids=str)
-def test_a_shared_prefix_gives_the_plain_tokens(tiny_model, settings, monkeypatch):
+@pytest.mark.parametrize(("family", "settings"), VARIANTS, ids=str)
+def test_a_shared_prefix_gives_the_plain_replies(tiny, family, settings, monkeypatch):
     monkeypatch.setattr(decoding, "_SLICE", 50)
-    fast = written(load(tiny_model, **settings), REQUESTS, monkeypatch)
-    batched = written(load(tiny_model, fast_path=False, **settings), REQUESTS, monkeypatch)
-    single = load(tiny_model, fast_path=False, batch_size=1, **settings)
-    assert fast == batched == written(single, REQUESTS, monkeypatch)
-    assert fast[0] != fast[1], "the picture must matter"
-    assert {cut_off for *_, cut_off in fast} == {True, False}
+    fast = written(load(tiny(family), **settings))
+    for size in (8, 1):
+        plain = load(tiny(family), fast_path=False, batch_size=size, **settings)
+        assert_same_replies(fast, written(plain))
+    assert fast[0].text != fast[1].text, "the picture must matter"
+    assert {reply.cut_off for reply in fast} == {True, False}
 
 
 def test_only_the_answer_and_its_end_are_trained_on(tiny_model):
@@ -140,21 +104,21 @@ def test_flash_attention_is_refused_when_packing():
         LocalSettings(attention="flash_attention_2")
 
 
-def test_another_family_takes_the_plain_path(tiny_llava, monkeypatch):
-    backbone = load(tiny_llava)
+def test_another_family_takes_the_plain_path(tiny):
+    backbone = load(tiny("llava_next"))
     assert not backbone.spec.packs
-    single = written(load(tiny_llava, batch_size=1), REQUESTS, monkeypatch)
-    assert written(backbone, REQUESTS, monkeypatch) == single
-    assert loss_and_gradients(backbone, LESSONS)[1].norm() > 0
+    assert_same_replies(written(backbone), written(load(tiny("llava_next"), batch_size=1)))
+    assert loss_and_gradients(backbone)[1].norm() > 0
 
 
 @pytest.mark.real_model
 def test_the_real_model_trains_the_same_on_both_paths():
-    assert_same_training(DEFAULT_MODEL, [LESSONS[0], LESSONS[2], LESSONS[4]])
+    lessons = [LESSONS[0], LESSONS[2], LESSONS[4]]
+    assert_same_training(load(DEFAULT_MODEL), load(DEFAULT_MODEL, fast_path=False), lessons)
 
 
 @pytest.mark.real_model
-def test_the_real_model_writes_the_same_on_both_paths(monkeypatch):
+def test_the_real_model_writes_the_same_on_both_paths():
     requests = [replace(REQUESTS[at], max_new_tokens=12) for at in (0, 2, 3)]
-    fast = written(load(DEFAULT_MODEL), requests, monkeypatch)
-    assert fast == written(load(DEFAULT_MODEL, fast_path=False), requests, monkeypatch)
+    fast = written(load(DEFAULT_MODEL), requests)
+    assert_same_replies(fast, written(load(DEFAULT_MODEL, fast_path=False), requests))

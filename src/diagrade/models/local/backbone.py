@@ -1,69 +1,114 @@
 """A loaded vision-language model, in the parts that the fast paths drive one by one."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModelForImageTextToText, GenerationConfig
+from transformers import GenerationConfig
 
-from diagrade.errors import UserError, require
-from diagrade.models.local.packing import Token
+from diagrade.models.local.families import Family
+from diagrade.models.local.instructblip import BlipPrompter, QFormer
+from diagrade.models.local.packing import Layout, Pack, Token
 from diagrade.models.local.prompter import Prompter
 from diagrade.models.local.spec import Spec
-from diagrade.models.local.vision import Encoded, VisionCache
+from diagrade.models.local.vision import Features, VisionCache
+from diagrade.models.local.weights import Device, load_network
 from diagrade.models.protocol import Request
-from diagrade.progress import note
-
-Features = Mapping[str, Encoded]
 
 
 class Backbone:
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, device: Device | None = None, *, network: Any = None) -> None:
+        """Load `spec`'s weights onto `device`, or drive a `network` that is already in memory."""
         self.spec = spec
-        self.network = network = _load(spec)
-        ends = network.generation_config.eos_token_id
-        self.prompter = Prompter(spec, ends if isinstance(ends, list) else [ends])
-        # `generate` fills in whatever a call leaves unset from here, such as a repetition penalty.
-        network.generation_config = GenerationConfig(
-            do_sample=False,
-            eos_token_id=sorted(self.prompter.end_ids),
-            pad_token_id=self.prompter.pad_id,
-        )
+        self.network = network = load_network(spec, device) if network is None else network
         self.decoder = network.get_decoder()
+        ends = network.generation_config.eos_token_id
+        ends = ends if isinstance(ends, list) else [ends]
+        self._qformer: QFormer | None = None
+        self.prompter: Prompter
+        if spec.family is Family.INSTRUCTBLIP:
+            self.prompter = BlipPrompter(spec, ends)
+            self._qformer = QFormer(network, self.prompter)
+        else:
+            self.prompter = Prompter(spec, ends)
+        # `generate` fills in whatever a call leaves unset from here, such as a repetition penalty.
+        for model in (network, self.plain(has_pictures=False)):
+            model.generation_config = GenerationConfig(
+                do_sample=False,
+                eos_token_id=sorted(self.prompter.end_ids),
+                pad_token_id=self.prompter.pad_id,
+            )
         # transformers renamed this argument within the range of versions that we support.
         arguments = inspect.signature(self.decoder.forward).parameters
         self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
-        placeholder = str(getattr(spec.processor, "image_token", ""))
-        self._vision = VisionCache(
-            network, self.prompter, placeholder, spec.settings.feature_cache_mb
-        )
+        self._vision = VisionCache(spec, network, self.prompter)
+        if spec.settings.gradient_checkpointing:
+            _checkpoint_layers(self.decoder)
+        if spec.on_gpu:  # cuDNN plans anew for each length, and every pack and step has its own.
+            torch.backends.cuda.enable_cudnn_sdp(False)
 
     @property
     def device(self) -> torch.device:
         return torch.device(self.network.device)
 
+    def plain(self, has_pictures: bool) -> Any:
+        """The model that the plain paths call. InstructBLIP's own insists on an image."""
+        return self.network.language_model if self._qformer and not has_pictures else self.network
+
     def encode_pictures(self, requests: Sequence[Request]) -> Features:
         pictures = dict.fromkeys(picture for request in requests for picture in request.pictures)
         return {picture.digest: self._vision.encode(picture) for picture in pictures}
 
-    def tokens(self, request: Request, features: Features) -> list[Token]:
-        """The same tokens as the processor gives, without preparing the pictures again."""
-        pictures, placeholder = iter(request.pictures), self.spec.config.image_token_id
-        tokens: list[Token] = []
-        for token in self.prompter.encode(self.prompter.text(request)):
-            tokens += features[next(pictures).digest].tokens if token == placeholder else (token,)
-        return tokens
+    def prompts(
+        self, requests: Sequence[Request], pictures: Features
+    ) -> tuple[list[list[Token]], Features]:
+        """The same tokens as the processor gives, and the features that they name."""
+        views: Sequence[Features] = [pictures] * len(requests)
+        if self._qformer:
+            views = self._qformer.read(requests, pictures)
+        prompts, named, placeholder = [], {}, self.spec.config.image_token_id
+        for request, view in zip(requests, views, strict=True):
+            shown = [view[picture.digest] for picture in request.pictures]
+            named |= {encoded.key: encoded for encoded in shown}
+            tokens: list[Token] = []
+            for token in self.prompter.ids(request):
+                tokens += shown.pop(0).tokens if token == placeholder else (token,)
+            prompts.append(tokens)
+        return prompts, named
 
-    def embed(self, tokens: Sequence[Token], features: Features) -> Tensor:
-        ids = torch.tensor([t if isinstance(t, int) else 0 for t in tokens], device=self.device)
-        embedded: Tensor = self.network.get_input_embeddings()(ids)
-        seen = {at: token for at, token in enumerate(tokens) if isinstance(token, tuple)}
+    def embed(self, ids: Tensor) -> Tensor:
+        embedded: Tensor = self.network.get_input_embeddings()(ids.to(self.device))
+        return embedded
+
+    def lay_out(self, pack: Pack, features: Features) -> tuple[Tensor, Layout]:
+        """A pack's embedded tokens, and where each stands."""
+        device = self.device
+        embedded = self.embed(torch.tensor([t if isinstance(t, int) else 0 for t in pack.tokens]))
+        seen = {at: token for at, token in enumerate(pack.tokens) if isinstance(token, tuple)}
         if not seen:
-            return embedded
-        rows = torch.stack([features[digest].features[row] for digest, row in seen.values()])
-        return embedded.index_copy(0, torch.tensor([*seen], device=self.device), rows.to(embedded))
+            return embedded, pack.layout(device)
+        used = {key: features[key] for key, _ in seen.values()}
+        ends = [*accumulate((len(encoded.features) for encoded in used.values()), initial=0)]
+        firsts = dict(zip(used, ends, strict=False))
+        places = torch.tensor([*seen])
+        rows = torch.tensor([firsts[key] + row for key, row in seen.values()])
+        table = torch.cat([encoded.features.to(embedded) for encoded in used.values()])
+        embedded = embedded.index_copy(0, places.to(device), table[rows.to(device)])
+        grids = [encoded.offsets for encoded in used.values() if encoded.offsets is not None]
+        if not grids:
+            return embedded, pack.layout(device)
+        # A picture's rows all count from where it starts, and the text goes on past its long side.
+        strides = torch.zeros(ends[-1], dtype=torch.long)
+        strides[[end - 1 for end in ends[1:]]] = torch.stack([grid.max() + 1 for grid in grids])
+        steps = torch.ones(len(embedded), dtype=torch.long).index_copy(0, places, strides[rows])
+        offsets = torch.zeros(3, len(embedded), dtype=torch.long)
+        offsets[:, places] = torch.cat(grids, dim=1)[:, rows]
+        layout = pack.layout(device, steps)
+        return embedded, replace(layout, positions=layout.positions + offsets.to(device))
 
     def hidden(self, embedded: Tensor, positions: Tensor, visible: Tensor, cache: Any) -> Tensor:
         """The language model's last states for one sequence, extending `cache` if there is one."""
@@ -72,7 +117,7 @@ class Backbone:
         mask.masked_fill_(~visible, float("-inf"))
         states: Tensor = self.decoder(
             inputs_embeds=embedded[None],
-            position_ids=positions[None],
+            position_ids=positions.unsqueeze(-2),
             attention_mask=mask[None, None],
             use_cache=cache is not None,
             **{self._cache_argument: cache},
@@ -84,27 +129,7 @@ class Backbone:
         return logits.float()
 
 
-def _load(spec: Spec) -> Any:
-    note(f"Loading {spec.name} in {spec.dtype}, for the {'GPU' if spec.on_gpu else 'CPU'}.")
-    try:
-        loaded: Any = AutoModelForImageTextToText.from_pretrained(
-            spec.name,
-            revision=spec.settings.revision,
-            dtype=getattr(torch, spec.dtype),
-            attn_implementation=spec.settings.attention,
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-    except Exception as error:  # safetensors, the Hub and transformers each raise their own kinds.
-        reason = (str(error).strip() or repr(error)).splitlines()[0]
-        raise UserError(
-            f"The weights of '{spec.name}' can't be loaded: {reason} Check --model and --local."
-        ) from error
-    network, report = loaded
-    missing = sorted(report["missing_keys"])
-    require(
-        not missing,
-        f"'{spec.name}' lacks {len(missing)} of its weights, such as {missing[:1]}, which would be "
-        "random. Download or save it again.",
-    )
-    return network
+def _checkpoint_layers(decoder: Any) -> None:
+    # Re-entrant checkpointing loses the gradients of a layer whose input is frozen, and upsets DDP.
+    renamed = getattr(decoder, "activation_checkpointing_enable", None)
+    (renamed or decoder.gradient_checkpointing_enable)({"use_reentrant": False})

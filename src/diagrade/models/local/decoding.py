@@ -10,18 +10,29 @@ from torch import Tensor
 from transformers import DynamicCache, LogitsProcessorList
 
 from diagrade.errors import require
-from diagrade.models.local.backbone import Backbone, Features
+from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.packing import Pack
+from diagrade.models.local.vision import Features
 from diagrade.models.protocol import Request
 
 # A prompt is read in slices, each attending only to what precedes it. That halves the attention.
 _SLICE = 512
+_GPU_SLICE = 2048  # Less would leave a GPU waiting for Python.
 
 
 @dataclass
 class Written:
     tokens: list[int] = field(default_factory=list)
     log_probability: float = 0.0
+
+    def add(self, token: int, score: float) -> None:
+        require(
+            math.isfinite(score),
+            "The model's output overflowed, so its replies would be noise. Use --local.dtype "
+            "bfloat16 or float32, and check that the adapter's training didn't diverge.",
+        )
+        self.tokens.append(token)
+        self.log_probability += score
 
     @property
     def probability(self) -> float:
@@ -33,20 +44,21 @@ def decode_pack(
 ) -> list[Written]:
     """The tokens written for each member. Each step adds one token for each unfinished member."""
     device, cache = backbone.device, DynamicCache()
-    layout, embedded = pack.layout(device), backbone.embed(pack.tokens, features)
-    states = []
-    for start in range(0, len(embedded), _SLICE):
-        stop = min(start + _SLICE, len(embedded))
-        positions, visible = layout.positions[start:stop], layout.visible(start, stop)
+    embedded, layout = backbone.lay_out(pack, features)
+    states, size = [], _SLICE if device.type == "cpu" else _GPU_SLICE
+    for start in range(0, len(embedded), size):
+        stop = min(start + size, len(embedded))
+        positions, visible = layout.positions[..., start:stop], layout.visible(start, stop)
         states.append(backbone.hidden(embedded[start:stop], positions, visible, cache))
     hidden = torch.cat(states)[[path[-1] for path in pack.paths]]
+    del states, embedded
 
     written = [Written() for _ in pack.paths]
-    live, sees = list(range(len(pack.paths))), layout.sees
+    live, sees, positions = list(range(len(pack.paths))), layout.sees, layout.ends
     while True:
-        for member, token, score in zip(live, *_greedy(backbone.logits(hidden)), strict=True):
-            written[member].tokens.append(token)
-            written[member].log_probability += score
+        tokens, scores = _greedy(backbone.logits(hidden))
+        for member, token, score in zip(live, tokens.tolist(), scores.tolist(), strict=True):
+            written[member].add(token, score)
         going = [
             row
             for row, member in enumerate(live)
@@ -56,45 +68,45 @@ def decode_pack(
         if not going:
             return written
         if len(going) < len(live):
-            live, sees = [live[row] for row in going], _forget_unseen(cache, sees[going])
+            live, rows = [live[row] for row in going], torch.tensor(going, device=device)
+            tokens, positions = tokens[rows], positions[rows]
+            sees = _forget_unseen(cache, sees[rows])
         sees = torch.cat([sees, torch.eye(len(live), dtype=torch.bool, device=device)], dim=1)
-        embedded = backbone.embed([written[member].tokens[-1] for member in live], features)
-        hidden = backbone.hidden(embedded, sees.sum(dim=1) - 1, sees, cache)
+        hidden = backbone.hidden(backbone.embed(tokens), positions, sees, cache)
+        positions = positions + 1
 
 
 def decode_rows(backbone: Backbone, requests: Sequence[Request]) -> list[tuple[int, Written]]:
     """Each request's prompt length and written tokens, by transformers' own `generate`."""
     prompter = backbone.prompter
-    inputs = prompter.inputs([prompter.text(r) for r in requests], [r.pictures for r in requests])
+    inputs = prompter.rows(requests)
     lengths = inputs["attention_mask"].sum(dim=1).tolist()
     caps = [prompter.room(*asked) for asked in zip(lengths, requests, strict=True)]
     inputs = inputs.to(backbone.device, dtype=backbone.network.dtype)
-    scores: list[list[float]] = []
+    steps: list[Tensor] = []
 
     def watch(_: Tensor, logits: Tensor) -> Tensor:
-        scores.append(_greedy(logits)[1])
+        steps.append(_greedy(logits)[1])
         return logits
 
-    output = backbone.network.generate(
+    output = backbone.plain(bool(requests[0].pictures)).generate(
         **inputs, max_new_tokens=max(caps), logits_processor=LogitsProcessorList([watch])
     )
-    rows, written = output[:, inputs["input_ids"].shape[1] :].tolist(), []
-    for row, cap, row_scores in zip(rows, caps, zip(*scores, strict=True), strict=True):
-        ends = [at + 1 for at, token in enumerate(row) if token in prompter.end_ids]
-        length = min([cap, *ends])
-        written.append(Written(row[:length], sum(row_scores[:length])))
+    rows, written = output[:, inputs["input_ids"].shape[1] :].tolist(), [Written() for _ in caps]
+    for reply, cap, row, scores in zip(
+        written, caps, rows, torch.stack(steps, dim=1).tolist(), strict=True
+    ):
+        for token, score in zip(row[:cap], scores, strict=False):
+            reply.add(token, score)
+            if token in prompter.end_ids:
+                break
     return list(zip(lengths, written, strict=True))
 
 
-def _greedy(logits: Tensor) -> tuple[list[int], list[float]]:
+def _greedy(logits: Tensor) -> tuple[Tensor, Tensor]:
     """Each row's likeliest token, and its log probability."""
     best, tokens = logits.max(dim=-1)
-    require(
-        bool(best.isfinite().all()),
-        "The model's output overflowed, so its replies would be noise. Use --local.dtype bfloat16 "
-        "or float32, and check that the adapter's training didn't diverge.",
-    )
-    return tokens.tolist(), (best - logits.logsumexp(dim=-1)).tolist()
+    return tokens, best - logits.logsumexp(dim=-1)
 
 
 def _forget_unseen(cache: Any, sees: Tensor) -> Tensor:

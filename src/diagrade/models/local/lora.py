@@ -4,7 +4,6 @@ import shutil
 import warnings
 from pathlib import Path
 
-import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from safetensors import SafetensorError, safe_open
 
@@ -12,18 +11,13 @@ from diagrade.errors import UserError, require
 from diagrade.files import atomic
 from diagrade.models.adapters import ADAPTER_CONFIG, ADAPTER_WEIGHTS
 from diagrade.models.local.backbone import Backbone
+from diagrade.models.local.weights import linear_layers
 from diagrade.models.settings import LoraSettings
 
 
 def add_adapter(backbone: Backbone, settings: LoraSettings) -> PeftModel:
     """Put a new adapter into the language model, in place."""
-    # A short name such as "q_proj" would also match the vision tower's layers.
-    inside = set(backbone.decoder.modules())
-    targets = [
-        path
-        for path, module in backbone.network.named_modules()
-        if isinstance(module, torch.nn.Linear) and module in inside
-    ]
+    targets = linear_layers(backbone.network, in_decoder=True)
     config = LoraConfig(
         r=settings.r,
         lora_alpha=settings.alpha,
@@ -63,5 +57,6 @@ def load_adapter(backbone: Backbone, folder: Path) -> None:
     require(
         not odd, f"{misfit}: {len(odd)} weights are missing or unknown, such as {odd[:1]}. {fix}"
     )
-    if backbone.spec.dtype == "float32":  # In 16 bits, merging would round a small update away.
+    # In fewer bits, merging would round a small update away.
+    if backbone.spec.dtype == "float32" and not backbone.spec.settings.quantization:
         adapted.merge_and_unload()

@@ -22,6 +22,7 @@ class Lesson:
 
 def summed_loss(backbone: Backbone, lessons: Sequence[Lesson]) -> Tensor:
     """The sum over answer tokens. The caller divides by its whole step's count of them."""
+    lessons = [Lesson(backbone.prompter.shown(each.request), each.reply) for each in lessons]
     if backbone.spec.packs:
         losses = _packed_losses(backbone, lessons)
     else:
@@ -31,28 +32,26 @@ def summed_loss(backbone: Backbone, lessons: Sequence[Lesson]) -> Tensor:
 
 def check_length(backbone: Backbone, lesson: Lesson) -> None:
     """Refuse a lesson that doesn't fit the model's context, without running the model."""
-    prompter, request = backbone.prompter, lesson.request
-    prompt = prompter.inputs([prompter.text(request)], [request.pictures])["input_ids"]
+    prompter, request = backbone.prompter, backbone.prompter.shown(lesson.request)
+    prompt = prompter.rows([request])["input_ids"]
     prompter.room(prompt.shape[1] + len(prompter.reply_ids(lesson.reply)) - 1, request)
 
 
 def _packed_losses(backbone: Backbone, lessons: Sequence[Lesson]) -> list[Tensor]:
-    features = backbone.encode_pictures([lesson.request for lesson in lessons])
+    requests = [lesson.request for lesson in lessons]
+    prompts, features = backbone.prompts(requests, backbone.encode_pictures(requests))
     replies = [backbone.prompter.reply_ids(lesson.reply) for lesson in lessons]
     # Nothing follows the end token, so it is only ever a target.
-    sequences = [
-        [*backbone.tokens(lesson.request, features), *reply[:-1]]
-        for lesson, reply in zip(lessons, replies, strict=True)
-    ]
+    sequences = [[*prompt, *reply[:-1]] for prompt, reply in zip(prompts, replies, strict=True)]
     for lesson, sequence in zip(lessons, sequences, strict=True):
         backbone.prompter.room(len(sequence), lesson.request)
     losses = []
     for packed in pack(sequences, backbone.spec.settings.pack_tokens):
-        layout, places, targets = packed.layout(backbone.device), list[int](), []
+        places, targets = list[int](), []
         for member, path in zip(packed.members, packed.paths, strict=True):
             places += path[-len(replies[member]) :]
             targets += replies[member]
-        embedded = backbone.embed(packed.tokens, features)
+        embedded, layout = backbone.lay_out(packed, features)
         hidden = backbone.hidden(embedded, layout.positions, layout.visible(0, len(embedded)), None)
         losses.append(_cross_entropy(backbone.logits(hidden[places]), targets))
     return losses
@@ -62,15 +61,16 @@ def _row_loss(backbone: Backbone, lesson: Lesson) -> Tensor:
     """One question through the model's own forward pass, vision encoder and all."""
     prompter, request = backbone.prompter, lesson.request
     reply = prompter.reply_ids(lesson.reply)
-    inputs = prompter.inputs([prompter.text(request)], [request.pictures])
+    inputs = prompter.rows([request])
     shape, written = inputs["input_ids"].shape, torch.tensor([reply[:-1]], dtype=torch.long)
     prompter.room(shape[1] + written.shape[1], request)
     tails = {"input_ids": written, "attention_mask": torch.ones_like(written)}
     for name, tensor in list(inputs.items()):
-        if getattr(tensor, "shape", None) == shape:
+        if getattr(tensor, "shape", None) == shape and not name.startswith("qformer"):
             inputs[name] = torch.cat([tensor, tails.get(name, torch.zeros_like(written))], dim=1)
     inputs = inputs.to(backbone.device, dtype=backbone.network.dtype)
-    logits = backbone.network(**inputs, use_cache=False, logits_to_keep=len(reply)).logits
+    model = backbone.plain(bool(request.pictures))
+    logits = model(**inputs, use_cache=False, logits_to_keep=len(reply)).logits
     return _cross_entropy(logits[0, -len(reply) :].float(), reply)
 
 

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+import numpy as np
 import torch
 from torch import Tensor
 
 Token = int | tuple[str, int]
-"""A word's id; or a picture's digest, and the row of its features that stands at this place."""
+"""A word's id; or a picture's key, and the row of its features that stands at this place."""
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,18 @@ class Pack:
     paths: tuple[tuple[int, ...], ...]
     """For each member, the places of its tokens in the pack."""
 
-    def layout(self, device: torch.device) -> "Layout":
+    def layout(self, device: torch.device, steps: Tensor | None = None) -> "Layout":
+        """`steps` says how far each token moves the position on. By default, each does by one."""
+        steps = torch.ones(len(self.tokens), dtype=torch.long) if steps is None else steps
         sees = torch.zeros(len(self.paths), len(self.tokens), dtype=torch.bool)
         owners, positions = torch.zeros(2, len(self.tokens), dtype=torch.long)
         for member, path in enumerate(self.paths):
-            places = torch.tensor(path)
+            places = torch.from_numpy(np.array(path))  # Several times faster than torch.tensor.
             sees[member, places] = True
             owners[places] = member
-            positions[places] = torch.arange(len(path))
-        return Layout(sees.to(device), owners.to(device), positions.to(device))
+            positions[places] = steps[places].cumsum(0) - steps[places]
+        ends = (positions + steps)[[path[-1] for path in self.paths]]
+        return Layout(*(tensor.to(device) for tensor in (sees, owners, positions, ends)))
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class Layout:
     owners: Tensor
     """For each place, a member whose sequence passes through it."""
     positions: Tensor
+    """One for each place; with 3D positions, three rows of them."""
+    ends: Tensor
+    """The position of each member's next token."""
 
     def visible(self, start: int, stop: int) -> Tensor:
         """Which of the first `stop` tokens each token from `start` to `stop` may attend to."""
@@ -51,7 +58,8 @@ class Layout:
 def pack(sequences: Sequence[Sequence[Token]], budget: int) -> Iterator[Pack]:
     """Packs in which at most `budget` tokens join the first sequence.
 
-    Sequences about the same pictures stay together where they fit, and none is ever cut.
+    Sequences about the same pictures stay together where they fit, and none is ever cut. A
+    negative budget keeps even equal sequences apart.
     """
     pictures = [_pictures(sequence) for sequence in sequences]
     order = sorted(range(len(sequences)), key=pictures.__getitem__)
@@ -78,7 +86,8 @@ class _Tree:
         """Add all of these sequences; or none of them, if they don't fit."""
         size = len(self._places)
         paths = self.paths | {member: self._grow(self._sequences[member]) for member in members}
-        if len(self._places) - len(next(iter(paths.values()))) <= self._budget:
+        joined = len(self._places) - len(next(iter(paths.values())))
+        if len(paths) == 1 or joined <= self._budget:
             self.paths = paths
             return True
         while len(self._places) > size:

@@ -1,11 +1,13 @@
 """Turning requests into the model's chat text, tokens and pixels."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from diagrade.errors import require
 from diagrade.images.picture import Picture
+from diagrade.models.local.families import Family
 from diagrade.models.local.spec import Spec
 from diagrade.models.protocol import Request
 
@@ -35,6 +37,10 @@ class Prompter:
         self._end_id: int = next((t for t in closing if t in self.end_ids), tokenizer.eos_token_id)
         self.pad_id: int = self._end_id if tokenizer.pad_token is None else tokenizer.pad_token_id
 
+    def shown(self, request: Request) -> Request:
+        """As much of a request as this model can take. The other methods expect no more."""
+        return request
+
     def text(self, request: Request) -> str:
         """The chat up to where the model begins to write, with one placeholder for each image."""
         start, messages = self._spec.reply_start, []
@@ -44,6 +50,9 @@ class Prompter:
         messages.append(self._message("user", request.text, len(request.images)))
         text = self._render(messages, to_reply=True)
         return text + self._gap + start if start and request.brief else text
+
+    def ids(self, request: Request) -> list[int]:
+        return self.encode(self.text(request))
 
     def encode(self, text: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=self._needs_bos(text))
@@ -65,19 +74,15 @@ class Prompter:
             before, ids = [], self._tokenizer.encode(gap + reply, add_special_tokens=False)
         return [*ids[len(before) :], self._end_id]
 
+    def rows(self, requests: Sequence[Request]) -> Any:
+        """The processor's tensors for a batch of requests, padded on the left."""
+        return self.inputs([self.text(r) for r in requests], [r.pictures for r in requests])
+
     def inputs(self, texts: Sequence[str], pictures: Sequence[Sequence[Picture]]) -> Any:
-        """The processor's tensors for a batch of rows, padded on the left."""
-        resolution, options = self._spec.resolution, {}
-        if self._spec.is_smolvlm:
-            tile = self._processor.image_processor.max_image_size["longest_edge"]
-            options = {
-                "size": {"longest_edge": resolution},
-                "do_image_splitting": resolution > tile,
-            }
-        elif resolution:
-            pictures = [[picture.capped(resolution) for picture in row] for row in pictures]
+        options = {}
         if any(pictures):
-            options["images"] = [[picture.to_pil() for picture in row] for row in pictures]
+            images = [[self._fitted(picture).to_pil() for picture in row] for row in pictures]
+            options = {"images": images, **self._image_options()}
         return self._processor(
             text=list(texts),
             add_special_tokens=self._needs_bos(texts[0]),
@@ -97,6 +102,32 @@ class Prompter:
             f"It begins: {request.text[:80]!r}",
         )
         return min(request.max_new_tokens, context - length)
+
+    def _fitted(self, picture: Picture) -> Picture:
+        """The picture, within the caps that the processor won't apply itself."""
+        family, most = self._spec.family, self._spec.settings.max_pixels
+        if self._spec.resolution and family is not Family.SMOLVLM:
+            picture = picture.capped(self._spec.resolution)
+        short, long = sorted(picture.pixels.shape[:2])
+        if family is Family.QWEN:
+            require(
+                long <= 200 * short,
+                f"An image is {long} by {short} pixels, and {self._spec.name} takes none that is "
+                "over 200 times as long as wide. Pad or crop it.",
+            )
+        elif most:
+            picture = picture.capped(math.isqrt(most * long // short))
+        return picture
+
+    def _image_options(self) -> dict[str, Any]:
+        spec, images = self._spec, self._processor.image_processor
+        if spec.family is Family.SMOLVLM:
+            split = spec.resolution > images.max_image_size["longest_edge"]
+            return {"size": {"longest_edge": spec.resolution}, "do_image_splitting": split}
+        if spec.family is Family.QWEN and (most := spec.settings.max_pixels):
+            least = min(images.size["shortest_edge"], most)  # Its "edges" are areas.
+            return {"size": {"shortest_edge": least, "longest_edge": most}}
+        return {}
 
     def _message(self, role: str, text: str, images: int = 0) -> dict[str, Any]:
         content = [{"type": "image"}] * images + [{"type": "text", "text": self._defused(text)}]

@@ -13,9 +13,9 @@ from transformers.utils.hub import cached_file
 
 from diagrade.errors import UserError, require
 from diagrade.files import file_digest
+from diagrade.models.local.families import Family, family_of
 from diagrade.models.settings import LocalSettings
 
-_SMOLVLM_TYPES = ("idefics3", "smolvlm")
 _MODEL_FILES = (".json", ".safetensors", ".bin", ".jinja", ".model", ".txt")
 _WHAT_IS_A_MODEL = "Give --model a Hub id, a folder, or openai:NAME."
 
@@ -37,13 +37,13 @@ class Spec:
     adapter: Path | None = None
 
     @property
-    def is_smolvlm(self) -> bool:
-        return self.config.model_type in _SMOLVLM_TYPES
+    def family(self) -> Family | None:
+        return family_of(self.config)
 
     @property
     def packs(self) -> bool:
         """Whether the fast paths are taken. Only families that are tested on them qualify."""
-        return self.settings.fast_path and self.is_smolvlm
+        return self.settings.fast_path and self.family is not None
 
     def identity(self) -> dict[str, Any]:
         """All about the model that decides its replies."""
@@ -54,6 +54,10 @@ class Spec:
             "local.dtype": self.dtype,
             "local.resolution": self.resolution,
             "local.reply_start": self.reply_start,
+            # None at their defaults, as in the runs that were made before they existed.
+            "local.max_pixels": self.settings.max_pixels,
+            "local.quantization": self.settings.quantization,
+            "local.trust_remote_code": self.settings.trust_remote_code or None,
             "adapter": _folder_digest(self.adapter, "adapter_*") if self.adapter else None,
         }
 
@@ -61,31 +65,23 @@ class Spec:
 def resolve(name: str, settings: LocalSettings, on_gpu: bool, adapter: Path | None = None) -> Spec:
     if not sys.stderr.isatty():  # Its bars would fill a job's log with carriage returns.
         logging.disable_progress_bar()
-    try:
-        config = AutoConfig.from_pretrained(
-            name, revision=settings.revision, trust_remote_code=False
-        )
+    config, processor, revision = _read(name, settings)
+    family = family_of(config)
+    if family is Family.INSTRUCTBLIP:
         require(
-            type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
-            f"'{name}' is a {config.model_type} model, which takes no images. {_WHAT_IS_A_MODEL}",
+            None not in (config.image_token_id, processor.num_query_tokens),
+            f"'{name}' was saved before InstructBLIP had an image token. Download it again.",
         )
-        processor = AutoProcessor.from_pretrained(
-            name, revision=settings.revision, trust_remote_code=False
+    else:
+        require(
+            bool(getattr(processor, "chat_template", None)),
+            f"'{name}' has no chat template. Use an instruction-tuned model.",
         )
-        revision = _revision(name, settings.revision)
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().splitlines()[0]
-        raise UserError(
-            f"The model '{name}' can't be loaded: {reason} {_WHAT_IS_A_MODEL}"
-        ) from error
-    require(
-        bool(getattr(processor, "chat_template", None)),
-        f"'{name}' has no chat template. Use an instruction-tuned model.",
-    )
     resolution, reply_start = settings.resolution, settings.reply_start
-    if config.model_type in _SMOLVLM_TYPES:
+    if family is Family.SMOLVLM:
         resolution = resolution or processor.image_processor.max_image_size["longest_edge"]
-        reply_start = "Answer:" if reply_start is None else reply_start
+    if family in (Family.SMOLVLM, Family.INSTRUCTBLIP) and reply_start is None:
+        reply_start = "Answer:"
     dtype: str = settings.dtype
     if dtype == "auto":
         native = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
@@ -104,12 +100,41 @@ def resolve(name: str, settings: LocalSettings, on_gpu: bool, adapter: Path | No
     )
 
 
-def _revision(name: str, wanted: str | None) -> str:
+def _read(name: str, settings: LocalSettings) -> tuple[Any, Any, str]:
+    """The model's config, processor and revision."""
+    trusted = settings.trust_remote_code
+    try:
+        config = AutoConfig.from_pretrained(
+            name, revision=settings.revision, trust_remote_code=trusted
+        )
+        remote = trusted and "AutoModelForImageTextToText" in getattr(config, "auto_map", {})
+        require(
+            remote or type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
+            f"'{name}' is a {config.model_type} model, which takes no images. {_WHAT_IS_A_MODEL}",
+        )
+        processor = AutoProcessor.from_pretrained(
+            name, revision=settings.revision, trust_remote_code=trusted
+        )
+        return config, processor, _revision(name, settings)
+    except (OSError, ValueError) as error:
+        require(
+            "trust_remote_code" not in str(error),
+            f"'{name}' needs Python code of its own. If you trust its authors, add "
+            "--local.trust_remote_code true.",
+        )
+        reason = str(error).strip().splitlines()[0]
+        raise UserError(
+            f"The model '{name}' can't be loaded: {reason} {_WHAT_IS_A_MODEL}"
+        ) from error
+
+
+def _revision(name: str, settings: LocalSettings) -> str:
     if Path(name).is_dir():
-        return _folder_digest(Path(name), "*")
-    return Path(str(cached_file(name, "config.json", revision=wanted))).parent.name
+        return _folder_digest(Path(name), "*", with_code=settings.trust_remote_code)
+    return Path(str(cached_file(name, "config.json", revision=settings.revision))).parent.name
 
 
-def _folder_digest(folder: Path, pattern: str) -> str:
-    files = sorted(p for p in folder.glob(pattern) if p.suffix in _MODEL_FILES)
+def _folder_digest(folder: Path, pattern: str, with_code: bool = False) -> str:
+    suffixes = (*_MODEL_FILES, ".py") if with_code else _MODEL_FILES
+    files = sorted(p for p in folder.glob(pattern) if p.suffix in suffixes)
     return hashlib.sha256(" ".join(map(file_digest, files)).encode()).hexdigest()[:16]

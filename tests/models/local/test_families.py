@@ -1,0 +1,112 @@
+import json
+import shutil
+
+import pytest
+
+from diagrade.errors import UserError
+from diagrade.models.local.loss import check_length, summed_loss
+from diagrade.models.protocol import Request
+from diagrade.models.settings import LocalSettings
+from tests.fakes import picture
+from tests.models.local.cases import LESSONS, ONE, REQUESTS, TWO, load, written
+from tests.tiny import FAMILIES
+
+
+@pytest.mark.parametrize(
+    ("family", "prompt", "reply"),
+    [
+        ("qwen2_5_vl", "block?<|im_end|>\n<|im_start|>assistant\n", "red<|im_end|>"),
+        ("llava", "USER: <image>\nWhat colour is the block? ASSISTANT:", " red</s>"),
+        ("instructblip", "What colour is the block? Answer:", " red</s>"),
+    ],
+)
+def test_each_family_is_asked_and_answers_in_its_own_format(tiny, family, prompt, reply):
+    backbone = load(tiny(family))
+    assert backbone.prompter.text(REQUESTS[0]).endswith(prompt)
+    assert backbone.spec.processor.tokenizer.decode(backbone.prompter.reply_ids("red")) == reply
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_micro_batch_on_one_picture_calls_the_same_modules_whatever_it_asks(tiny, family):
+    """ZeRO-3 gathers a module's weights on every rank at each call."""
+    backbone, calls = load(tiny(family), feature_cache_mb=0, pack_tokens=10**6), []
+    for module in backbone.network.modules():
+        if [*module.parameters(recurse=False)]:
+            module.register_forward_hook(lambda module, *_: calls.append(module))
+    summed_loss(backbone, [LESSONS[1]])
+    one = calls.copy()
+    summed_loss(backbone, [LESSONS[0], LESSONS[2], LESSONS[4]])
+    assert calls == one + one
+    assert len(one) == len(set(one))
+
+
+@pytest.mark.parametrize("fast_path", [True, False])
+def test_qwen_keeps_to_the_pixel_cap(tiny, fast_path):
+    requests = [Request((picture(1, 128, 128),), "?", 1), Request((), "?", 1)]
+    for cap, tokens in ((None, 64), (64 * 64, 16)):
+        seen, blind = written(
+            load(tiny("qwen2_5_vl"), max_pixels=cap, fast_path=fast_path), requests
+        )
+        assert seen.prompt_tokens - blind.prompt_tokens == tokens + 2  # It has a mark at each end.
+
+
+def test_qwen_refuses_a_sliver(tiny):
+    with pytest.raises(UserError, match="Pad or crop"):
+        written(load(tiny("qwen2_5_vl")), [Request((picture(1, 2, 500),), "?")])
+
+
+def test_a_side_given_as_the_pixel_cap_is_refused():
+    with pytest.raises(UserError, match="is an area"):
+        LocalSettings(max_pixels=512)
+
+
+def test_instructblip_gets_examples_without_images_and_says_so_once(tiny, capsys):
+    backbone = load(tiny("instructblip"))
+    shown = backbone.prompter.shown(REQUESTS[5])
+    assert shown.pictures == (TWO,)
+    assert backbone.prompter.text(shown) == "What is this? Answer: A block\nAnd this? Answer:"
+    check_length(backbone, LESSONS[5])
+    assert len(written(backbone)[5].image_seconds) == len(REQUESTS[5].pictures)
+    assert capsys.readouterr().err.count("examples are text only") == 1
+    with pytest.raises(UserError, match="takes one image"):
+        written(backbone, [Request((ONE, TWO), "Which?")])
+
+
+def test_instructblips_inputs_are_its_processors_own(tiny):
+    backbone = load(tiny("instructblip"))
+    own = backbone.spec.processor(ONE.to_pil(), "What colour is the block? Answer:")
+    inputs = backbone.prompter.rows([REQUESTS[0]])
+    for name in ("input_ids", "qformer_input_ids"):
+        assert inputs[name].tolist() == own[name]
+
+
+def test_settings_added_since_the_first_release_are_null_in_the_identity(tiny_model):
+    added = ("local.max_pixels", "local.quantization", "local.trust_remote_code")
+    identity = load(tiny_model, gradient_checkpointing=True).spec.identity()
+    assert [identity[key] for key in added] == [None] * 3
+    assert load(tiny_model, max_pixels=1000).spec.identity() != identity
+
+
+def test_a_models_own_code_runs_only_when_asked_for(tiny_llava, tmp_path, monkeypatch):
+    folder = shutil.copytree(tiny_llava, tmp_path / "own")
+    monkeypatch.setattr(
+        "transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path / "code")
+    )
+    ran = tmp_path / "ran"
+    (folder / "own.py").write_text(
+        f"import transformers\nopen({str(ran)!r}, 'w').close()\n"
+        "class Config(transformers.LlavaConfig):\n    model_type = 'own'\n"
+        "class Model(transformers.LlavaForConditionalGeneration):\n    config_class = Config\n"
+    )
+    config = json.loads((folder / "config.json").read_text())
+    classes = {"AutoConfig": "own.Config", "AutoModelForImageTextToText": "own.Model"}
+    (folder / "config.json").write_text(
+        json.dumps({**config, "model_type": "own", "auto_map": classes})
+    )
+    with pytest.raises(UserError, match="trust_remote_code true"):
+        load(str(folder))
+    assert not ran.exists()
+    backbone = load(str(folder), trust_remote_code=True)
+    assert ran.exists()
+    assert not backbone.spec.packs
+    assert written(backbone, REQUESTS[2:3])[0].completion_tokens > 0
