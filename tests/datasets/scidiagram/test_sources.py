@@ -3,67 +3,13 @@ import shutil
 from collections import Counter
 
 import pytest
-from PIL import Image
 
 from diagrade.datasets.scidiagram import build_scidiagram
 from diagrade.datasets.scidiagram.sources.chartqa import label_items
 from diagrade.errors import UserError
 from diagrade.limits import Limits
-
-TOPICS = ["physics"] * 12 + ["biology"] * 6 + ["geography"] * 3 + ["chemistry"]
-
-
-def rows(folder, split="test"):
-    return [json.loads(line) for line in (folder / f"{split}.jsonl").read_text().splitlines()]
-
-
-def draw(path, colour):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    Image.new("RGB", (8, 8), colour).save(path)
-
-
-def edit(path, key, **changes):
-    records = json.loads(path.read_text())
-    records[key].update(changes)
-    path.write_text(json.dumps(records))
-
-
-@pytest.fixture
-def science(tmp_path):
-    """Problems 0-21 are test, 22-43 train and 44-65 val."""
-    root, problems = tmp_path / "science", {}
-    for split in ("test", "train", "val"):
-        for topic in TOPICS:
-            key = len(problems)
-            problems[key] = {
-                "question": f"Which, in {split}?",
-                "choices": ["north", "south"],
-                "answer": 1,
-                "hint": "Look.",
-                "image": "image.png",
-                "topic": topic,
-                "category": "Magnets",
-                "solution": "It is south.",
-                "split": split,
-            }
-            draw(root / "images" / split / str(key) / "image.png", (key, 0, 0))
-    (root / "problems.json").write_text(json.dumps(problems))
-    return root
-
-
-@pytest.fixture
-def charts(tmp_path):
-    test = tmp_path / "charts" / "ChartQA Dataset" / "test"
-    draw(test / "png" / "a.png", "blue")
-    for part, labels in {"human": ["Yes", "[Austria, Chile]"], "augmented": [12.5]}.items():
-        records = [{"imgname": "a.png", "query": "What?", "label": label} for label in labels]
-        (test / f"test_{part}.json").write_text(json.dumps(records))
-    return tmp_path / "charts"
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
+from tests.datasets.scidiagram.sources import TOPICS, draw, edit, rows
+from tests.folders import refusal, scripted
 
 
 def test_a_scienceqa_row(science, out):
@@ -116,6 +62,62 @@ def test_every_domain_is_drawn_in_proportion(science, out, questions, expected):
     build_scidiagram(out, questions, scienceqa=str(science))
     domains = Counter(row["domain"] for row in rows(out))
     assert [domains[name] for name in dict.fromkeys(TOPICS)] == expected
+
+
+def test_sub_topics_keep_their_shares_within_a_domain(charts, tmp_path):
+    for part, count in {"human": 10, "augmented": 30}.items():
+        records = [{"imgname": "a.png", "query": f"{at}?", "label": "1"} for at in range(count)]
+        (charts / f"ChartQA Dataset/test/test_{part}.json").write_text(json.dumps(records))
+    for seed in range(5):
+        build_scidiagram(tmp_path / str(seed), 8, seed, chartqa=str(charts))
+        drawn = Counter(row["subtopic"] for row in rows(tmp_path / str(seed)))
+        assert drawn == {"human": 2, "augmented": 6}
+
+
+def test_a_smaller_sample_is_the_start_of_a_larger_one(science, tmp_path):
+    for size in (7, 18):
+        build_scidiagram(tmp_path / str(size), size, scienceqa=str(science))
+    assert rows(tmp_path / "18")[:7] == rows(tmp_path / "7")
+
+
+def test_a_question_with_a_blank_is_tagged_and_keeps_its_choices(science, charts, out):
+    edit(science / "problems.json", "0", question="Complete the statement.\nThe pole is ().")
+    edit(charts / "ChartQA Dataset/test/test_human.json", 1, query="The top two are ____?")
+    build_scidiagram(out, scienceqa=str(science), chartqa=str(charts))
+    types = Counter(row["answer_type"] for row in rows(out))
+    assert types == {"multiple_choice": 21, "fill_in_the_blank": 2, "short_answer": 2}
+    blank = next(row for row in rows(out) if row["id"] == "scienceqa-0")
+    assert (blank["answer_type"], blank["choices"]) == ("fill_in_the_blank", ["north", "south"])
+
+
+@pytest.mark.parametrize(
+    ("command", "fault"),
+    [
+        (["evaluate", "--methods", "[few_shot]"], "no train rows, and few_shot needs them"),
+        (["evaluate", "--split", "val"], "no val rows, and this evaluation needs them"),
+        (["train"], "no train rows, and training needs them"),
+    ],
+)
+def test_whatever_needs_an_absent_split_says_so(charts, out, tmp_path, capsys, command, fault):
+    build_scidiagram(out, chartqa=str(charts))
+    assert "no train questions, so that split is empty" in capsys.readouterr().err
+    model = scripted("A") if command[0] == "evaluate" else "no-model"
+    flags = ["--data", out, "--out", tmp_path / "run", "--model", model]
+    assert fault in refusal(capsys, *command, *flags)
+
+
+def test_a_partial_source_is_told(science, charts, out, capsys):
+    (charts / "ChartQA Dataset/test/test_augmented.json").unlink()
+    build_scidiagram(out, 24, scienceqa=str(science), chartqa=str(charts))
+    told = capsys.readouterr().err
+    assert "test_augmented.json is missing" in told
+    assert "ChartQA (Masry et al.) gives test questions, but no train questions" in told
+    assert "only 22 of the 24 train questions" in told
+
+
+def test_a_fault_in_a_row_that_is_skipped_stops_nothing(science, out):
+    edit(science / "problems.json", "0", image=None, choices=[])
+    assert build_scidiagram(out, scienceqa=str(science)).skipped == {"no image": 1}
 
 
 def test_splits_come_from_the_matching_splits(science, out):
@@ -205,7 +207,7 @@ def test_a_bad_chartqa_file_is_named(charts, out, file, content, fault):
 
 @pytest.mark.parametrize("source", ["scienceqa", "chartqa"])
 def test_a_wrong_place_gets_the_layout(source, out, tmp_path):
-    for place in ("someone/dataset", "", str(tmp_path)):
+    for place in ("nowhere", "", str(tmp_path), str(tmp_path / "gone")):
         with pytest.raises(UserError, match=rf"--{source}: .*layout: .*\.json"):
             build_scidiagram(out, **{source: place})
 

@@ -1,29 +1,42 @@
-"""Reading ChartQA from its own folder layout."""
+"""Reading ChartQA, from its own folder layout or from the Hub's columns."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from diagrade.datasets.manifest import SPLITS, Credit, Split
 from diagrade.datasets.scidiagram.plan import AnswerType
+from diagrade.datasets.scidiagram.sources.hub import Row, read_rows
 from diagrade.datasets.scidiagram.sources.source import (
+    UNNAMED,
     Candidate,
     FileName,
+    Layout,
     Source,
-    Text,
-    find_root,
+    SourceImage,
+    answer_type,
     parse_record,
 )
 from diagrade.errors import require
 from diagrade.files import read_json
+from diagrade.progress import warn
 from diagrade.questions.example import Example
 from diagrade.questions.types import Form, Items
 
 CREDIT = Credit(name="ChartQA (Masry et al.)", licence="GPL-3.0")
-LAYOUT = (
-    "a folder in ChartQA's layout: SPLIT/SPLIT_human.json, SPLIT/SPLIT_augmented.json and "
-    "SPLIT/png/, either directly in it or under 'ChartQA Dataset'"
+LAYOUT = Layout(
+    flag="--chartqa",
+    hub_id="HuggingFaceM4/ChartQA",
+    folder="a folder in ChartQA's layout: SPLIT/SPLIT_human.json, SPLIT/SPLIT_augmented.json and "
+    "SPLIT/png/, either directly in it or under 'ChartQA Dataset'",
+    marker="test/test_*.json",
+    inside="ChartQA Dataset",
+    columns=("image", "query", "label", "human_or_machine"),
 )
 TOLERANCE = 0.05
 
@@ -31,22 +44,48 @@ _PARTS = ("human", "augmented")
 _COMMA_BUT_NOT_OF_THOUSANDS = re.compile(r"(?<!\d),|,(?!\d{3}(?!\d))")
 
 
-class Entry(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+class _Fields(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
-    imgname: FileName | None
-    query: Text
-    label: Text
+    query: str
 
 
-def read_chartqa(place: str) -> Source:
-    root = find_root("--chartqa", place, ["ChartQA Dataset"], "test/test_*.json", LAYOUT)
-    source = Source(CREDIT)
-    for split in SPLITS:
-        for part in _PARTS:
-            file = root / split / f"{split}_{part}.json"
-            if file.exists():
-                _read_part(file, split, part, source)
+class Entry(_Fields):
+    imgname: FileName | None = None
+    label: str
+
+
+class HubEntry(_Fields):
+    label: tuple[str, ...]
+    human_or_machine: Literal[0, 1]
+
+
+@dataclass(frozen=True)
+class _Question:
+    """What the two layouts have in common."""
+
+    split: Split
+    part: str
+    query: str
+    labels: Items
+    image: SourceImage | None
+    place: str
+
+
+def read_chartqa(place: str, cache: Path | None = None) -> Source:
+    root = LAYOUT.root(place)
+    source, numbers = Source(CREDIT), Counter[tuple[Split, str]]()
+    for one in _from_folder(root) if root else _from_rows(read_rows(place, LAYOUT, cache)):
+        numbers[one.split, one.part] += 1
+        if one.image is None:
+            source.skipped["no image"] += 1
+        elif not one.query or not any(one.labels):
+            source.skipped["blank question or answer"] += 1
+        elif len(set(one.labels)) > 1:  # They could be alternatives, or the items of one answer.
+            source.skipped["several labels"] += 1
+        else:
+            example = _example(one, numbers[one.split, one.part])
+            source.candidates[one.split].append(Candidate(example, one.image, one.place))
     return source
 
 
@@ -60,7 +99,17 @@ def label_items(label: str) -> Items:
     return tuple(item for part in parts if (item := part.strip(" '\""))) or (label,)
 
 
-def _read_part(file: Path, split: Split, part: str, source: Source) -> None:
+def _from_folder(root: Path) -> Iterator[_Question]:
+    for split in SPLITS:
+        for part in _PARTS:
+            file = root / split / f"{split}_{part}.json"
+            if file.exists():
+                yield from _from_file(file, split, part)
+            elif file.parent.is_dir():
+                warn(f"{file} is missing, so the {split} split has no {part} ChartQA questions.")
+
+
+def _from_file(file: Path, split: Split, part: str) -> Iterator[_Question]:
     records = read_json(file)
     require(
         isinstance(records, list),
@@ -70,27 +119,30 @@ def _read_part(file: Path, split: Split, part: str, source: Source) -> None:
     for number, record in enumerate(records, start=1):
         where = f"{file}, record {number}"
         entry = parse_record(Entry, record, where)
-        if not entry.imgname:
-            source.skipped["no image"] += 1
-            continue
-        example = _example(f"chartqa-{split}-{part}-{number}", part, entry)
-        image = file.parent / "png" / entry.imgname
-        source.candidates[split].append(Candidate(example, image, where))
+        image = file.parent / "png" / entry.imgname if entry.imgname else None
+        yield _Question(split, part, entry.query, (entry.label,), image, where)
 
 
-def _example(key: str, part: str, entry: Entry) -> Example:
+def _from_rows(rows: Iterable[Row]) -> Iterator[_Question]:
+    for row in rows:
+        entry = parse_record(HubEntry, row.record, row.place)
+        part = _PARTS[entry.human_or_machine]
+        yield _Question(row.split, part, entry.query, entry.label, row.image, row.place)
+
+
+def _example(question: _Question, number: int) -> Example:
     return Example.model_validate(
         {
-            "id": key,
-            "image": entry.imgname,
-            "question": entry.query,
-            "answer": label_items(entry.label),
+            "id": f"chartqa-{question.split}-{question.part}-{number}",
+            "image": UNNAMED,
+            "question": question.query,
+            "answer": label_items(question.labels[0]),
             # A form worked out from the label would tell the model something of the answer.
             "form": Form.OPEN,
             "tolerance": TOLERANCE,
             "domain": "charts",
-            "subtopic": part,
+            "subtopic": question.part,
             "source": "chartqa",
-            "answer_type": AnswerType.SHORT_ANSWER,
+            "answer_type": answer_type(question.query, AnswerType.SHORT_ANSWER),
         }
     )

@@ -1,7 +1,8 @@
 """What a reader makes of a source, and the checks that readers share."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -9,18 +10,54 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, BaseModel, StringConstraints, ValidationError
 
 from diagrade.datasets.manifest import SPLITS, Credit, Split
+from diagrade.datasets.scidiagram.plan import AnswerType
 from diagrade.errors import UserError
 from diagrade.questions.example import Example
 
 Record = TypeVar("Record", bound=BaseModel)
+SourceImage = Path | Callable[[], bytes]
+"""A file, or a way to fetch a table's cell, so that only the images drawn are ever read."""
+
+UNNAMED = "unnamed"
+"""A candidate's `example.image`, until it is drawn."""
+
+_BLANK = re.compile(r"(?<!\w)\(\)|_{2,}")  # ScienceQA writes "Hydrogen is ()."
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The forms in which a source is published."""
+
+    flag: str
+    hub_id: str
+    folder: str
+    """Its own layout, in words."""
+    marker: str
+    """A pattern for a file that every copy in that layout has."""
+    inside: str
+    """The folder under which its download keeps that layout."""
+    columns: tuple[str, ...]
+
+    @property
+    def expected(self) -> str:
+        return (
+            f"{self.folder}. Or give a Hub id such as {self.hub_id}, or a folder of Parquet files "
+            f"named by split (test-00000.parquet) with the columns {', '.join(self.columns)}"
+        )
+
+    def root(self, place: str) -> Path | None:
+        """The folder that is in the source's own layout, if `place` has one."""
+        folder = Path(place).expanduser()
+        roots = (folder, folder / self.inside) if place else ()
+        return next((root for root in roots if any(root.glob(self.marker))), None)
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A question that may be drawn. Its image is renamed if it is."""
+    """A question that may be drawn. Its image is named if it is."""
 
     example: Example
-    image: Path
+    image: SourceImage
     place: str
     """The file and record that it came from, for messages."""
 
@@ -36,15 +73,8 @@ class Source:
     skipped: Counter[str] = field(default_factory=Counter)
 
 
-def find_root(flag: str, place: str, inside: Sequence[str], marker: str, layout: str) -> Path:
-    """The folder that has a file matching `marker`: `place`, or one of the folders `inside` it."""
-    folder = Path(place).expanduser()
-    if not place or not folder.is_dir():
-        raise UserError(f"{flag}: '{place}' isn't a folder. Download the data, and give {layout}.")
-    for root in (folder, *(folder / name for name in inside)):
-        if any(root.glob(marker)):
-            return root
-    raise UserError(f"{flag}: {folder} has no {marker}. Give {layout}.")
+def answer_type(question: str, otherwise: AnswerType) -> AnswerType:
+    return AnswerType.FILL_IN_THE_BLANK if _BLANK.search(question) else otherwise
 
 
 def parse_record(schema: type[Record], record: object, place: str) -> Record:
@@ -66,4 +96,4 @@ def _bare_name(name: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-FileName = Annotated[str, AfterValidator(_bare_name)]
+FileName = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(_bare_name)]
