@@ -16,8 +16,10 @@ class SciDiagramOptions:
         out: The dataset folder.
         questions: How many test questions.
         seed: The same seed gives the same dataset and the same perturbed views.
-        scienceqa: ScienceQA's folder, in its own layout.
-        chartqa: ChartQA's folder, in its own layout.
+        scienceqa: ScienceQA: a folder in its own layout or of Parquet files, or a Hub id.
+        chartqa: ChartQA: a folder in its own layout or of Parquet files, or a Hub id.
+        export_views: Write the test images' perturbed views too. Also spelled --export-views.
+        workers: Processes that export views. null is one for each core.
     """
 
     out: Path
@@ -25,10 +27,13 @@ class SciDiagramOptions:
     seed: int = 0
     scienceqa: str | None = None
     chartqa: str | None = None
+    export_views: bool = False
+    workers: int | None = None
     limits: Limits = field(default_factory=Limits)
 
 
 def build(arguments: list[str]) -> Manifest:
+    arguments = ["--export_views" if word == "--export-views" else word for word in arguments]
     given = parse_options(SciDiagramOptions, "build scidiagram", arguments)
     from diagrade.datasets.scidiagram import build_scidiagram
 

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import Manifest
+from diagrade.datasets.scidiagram.export import write_views
 from diagrade.datasets.scidiagram.sources import build_from_sources
 from diagrade.errors import require
 from diagrade.limits import DEFAULT_LIMITS, Limits
@@ -17,6 +19,8 @@ def build_scidiagram(
     scienceqa: str | None = None,
     chartqa: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    export_views: bool = False,
+    workers: int | None = None,
 ) -> Manifest:
     """Build SciDiagram-Robust from ScienceQA and ChartQA, or with neither, from generated figures.
 
@@ -24,15 +28,22 @@ def build_scidiagram(
         out: The dataset folder to make.
         questions: How many questions the test split has.
         seed: Decides the questions, and the perturbed views of their images.
-        scienceqa: A folder in ScienceQA's own layout.
-        chartqa: A folder in ChartQA's own layout.
+        scienceqa: A folder in ScienceQA's own layout, a folder of Parquet files or a Hub id.
+        chartqa: The same for ChartQA.
         limits: Sizes past which input is refused.
+        export_views: Also write the test images' perturbed views, under `views/`.
+        workers: Processes that export views. None is one for each core.
     """
     require(questions >= 1, f"--questions is {questions}. Ask for 1 or more.")
+    require(workers is None or workers >= 1, f"--workers is {workers}. Ask for 1 or more.")
     if scienceqa is not None or chartqa is not None:
         places = {"scienceqa": scienceqa, "chartqa": chartqa}
-        return build_from_sources(out, questions, seed, places, limits)
-    # Imported here so that matplotlib doesn't slow every command's start.
-    from diagrade.datasets.scidiagram.synthetic import build_synthetic
+        manifest = build_from_sources(out, questions, seed, places, limits)
+    else:
+        # Imported here so that matplotlib doesn't slow every command's start.
+        from diagrade.datasets.scidiagram.synthetic import build_synthetic
 
-    return build_synthetic(out, questions, seed)
+        manifest = build_synthetic(out, questions, seed)
+    if export_views:
+        write_views(Dataset(out, limits), workers)
+    return manifest
