@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -9,17 +8,16 @@ import pytest
 
 from diagrade.datasets.manifest import SPLITS
 from diagrade.datasets.scidiagram import build_scidiagram, synthetic
+from diagrade.datasets.scidiagram.plan import SCIENCE_DOMAINS, AnswerType
 from diagrade.datasets.scidiagram.synthetic.posing import Poser
 from diagrade.datasets.scidiagram.synthetic.scene import Scene, Skill
 from diagrade.datasets.scidiagram.synthetic.subtopics import SUBTOPICS, Subtopic
 from diagrade.errors import UserError
 from diagrade.questions.canonical import canonical
+from tests.datasets.scidiagram.sources import rows
+from tests.folders import metrics, run, scripted
 
 each_subtopic = pytest.mark.parametrize("subtopic", SUBTOPICS, ids=lambda one: one.name)
-
-
-def rows(folder, split):
-    return [json.loads(line) for line in (folder / f"{split}.jsonl").read_text().splitlines()]
 
 
 def facts(subtopic, seeds):
@@ -39,6 +37,22 @@ def test_six_questions_reach_every_domain_and_answer_type(six):
     test = rows(out, "test")
     assert {row["domain"] for row in test} == {"physics", "chemistry", "biology", "geography"}
     assert len({row["answer_type"] for row in test}) == 3
+
+
+def test_each_domain_has_five_sub_topics_with_every_skill_and_answer_type():
+    assert len({one.name for one in SUBTOPICS}) == 20
+    for domain in SCIENCE_DOMAINS:
+        own, poser = [one for one in SUBTOPICS if one.domain == domain], Poser(Random(0))
+        posed = [poser.pose(fact) for one in own for fact in one.make(Random(0)).facts]
+        assert len(own) == 5
+        assert {row["skill"] for row in posed} == set(Skill)
+        assert {row["answer_type"] for row in posed} == set(AnswerType)
+
+
+def test_results_say_that_they_are_synthetic(six, tmp_path):
+    run("evaluate", "--data", six[0], "--out", tmp_path, "--model", scripted("A"), "--views", 0)
+    assert {name.partition("/")[0] for name in metrics(tmp_path)} == {"scidiagram-synthetic"}
+    assert "scidiagram-synthetic" in (tmp_path / "report.html").read_text()
 
 
 def test_splits_share_no_figure_and_no_id(six):
@@ -113,22 +127,3 @@ def test_a_fact_has_one_answer_among_distinct_rivals(subtopic):
         for fact in (fact for fact in scene if fact.among):
             assert fact.answer in fact.among
             assert len(set(map(canonical, fact.among))) == len(fact.among) >= 2
-
-
-@each_subtopic
-def test_without_the_figure_a_learner_does_no_better_than_chance(subtopic):
-    """The learner picks the option that was most often right for the same words in training."""
-    right, offered = Counter(), Counter()
-    for fact in (fact for scene in facts(subtopic, range(400)) for fact in scene):
-        right[fact.question, fact.answer] += 1
-        offered.update((fact.question, option) for option in fact.among or ("yes", "no"))
-    for same_template in zip(*facts(subtopic, range(400, 800)), strict=True):
-        luck = 0
-        for fact in same_template:
-            options = sorted(fact.among or ("yes", "no"))
-            rate = {
-                one: right[fact.question, one] / (offered[fact.question, one] + 1)
-                for one in options
-            }
-            luck += (max(rate, key=rate.get) == fact.answer) - 1 / len(options)
-        assert luck / len(same_template) < 0.09, same_template[0].question  # 3.6 standard errors

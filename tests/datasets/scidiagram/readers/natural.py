@@ -78,13 +78,36 @@ def climate_graphs(axes, rainfall, temperature, *_):
     yield f"the {'northern' if heat['July'] > heat['January'] else 'southern'} hemisphere"
 
 
-def water_cycles(axes, route, growing, _):
-    stores, flows = tags(axes), {}
+def numbers_beside_arrows(axes):
+    places, found = tags(axes), {}
     printed = [one for one in axes.texts if numbers(one.get_text())]
     for start, end in arrows(axes):
-        middle = np.mean([stores[start], stores[end]], axis=0)
+        middle = np.mean([places[start], places[end]], axis=0)
         beside = only(min, {one: math.dist(one.get_position(), middle) for one in printed})
-        flows[start, end] = numbers(beside.get_text())[0]
+        found[start, end] = numbers(beside.get_text())[0]
+    return found
+
+
+def life_cycles(axes, timed, followed, missed):
+    days = numbers_beside_arrows(axes)
+    yield from (count for (start, _), count in days.items() if [start] == letters(timed))
+    yield from (end for start, end in days if [start] == letters(followed))
+    yield from (start for start, end in days if [end] == letters(missed))
+
+
+def hydrographs(axes, peak, trend, paved):
+    rivers = curves(axes)
+    before, after = height(rivers[letters(trend)[0]], numbers(trend))
+    lags = {name: one.get_xdata()[np.argmax(one.get_ydata())] for name, one in rivers.items()}
+    peaks = {name: max(one.get_ydata()) for name, one in rivers.items()}
+    assert sorted(lags, key=lags.get) == sorted(peaks, key=peaks.get, reverse=True)
+    yield on_grid(axes, peaks[letters(peak)[0]])
+    yield after > before if " rise " in trend else after < before
+    yield only(min if "most" in paved else max, lags)
+
+
+def water_cycles(axes, route, growing, _):
+    stores, flows = tags(axes), numbers_beside_arrows(axes)
     gains = {
         name: sum(flow * ((end == name) - (start == name)) for (start, end), flow in flows.items())
         for name in stores

@@ -107,3 +107,26 @@ def electron_shells(axes, outer, element, _):
     yield shells[letters(outer)[0]][-1]
     yield ELEMENTS.split()[sum(shells[letters(element)[0]]) - 1]
     yield only(max, {name: counts[-1] for name, counts in shells.items()})
+
+
+def springs(axes, extension, *_):
+    drawn = curves(axes)
+    slopes = {
+        name: np.diff(one.get_ydata()) / np.diff(one.get_xdata()) for name, one in drawn.items()
+    }
+    yield on_grid(axes, height(drawn[letters(extension)[0]], numbers(extension)[0]))
+    yield only(max, {name: np.ptp(slope) > 1e-9 for name, slope in slopes.items()})
+    yield only(min, {name: slope[0] for name, slope in slopes.items()})
+
+
+def chromatograms(axes, distance, _missing, held):
+    spots = np.concatenate([one.get_xydata() for one in axes.lines if one.get_marker() == "o"])
+    lanes = {
+        name.get_text(): [on_grid(axes, y) for x, y in spots if x == name.get_position()[0]]
+        for name in axes.get_xticklabels()
+    }
+    mixture = lanes.pop("Mixture")
+    dyes = {letters(name)[0]: spot for name, (spot,) in lanes.items()}
+    yield dyes[letters(distance)[0]]
+    yield from (name for name, spot in dyes.items() if spot not in mixture)
+    yield only(min if "most" in held else max, dyes)
