@@ -66,6 +66,9 @@ def _parser(schema: type, command: str, positional: Mapping[str, str | None]) ->
     parser.add_argument("--config", metavar="FILE", help="A YAML file of options. Give any number.")
     if "trainer" in known_keys(schema):
         parser.add_argument("--cell", help="Run one cell of a config's grid, by name or number.")
+    if command == "evaluate":
+        text = "Count the answers and calls that are still to come, and stop."
+        parser.add_argument("--dry-run", action="store_true", help=text)
     parser.add_class_arguments(schema, skip={*positional, *switches}, as_group=False)
     return parser
 

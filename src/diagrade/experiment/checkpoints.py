@@ -1,5 +1,8 @@
 """Saving checkpoints from which training can always go on."""
 
+import io
+import os
+import shutil
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -11,7 +14,10 @@ from lightning.pytorch.plugins.io import TorchCheckpointIO
 
 from diagrade.errors import UserError
 from diagrade.experiment.stopping import StoppedError, StopRequest
+from diagrade.experiment.zero import uses_deepspeed
 from diagrade.files import atomic
+
+_LAST, _SHARDED = "last.ckpt", "step-*.ckpt"
 
 
 class AtomicCheckpointIO(TorchCheckpointIO):
@@ -20,8 +26,10 @@ class AtomicCheckpointIO(TorchCheckpointIO):
     def save_checkpoint(
         self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
     ) -> None:
-        with atomic(Path(path)) as draft, draft.open("wb") as file:
-            torch.save(checkpoint, file)
+        # Through memory, since torch would turn a full disk into an error that doesn't name it.
+        torch.save(checkpoint, buffer := io.BytesIO())
+        with atomic(Path(path)) as draft:
+            draft.write_bytes(buffer.getbuffer())
 
     def load_checkpoint(self, path: str | Path, *args: Any, **kwargs: Any) -> dict[str, Any]:
         try:
@@ -35,9 +43,9 @@ class AtomicCheckpointIO(TorchCheckpointIO):
 class Checkpointer(Checkpoint):
     """Keeps one checkpoint: saved every N optimiser steps, after each epoch and before a stop."""
 
-    def __init__(self, path: Path | None, every_n_steps: int) -> None:
-        """With no path it only stops."""
-        self._path, self._every = path, every_n_steps
+    def __init__(self, folder: Path | None, every_n_steps: int) -> None:
+        """With no folder it only stops."""
+        self._folder, self._every = folder, every_n_steps
         self._request, self._signal = StopRequest(), 0
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
@@ -62,8 +70,39 @@ class Checkpointer(Checkpoint):
             self._save(trainer)
 
     def _save(self, trainer: Trainer) -> None:
-        if self._path and step_just_ended(trainer):
-            trainer.save_checkpoint(self._path, weights_only=False)
+        if self._folder is None or not step_just_ended(trainer):
+            return
+        if uses_deepspeed(trainer):
+            _save_shards(trainer, self._folder)
+        else:
+            trainer.save_checkpoint(self._folder / _LAST, weights_only=False)
+
+
+def latest_checkpoint(folder: Path) -> Path | None:
+    return max([*folder.glob(_LAST), *folder.glob(_SHARDED)], default=None)
+
+
+def _save_shards(trainer: Trainer, folder: Path) -> None:
+    """DeepSpeed's checkpoint is a folder, which can't replace another in one move."""
+    draft, final = folder / ".draft", folder / _SHARDED.replace("*", f"{trainer.global_step:09}")
+    if trainer.is_global_zero:
+        shutil.rmtree(draft, ignore_errors=True)
+    trainer.strategy.barrier()
+    try:
+        trainer.save_checkpoint(draft, weights_only=False)  # It returns once all ranks have saved.
+    except RuntimeError as error:
+        cause = " ".join(str(error).split())[:200]
+        raise UserError(
+            f"A checkpoint couldn't be written in {folder} ({cause}). Check the free space, then "
+            "run the same command again."
+        ) from error
+    if trainer.is_global_zero and not final.exists():
+        for path in filter(Path.is_file, draft.rglob("*")):
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+        draft.rename(final)
+        for older in set(folder.glob(_SHARDED)) - {final}:
+            shutil.rmtree(older)
 
 
 def step_just_ended(trainer: Trainer) -> bool:

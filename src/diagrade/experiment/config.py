@@ -109,10 +109,16 @@ class TrainConfig(RunConfig):
     Args:
         checkpoint_every_n_steps: Optimiser steps between checkpoints.
         workers: Processes on each rank that load images ahead.
+        perturb: The share of the training images that are shown damaged, afresh in each epoch.
+        mix: A second dataset folder, whose training rows are mixed in.
+        mix_share: The share of each epoch's questions that come from it. null takes each once.
     """
 
     checkpoint_every_n_steps: int = 200
     workers: int = 0
+    perturb: float = 0.0
+    mix: Path | None = None
+    mix_share: float | None = None
     lora: LoraSettings = field(default_factory=LoraSettings)
     optim: OptimSettings = field(default_factory=OptimSettings)
     eval: PeriodicSettings = field(default_factory=PeriodicSettings)
@@ -121,6 +127,10 @@ class TrainConfig(RunConfig):
         super().__post_init__()
         require(self.checkpoint_every_n_steps >= 1, "--checkpoint_every_n_steps must be 1 or more.")
         require(self.workers >= 0, "--workers can't be negative.")
+        require(0 <= self.perturb <= 1, "--perturb is a share of the images, from 0 to 1.")
+        if self.mix_share is not None:
+            require(self.mix is not None, "--mix_share needs a second dataset. Add --mix DIR.")
+            require(0 < self.mix_share < 1, "--mix_share must be over 0 and below 1.")
 
 
 @dataclass(frozen=True, kw_only=True)

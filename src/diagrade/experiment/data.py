@@ -10,16 +10,18 @@ from lightning import LightningDataModule, Trainer
 from torch.utils.data import DataLoader, Sampler
 
 from diagrade.datasets.folder import Dataset
+from diagrade.datasets.stored import numbers_by_image
 from diagrade.errors import require
 from diagrade.experiment.config import TrainConfig
+from diagrade.experiment.lessons import Teacher, gold_reply
 from diagrade.experiment.steps import Steps, share
 from diagrade.experiment.stopping import outlast_signals
-from diagrade.methods.asking import request_for
 from diagrade.models.local.loss import Lesson
-from diagrade.questions.example import Example, by_image
-from diagrade.questions.prompts import reply_for
+from diagrade.questions.example import Example
 
 T = TypeVar("T")
+_Key = tuple[Sequence[Example], Sequence[Example], int | None]
+"""A micro-batch's rows, those of its whole step, and its epoch if it is trained on."""
 
 
 @dataclass
@@ -41,9 +43,15 @@ class DiagramDataModule(LightningDataModule):
         questions_per_step: int = 32,
         seed: int = 0,
         workers: int = 0,
+        perturb: float = 0.0,
+        mix: Dataset | Path | str | None = None,
+        mix_share: float | None = None,
     ) -> None:
+        """The arguments are `train`'s options of the same names."""
         super().__init__()
-        self.dataset = data if isinstance(data, Dataset) else Dataset(Path(data))
+        self.dataset = _opened(data)
+        self.teacher = Teacher(self.dataset, _opened(mix) if mix else None, perturb, seed)
+        self._mix_share = mix_share
         found = self.dataset.manifest.benchmark
         require(
             not self.benchmarks or found in self.benchmarks,
@@ -55,27 +63,35 @@ class DiagramDataModule(LightningDataModule):
         self.packed = True
 
     def steps(self) -> Steps:
-        return Steps(self.dataset.need("train", "training"), self._size, self._seed)
+        rows, mixed = self.dataset.need("train", "training"), self.teacher.mixed
+        more = mixed.need("train", "--mix") if mixed else ()
+        return Steps(rows, self._size, self._seed, more, self._mix_share)
 
     def train_dataloader(self) -> DataLoader[Any]:
         trainer, steps = self._trainer(), self.steps()
         ranks, accumulated = trainer.world_size, trainer.accumulate_grad_batches
 
-        def micro_batches() -> Iterator[tuple[list[Example], list[Example]]]:
+        def micro_batches() -> Iterator[_Key]:
             # Lightning starts an epoch's data over on resume, so the step count says where we are.
             first = max(trainer.global_step, self._restored_step)
             for number in range(first, first + steps.per_epoch):
-                step = steps[number]
+                step, epoch = steps[number], number // steps.per_epoch
                 parts = share(step, ranks, ranks * accumulated, self.packed)
-                yield from ((part, step) for part in parts[trainer.global_rank :: ranks])
+                yield from ((part, step, epoch) for part in parts[trainer.global_rank :: ranks])
 
         return self._loader(_Order(micro_batches, steps.per_epoch * accumulated))
 
     def val_dataloader(self) -> DataLoader[Any]:
         trainer = self._trainer()
-        images = own_share(by_image(self.dataset.split("val")), trainer)
-        parts = [(rows, rows) for rows in images]
-        return self._loader(_Order(parts.__iter__, len(parts)))
+        val = self.dataset.split("val")
+        images = own_share(numbers_by_image(val), trainer)
+
+        def parts() -> Iterator[_Key]:
+            for numbers in images:
+                rows = [val[number] for number in numbers]
+                yield rows, rows, None
+
+        return self._loader(_Order(parts, len(images)))
 
     def state_dict(self) -> dict[str, Any]:
         return {"step": self._trainer().global_step}
@@ -87,7 +103,7 @@ class DiagramDataModule(LightningDataModule):
         return batch  # It holds pictures and text, and the model makes its own tensors.
 
     def _loader(self, order: "_Order") -> DataLoader[Any]:
-        source: Any = _Batches(self.dataset)
+        source: Any = _Batches(self.teacher)
         return DataLoader(
             source,
             batch_size=None,
@@ -108,15 +124,22 @@ class RDBenchDataModule(DiagramDataModule):
 
 
 class SciDiagramDataModule(DiagramDataModule):
-    """SciDiagram-Robust: images capped as its manifest says. Training sees only clean ones."""
+    """SciDiagram-Robust: images capped as its manifest says."""
 
     benchmarks = ("scidiagram", "scidiagram-synthetic")
 
 
-def data_module_for(dataset: Dataset, config: TrainConfig) -> DiagramDataModule:
+def data_module_for(
+    dataset: Dataset, mixed: Dataset | None, config: TrainConfig
+) -> DiagramDataModule:
     known, benchmark = (RDBenchDataModule, SciDiagramDataModule), dataset.manifest.benchmark
     made = next((each for each in known if benchmark in each.benchmarks), DiagramDataModule)
-    return made(dataset, config.optim.questions_per_step, config.seed, config.workers)
+    size, seed = config.optim.questions_per_step, config.seed
+    return made(dataset, size, seed, config.workers, config.perturb, mixed, config.mix_share)
+
+
+def _opened(data: Dataset | Path | str) -> Dataset:
+    return data if isinstance(data, Dataset) else Dataset(Path(data))
 
 
 def own_share(batches: Sequence[Sequence[T]], trainer: Trainer) -> list[Sequence[T]]:
@@ -126,23 +149,19 @@ def own_share(batches: Sequence[Sequence[T]], trainer: Trainer) -> list[Sequence
 
 
 def lessons_for(dataset: Dataset, examples: Sequence[Example]) -> list[Lesson]:
-    """The same prompts as evaluation's, each with its gold reply."""
-    lessons = []
-    for group in by_image(examples):
-        picture = dataset.picture(group[0].image)
-        lessons += [Lesson(request_for(row.query(picture)), _reply(row)) for row in group]
-    return lessons
+    """These rows' lessons, on their clean images."""
+    return Teacher(dataset).lessons(examples)
 
 
 @dataclass(frozen=True)
 class _Batches:
     """Loads the micro-batch that `_Order` names, perhaps in a worker process."""
 
-    dataset: Dataset
+    teacher: Teacher
 
-    def __getitem__(self, key: tuple[list[Example], list[Example]]) -> Batch:
-        part, step = key
-        return Batch(lessons_for(self.dataset, part), [_reply(example) for example in step])
+    def __getitem__(self, key: _Key) -> Batch:
+        part, step, epoch = key
+        return Batch(self.teacher.lessons(part, epoch), [gold_reply(row) for row in step])
 
 
 class _Order(Sampler[Any]):
@@ -154,7 +173,3 @@ class _Order(Sampler[Any]):
 
     def __len__(self) -> int:
         return self._length
-
-
-def _reply(example: Example) -> str:
-    return reply_for(example, example.answer)

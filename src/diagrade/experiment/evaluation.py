@@ -6,6 +6,7 @@ from typing import Any
 from lightning import LightningModule
 from torch.utils.data import DataLoader
 
+from diagrade.errors import require
 from diagrade.experiment.callbacks import EvaluationCallback
 from diagrade.experiment.config import EvaluateConfig
 from diagrade.experiment.data import own_share
@@ -13,6 +14,7 @@ from diagrade.experiment.failures import explained_failures
 from diagrade.experiment.stopping import StopRequest
 from diagrade.experiment.tracking import tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
+from diagrade.experiment.zero import uses_deepspeed
 from diagrade.models.cache import ReplyStore
 from diagrade.models.lazy import LazyModel
 from diagrade.reporting.page import write_page
@@ -43,6 +45,11 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
     """Returns the metrics on the first rank, and none on the others."""
     config = with_precision(config)
     trainer = make_trainer(config, {})
+    require(
+        not uses_deepspeed(trainer),
+        "DeepSpeed is for training. Evaluate with --trainer.strategy ddp, which gives each device "
+        "its own images.",
+    )
     model = plan_model(config, config.adapter, on_gpu(trainer))
     manifest = plan.manifest.model_copy(
         update={"identity": model.identity | plan.manifest.identity, "server": model.server}

@@ -4,10 +4,13 @@ from diagrade.datasets.folder import Dataset
 from diagrade.errors import require
 from diagrade.experiment.config import EvaluateConfig, TrainConfig
 from diagrade.progress import warn
-from diagrade.runs.folder import check_out
+from diagrade.runs.estimate import Estimate, estimate
+from diagrade.runs.folder import check_continues, check_out, has_results
 from diagrade.runs.models import is_local
-from diagrade.runs.planning import plan_evaluation
+from diagrade.runs.planning import Plan, plan_evaluation
+from diagrade.runs.predictions import answered
 from diagrade.scoring.metrics import Metrics
+from diagrade.scoring.prediction import Key
 
 
 def train(config: TrainConfig) -> Metrics:
@@ -15,7 +18,11 @@ def train(config: TrainConfig) -> Metrics:
     require(is_local(config), "train needs weights to change. Give --model a Hub id or a folder.")
     check_out(config.out)
     dataset, periodic, wanted = Dataset(config.data, config.limits), None, config.eval
-    data_hash = dataset.verify(dataset.need("train", "training"), dataset.split("val"))
+    mixed = Dataset(config.mix, config.limits) if config.mix else None
+    hashes = {
+        "data": dataset.verify(dataset.need("train", "training"), dataset.split("val")),
+        "mix": mixed and mixed.verify(mixed.need("train", "--mix")),
+    }
     if not dataset.split("val"):
         warn(f"{config.data} has no val rows, so there is no validation loss or evaluation.")
     elif wanted.every_n_steps:
@@ -30,13 +37,30 @@ def train(config: TrainConfig) -> Metrics:
 
     from diagrade.experiment.training import run_training
 
-    return run_training(config, dataset, data_hash, periodic)
+    return run_training(config, dataset, mixed, hashes, periodic)
 
 
 def evaluate(config: EvaluateConfig) -> Metrics:
     """Evaluate into `config.out`, or resume there. Only the first rank returns metrics."""
+    plan = _plan(config)
+
+    from diagrade.experiment.evaluation import run_evaluation
+
+    return run_evaluation(config, plan)
+
+
+def count_calls(config: EvaluateConfig) -> list[Estimate]:
+    """What `evaluate` would still ask. Nothing is loaded, asked or written."""
+    plan, done = _plan(config), set[Key]()
+    if has_results(config.out):
+        check_continues(config.out, plan.manifest)
+        done = answered(config.out)
+    return estimate(plan.evaluation, done)
+
+
+def _plan(config: EvaluateConfig) -> Plan:
     check_out(config.out)
-    plan = plan_evaluation(
+    return plan_evaluation(
         Dataset(config.data, config.limits),
         config,
         methods=config.methods,
@@ -47,7 +71,3 @@ def evaluate(config: EvaluateConfig) -> Metrics:
         batch_size=config.batch_size,
         where=config.where,
     )
-
-    from diagrade.experiment.evaluation import run_evaluation
-
-    return run_evaluation(config, plan)

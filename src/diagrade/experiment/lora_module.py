@@ -13,9 +13,10 @@ from torch import Tensor
 from diagrade.errors import require
 from diagrade.experiment.config import OptimSettings
 from diagrade.experiment.data import Batch
+from diagrade.experiment.zero import passes, uses_deepspeed
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.lora import add_adapter
-from diagrade.models.local.loss import summed_loss
+from diagrade.models.local.loss import Lesson, summed_loss
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import Spec
 from diagrade.models.settings import LoraSettings
@@ -23,16 +24,25 @@ from diagrade.seeds import derive_seed
 
 
 class LoraModule(LightningModule):
-    def __init__(self, spec: Spec, lora: LoraSettings, optim: OptimSettings, seed: int = 0) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        lora: LoraSettings,
+        optim: OptimSettings,
+        seed: int = 0,
+        device: torch.device | None = None,
+    ) -> None:
         super().__init__()
         self._optim, self._seed = optim, seed
-        self.backbone = Backbone(spec)
+        self.backbone = Backbone(spec, device)
         torch.manual_seed(derive_seed(seed, "adapter"))
         self.adapted = add_adapter(self.backbone, lora)
         # transformers loads a model in eval mode, and Lightning keeps whatever mode it finds.
         self.train()
         self.backbone.network.eval()
         self.backbone.decoder.train()
+        self.stand_in: list[Lesson] = []
+        """What a rank computes, for nothing, where DeepSpeed needs it to keep step with others."""
         self._step_loss = 0.0
         self._val_loss, self._val_tokens = 0.0, 0
 
@@ -46,20 +56,21 @@ class LoraModule(LightningModule):
         part = batch_idx % accumulated
         # Dropout then depends on the step alone, and a resumed run needs no stored random state.
         torch.manual_seed(derive_seed(self._seed, self.global_step, part, self.global_rank))
-        loss = summed_loss(self.backbone, batch.lessons) / self._tokens(batch.step_replies)
-        if not batch.lessons:  # Every rank must send gradients, even for an empty micro-batch.
+        loss = self._summed_loss(batch) / self._tokens(batch.step_replies)
+        if not loss.requires_grad:  # Every rank must send gradients, even for an empty micro-batch.
             loss = loss + 0 * torch.stack([w.sum() for w in self._weights().values()]).sum()
         self._step_loss = loss.item() + (self._step_loss if part else 0)
         if part == accumulated - 1:
             self._log_step(len(batch.step_replies))
         # Lightning and DDP average over micro-batches and ranks, where we want their sum.
-        return loss * accumulated * ranks
+        # DeepSpeed averages over the micro-batches once more.
+        return loss * ranks * accumulated ** (2 if uses_deepspeed(self.trainer) else 1)
 
     def on_validation_epoch_start(self) -> None:
         self._val_loss, self._val_tokens = 0.0, 0
 
     def validation_step(self, batch: Batch) -> None:
-        self._val_loss += summed_loss(self.backbone, batch.lessons).item()
+        self._val_loss += self._summed_loss(batch).item()
         self._val_tokens += self._tokens(batch.step_replies)
 
     def on_validation_epoch_end(self) -> None:
@@ -78,10 +89,9 @@ class LoraModule(LightningModule):
             "lr_scheduler": {"scheduler": scheduler, "interval": "step"},
         }
 
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["state_dict"] = {
-            name: checkpoint["state_dict"][name] for name in self._weights()
-        }
+    def state_dict(self, *_: Any, **__: Any) -> Any:
+        """The adapter alone: frozen weights would make each checkpoint as large as the model."""
+        return {name: weight.detach() for name, weight in self._weights().items()}
 
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
@@ -94,6 +104,15 @@ class LoraModule(LightningModule):
             f"such as {odd[:1]}. Give --out a new folder.",
         )
         return super().load_state_dict(state_dict, strict=False, assign=assign)
+
+    def _summed_loss(self, batch: Batch) -> Tensor:
+        if not uses_deepspeed(self.trainer):
+            return summed_loss(self.backbone, batch.lessons)
+        losses = [
+            summed_loss(self.backbone, lessons or self.stand_in) * bool(lessons)
+            for lessons in passes(self.trainer, batch.lessons, self.backbone.spec.packs)
+        ]
+        return torch.stack(losses).sum()
 
     def _weights(self) -> dict[str, torch.nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}

@@ -37,6 +37,8 @@ _ADVICE = (
     ".*module\\(s\\) in eval mode at the start of training.*",
     ".*It is recommended to use `self.log.*sync_dist=True.*",
     ".*You're resuming from a checkpoint that ended before the epoch ended.*",
+    ".*When saving the DeepSpeed Stage 3 checkpoint.*",
+    ".*The `srun` command is available on your system but is not used.*",
     ".*isinstance\\(treespec, LeafSpec\\).*",
 )
 

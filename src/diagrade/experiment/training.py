@@ -12,13 +12,14 @@ from diagrade.datasets.folder import Dataset
 from diagrade.datasets.stored import longest
 from diagrade.errors import require
 from diagrade.experiment.callbacks import PeriodicEvaluation, TrainingProgress
-from diagrade.experiment.checkpoints import Checkpointer
+from diagrade.experiment.checkpoints import Checkpointer, latest_checkpoint
 from diagrade.experiment.config import TrainConfig
 from diagrade.experiment.data import DiagramDataModule, data_module_for, lessons_for
 from diagrade.experiment.failures import explained_failures
 from diagrade.experiment.lora_module import LoraModule
 from diagrade.experiment.tracking import tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
+from diagrade.experiment.zero import WholeAdapter, fit_to_deepspeed, shards_weights, zero_stage
 from diagrade.models.local.lora import save_adapter
 from diagrade.models.local.loss import check_length
 from diagrade.models.local.spec import Spec
@@ -45,16 +46,20 @@ _LONGEST = 8  # rows, which are tried against the model's context before trainin
 
 
 def run_training(
-    config: TrainConfig, dataset: Dataset, data_hash: str, periodic: Plan | None
+    config: TrainConfig,
+    dataset: Dataset,
+    mixed: Dataset | None,
+    hashes: dict[str, Any],
+    periodic: Plan | None,
 ) -> Metrics:
     """Returns the metrics on the first rank, and none on the others."""
     config = with_precision(config)
     epochs = -1 if config.trainer.get("max_steps", -1) != -1 else 3
     trainer = make_trainer(config, {"max_epochs": epochs, "gradient_clip_val": 1.0})
-    spec = local_spec(config, None, on_gpu(trainer))
+    spec = fit_to_deepspeed(trainer, local_spec(config, None, on_gpu(trainer)))
     if not dataset.split("val"):
         trainer.limit_val_batches = 0
-    data = data_module_for(dataset, config)
+    data = data_module_for(dataset, mixed, config)
     data.packed = spec.packs
     _fit_to_steps(trainer, data, automatic="accumulate_grad_batches" not in config.trainer)
     require(
@@ -62,25 +67,33 @@ def run_training(
         "Gradients underflow in float16 unless they are scaled. Add --trainer.precision 16-mixed.",
     )
 
-    checkpoint, progress = config.out / "checkpoints" / "last.ckpt", TrainingProgress()
+    if periodic and shards_weights(trainer):
+        periodic = None
+        if trainer.is_global_zero:
+            note("ZeRO-3 can't generate during training. Evaluate the saved adapter afterwards.")
+    checkpoints, progress = config.out / "checkpoints", TrainingProgress()
     callbacks: list[Callback] = [progress, *_evaluations(config, spec, periodic)]
-    saved = checkpoint if config.trainer.get("enable_checkpointing", True) else None
+    saved = checkpoints if config.trainer.get("enable_checkpointing", True) else None
     callbacks.append(Checkpointer(saved, config.checkpoint_every_n_steps))
     trainer.callbacks += callbacks  # type: ignore[attr-defined]
 
-    identity = _identity(config, spec, trainer) | {"data": data_hash}
+    identity = _identity(config, spec, trainer) | hashes
     manifest = RunManifest(kind="train", benchmark=dataset.manifest.benchmark, identity=identity)
     with explained_failures(), tracked_run(trainer, config, manifest):
-        module = LoraModule(spec, config.lora, config.optim, config.seed)
-        _check_longest(module, dataset)
-        resume = checkpoint if checkpoint.exists() else None
+        module = LoraModule(
+            spec, config.lora, config.optim, config.seed, trainer.strategy.root_device
+        )
+        _check_longest(module, data)
+        module.stand_in = lessons_for(dataset, dataset.split("train")[:1])
+        trainer.callbacks.append(whole := WholeAdapter(module.adapted))  # type: ignore[attr-defined]
+        resume = latest_checkpoint(checkpoints)
         if trainer.is_global_zero and resume:
             note(f"Resuming from {resume}.")
         elif trainer.is_global_zero:  # Any that are here are of weights that were never saved.
             shutil.rmtree(config.out / "evaluations", ignore_errors=True)
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         if trainer.is_global_zero:
-            save_adapter(module.adapted, config.out / "adapter")
+            save_adapter(module.adapted, config.out / "adapter", whole.weights)
         # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
         if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:
             trainer.validate(module, datamodule=data, verbose=False)
@@ -129,17 +142,23 @@ def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, An
     return {
         **spec.identity(),
         "seed": config.seed,
+        # None at their defaults, as in a run that was stored without them.
+        "perturb": config.perturb or None,
+        "mix_share": config.mix_share,
+        "trainer.strategy": zero_stage(trainer),
         **{f"lora.{name}": value for name, value in asdict(config.lora).items()},
         **{f"optim.{name}": value for name, value in asdict(config.optim).items()},
         **{f"trainer.{name}": getattr(trainer, name) for name in _RECIPE},
     }
 
 
-def _check_longest(module: LoraModule, dataset: Dataset) -> None:
+def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
     """Refuse an overlong row now, and not hours into the job."""
-    rows = longest(dataset.split("train"), _LONGEST) + longest(dataset.split("val"), _LONGEST)
-    for lesson in lessons_for(dataset, longest(rows, _LONGEST)):
-        check_length(module.backbone, lesson)
+    for dataset in filter(None, (data.dataset, data.teacher.mixed)):
+        rows = longest(dataset.split("train"), _LONGEST)
+        rows += longest(dataset.split("val"), _LONGEST) if dataset is data.dataset else []
+        for lesson in lessons_for(dataset, longest(rows, _LONGEST)):
+            check_length(module.backbone, lesson)
 
 
 def _evaluated(run: Path) -> list[Path]:

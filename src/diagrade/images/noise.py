@@ -18,7 +18,7 @@ def denoised(pixels: Image) -> tuple[Image, float]:
     """The repaired pixels, and the grain that is left in them."""
     grain = _grain(pixels)
     if grain < _VISIBLE_GRAIN:
-        return unblurred(_despeckled(pixels)), grain
+        return unblurred(despeckled(pixels)), grain
     smooth = cv2.bilateralFilter(cv2.GaussianBlur(pixels, (0, 0), 0.8), 7, 3 * grain, 3)
     return smooth, _grain(smooth)
 
@@ -29,7 +29,7 @@ def _grain(pixels: Image) -> float:
     return float(np.median(cv2.absdiff(rows[:, 4:], rows[:, :-4]))) * _MAD_TO_SIGMA / 2**0.5
 
 
-def _despeckled(pixels: Image) -> Image:
+def despeckled(pixels: Image) -> Image:
     """Replace only pure black and white outliers: a plain median would erase thin lines."""
     median = cv2.medianBlur(pixels, 3)
     change = strongest_channel(cv2.absdiff(pixels, median))

@@ -5,12 +5,14 @@ import math
 import cv2
 import numpy as np
 
-from diagrade.images.noise import denoised
+from diagrade.images.blur import unblurred
+from diagrade.images.noise import despeckled
 from diagrade.images.picture import Picture
 from diagrade.images.raster import Image, unlike
 from diagrade.images.tilt import levelled, marks_on, rim_colour, tilt
 
 _SMALLEST_SIDE = 16  # Below this there is too little to tell damage from content.
+_VISIBLE_NOISE = 7  # grey levels, which a photograph's own texture stays under
 _SCALES = (0.7, 1.0)
 _MOST_SHARPENING = 1.2
 _INK_CONTRAST = 32
@@ -21,7 +23,11 @@ def repair(picture: Picture) -> Picture:
     """Undo the specks, grain, motion blur and tilt that can be measured. A clean picture stays."""
     if min(picture.pixels.shape[:2]) < _SMALLEST_SIDE:
         return picture
-    pixels, _ = denoised(picture.pixels)
+    pixels = despeckled(picture.pixels)
+    if (sigma := _noise(pixels)) > _VISIBLE_NOISE:
+        pixels = cv2.bilateralFilter(pixels, 7, 6 * sigma, 2)
+    else:
+        pixels = unblurred(pixels)
     if degrees := tilt(marks_on(pixels)):
         pixels = _trimmed(levelled(pixels, degrees)[0])
     return Picture.of(pixels, picture.origin)
@@ -38,6 +44,12 @@ def restored_view(repaired: Picture, index: int) -> Picture:
     pixels = repaired.capped(round(scale * max(repaired.pixels.shape[:2]))).pixels
     sharp = cv2.addWeighted(pixels, 1 + amount, cv2.GaussianBlur(pixels, (0, 0), 1.2), -amount, 0)
     return Picture.of(np.asarray(sharp, np.uint8), repaired.origin)
+
+
+def _noise(pixels: Image) -> float:
+    """The noise's deviation, from a filter that is blind to slopes and to straight edges."""
+    curvature = np.outer((1, -2, 1), (1, -2, 1)) / 6
+    return 1.48 * float(np.median(np.abs(cv2.filter2D(pixels, cv2.CV_32F, curvature)[::2, ::2])))
 
 
 def _trimmed(pixels: Image) -> Image:

@@ -97,6 +97,14 @@ def has_results(folder: Path) -> bool:
     return any(path.stat().st_size for pattern in _RESULTS for path in folder.glob(pattern))
 
 
+def check_continues(folder: Path, wanted: RunManifest) -> None:
+    """Refuse what `open_run` would, as far as `wanted` says. It may leave the model out."""
+    stored = read_manifest(folder)
+    known = {"identity": stored.identity | wanted.identity, "server": stored.server}
+    known_now = wanted.model_copy(update=known).model_dump_json()
+    _continued(folder, stored, RunManifest.model_validate_json(known_now))
+
+
 def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunManifest:
     require(
         stored.kind == wanted.kind,
