@@ -49,6 +49,7 @@ def test_chartqa_rows_have_one_form_whatever_their_answers(charts, out):
         ("[100,200]", ("100", "200")),
         ("[1,200, 3,400]", ("1,200", "3,400")),
         ("['Chad', 'Peru']", ("Chad", "Peru")),
+        ("[1,200,\xa0300]", ("1,200", "300")),
         ("Korea, South", ("Korea, South",)),
         ("1,200", ("1,200",)),
     ],

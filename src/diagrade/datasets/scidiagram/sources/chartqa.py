@@ -93,7 +93,7 @@ def label_items(label: str) -> Items:
     """The items of a label: "[Austria, Chile]" has two, and one without brackets has one."""
     if not (label.startswith("[") and label.endswith("]")):
         return (label,)
-    inner = label[1:-1]
+    inner = " ".join(label[1:-1].split())
     # Only beside ", " can a bare comma be told to belong to a number, as in "[1,200, 300]".
     parts = _COMMA_BUT_NOT_OF_THOUSANDS.split(inner) if ", " in inner else inner.split(",")
     return tuple(item for part in parts if (item := part.strip(" '\""))) or (label,)
