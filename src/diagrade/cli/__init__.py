@@ -14,9 +14,14 @@ _COMMANDS = {
     "inspect": "Print a dataset's statistics, and export samples to check.",
     "train": "Fine-tune a model with LoRA.",
     "evaluate": "Evaluate a model with one or more methods.",
+    "merge": "Fold an adapter into its base model.",
     "ask": "Answer questions about your own images.",
     "parse": "Print the graph in a picture, or a draw.io or BPMN file.",
     "report": "Lay runs side by side.",
+    "sweep": "Run the trials of a W&B sweep file, and rank them.",
+    "cells": "List the run folders of a train or evaluate command's grid.",
+    "fetch": "Download what a job needs, for nodes without internet.",
+    "doctor": "Check CUDA, bitsandbytes, DeepSpeed, fonts and W&B.",
 }
 _USAGE = "\n".join(
     [

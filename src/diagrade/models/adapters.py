@@ -10,16 +10,22 @@ ADAPTER_CONFIG = "adapter_config.json"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 
 
-def find_adapter(path: Path, model: str) -> Path:
+def find_adapter(path: Path, model: str | None) -> Path:
     """The adapter at `path`, which may also be the training run that holds it."""
     for folder in (path, path / "adapter"):
         if (folder / ADAPTER_CONFIG).is_file() and (folder / ADAPTER_WEIGHTS).is_file():
-            config = read_json(folder / ADAPTER_CONFIG)
-            base = config.get("base_model_name_or_path") if isinstance(config, dict) else None
-            if base and Path(base).name != Path(model).name:
+            base = base_model(folder)
+            if base and model and Path(base).name != Path(model).name:
                 warn(f"{folder} was trained on {base}, but --model is {model}.")
             return folder
     raise UserError(
         f"{path} holds no adapter. Give --adapter a finished training run, or a folder with "
         f"{ADAPTER_CONFIG} and {ADAPTER_WEIGHTS}."
     )
+
+
+def base_model(adapter: Path) -> str | None:
+    """The model that an adapter says it was trained on."""
+    config = read_json(adapter / ADAPTER_CONFIG)
+    base = config.get("base_model_name_or_path") if isinstance(config, dict) else None
+    return base if isinstance(base, str) else None

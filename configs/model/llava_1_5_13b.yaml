@@ -1,0 +1,6 @@
+# Every image is 576 tokens: its centre square at 336 px. The context holds 4,096.
+model: llava-hf/llava-1.5-13b-hf
+local:
+  attention: sdpa
+  pack_tokens: 4096
+  gradient_checkpointing: true
