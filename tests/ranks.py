@@ -28,6 +28,9 @@ class DeepSpeedOnCpu(DeepSpeedStrategy):
         DDPStrategy.setup_environment(self)
 
     def setup_distributed(self):
+        import deepspeed.comm.torch
+
+        deepspeed.comm.torch.build_shm_op = lambda: None  # It takes minutes to compile.
         self.set_world_ranks()
         self._init_deepspeed_distributed()
 

@@ -24,11 +24,13 @@ _Key = tuple[Sequence[Example], Sequence[Example], int | None]
 """A micro-batch's rows, those of its whole step, and its epoch if it is trained on."""
 
 
-@dataclass
 class Batch:
-    lessons: list[Lesson]
-    step_replies: list[str]
-    """The replies of the whole optimiser step, on all ranks. Their tokens normalise the loss."""
+    """Not a dataclass, which Lightning would take apart to convert its tensors."""
+
+    def __init__(self, lessons: list[Lesson], step_replies: list[str]) -> None:
+        self.lessons = lessons
+        self.step_replies = step_replies
+        """The replies of the whole optimiser step, on all ranks, which normalise the loss."""
 
 
 class DiagramDataModule(LightningDataModule):
