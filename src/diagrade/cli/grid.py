@@ -1,8 +1,6 @@
 """A config's `grid`: a run for each combination of its axes' entries, in a folder of its own."""
 
 import argparse
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, product
@@ -11,11 +9,21 @@ from typing import TypeVar
 
 from diagrade.cli.arguments import parse_options
 from diagrade.cli.config_files import Setting, read_grid
-from diagrade.errors import UserError, require
-from diagrade.experiment.config import RunConfig
+from diagrade.cli.in_turn import run_in_turn
+from diagrade.errors import UserError, require, suggest
+from diagrade.experiment.config import EvaluateConfig, RunConfig, TrainConfig
 from diagrade.progress import note
 
 Config = TypeVar("Config", bound=RunConfig)
+
+_SCHEMAS: dict[str, type[RunConfig]] = {"train": TrainConfig, "evaluate": EvaluateConfig}
+
+
+def job_configs(line: Sequence[str]) -> dict[str, RunConfig]:
+    """`cell_configs` for a line that begins with train or evaluate."""
+    command, *arguments = line or [""]
+    require(command in _SCHEMAS, f"'{command}' isn't a job. {suggest(command, _SCHEMAS)}")
+    return cell_configs(_SCHEMAS[command], command, arguments)
 
 
 def run_cells(
@@ -26,18 +34,7 @@ def run_cells(
     if len(configs) == 1:
         job(*configs.values())
         return
-    failed = []
-    for number, name in enumerate(configs, start=1):
-        note(f"Cell {number} of {len(configs)}: {name}")
-        # A process of its own gives back all GPU memory, and lets Lightning start its ranks.
-        line = [sys.executable, "-m", "diagrade", command, *arguments, "--cell", name]
-        if subprocess.run(line, check=False).returncode:
-            failed.append(name)
-    require(
-        not failed,
-        f"These cells failed, for the reasons above: {', '.join(failed)}. The others are done. "
-        "Run the same command again to finish them.",
-    )
+    run_in_turn("cell", {name: [command, *arguments, "--cell", name] for name in configs})
 
 
 def cell_configs(schema: type[Config], command: str, arguments: Sequence[str]) -> dict[str, Config]:
@@ -55,7 +52,7 @@ def cell_configs(schema: type[Config], command: str, arguments: Sequence[str]) -
         cells = {name: cells[name]}
     rest = [*(f"--config={path}" for path in given.config), *flags]
     configs = {name: parse_options(schema, command, rest, cell=cells[name]) for name in cells}
-    return {name: _in_own_folder(config, name) for name, config in configs.items()}
+    return {name: in_own_folder(config, name) for name, config in configs.items()}
 
 
 def _cells(files: Sequence[Path], flags: Sequence[str], schema: type) -> dict[str, list[Setting]]:
@@ -88,7 +85,8 @@ def _named(cell: str, names: Sequence[str]) -> str:
     return cell
 
 
-def _in_own_folder(config: Config, cell: str) -> Config:
+def in_own_folder(config: Config, cell: str) -> Config:
+    """The run of a cell or a trial, inside the folder that they all share."""
     if not cell:
         return config
     name = f"{config.wandb.name or config.out.resolve().name}/{cell}"

@@ -1,0 +1,1 @@
+"""W&B sweep files: their trials as command lines, with or without W&B's server."""

@@ -1,0 +1,82 @@
+import socket
+from types import SimpleNamespace
+
+import pytest
+import torch
+import wandb
+
+from diagrade.experiment import diagnosis
+from diagrade.experiment.diagnosis import examine
+from tests.folders import refusal, run
+
+
+@pytest.fixture
+def logged_in(monkeypatch):
+    monkeypatch.delenv("WANDB_MODE")
+    monkeypatch.setenv("WANDB_API_KEY", "a-secret")
+    monkeypatch.setattr(wandb, "Api", lambda **_: pytest.fail("W&B was contacted."))
+
+
+@pytest.fixture
+def bare(monkeypatch):
+    monkeypatch.setattr(diagnosis, "find_spec", lambda _: None)
+
+
+def test_each_check_has_a_line_and_nothing_is_sent(logged_in, monkeypatch, capsys):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("A socket was opened."))
+    run("doctor")
+    printed = capsys.readouterr().out
+    assert [line.split()[:2] for line in printed.splitlines()] == [
+        ["absent", "cuda"],
+        ["ok", "bitsandbytes"],
+        ["absent", "deepspeed"],
+        ["ok", "fonts"],
+        ["ok", "wandb"],
+    ]
+    assert "a-secret" not in printed
+
+
+def test_what_is_absent_fails_only_if_it_is_needed(bare, capsys):
+    run("doctor")
+    assert capsys.readouterr().out.count("pip install '.[cluster]'") == 2
+    assert "failed: cuda, deepspeed." in refusal(capsys, "doctor", "--need", "[deepspeed, cuda]")
+    assert "Did you mean 'cuda'?" in refusal(capsys, "doctor", "--need", "[cude]")
+
+
+def test_a_broken_install_fails_with_its_cause_and_fix(monkeypatch, capsys):
+    def import_module(_):
+        raise OSError("libcudart.so: no such file")
+
+    monkeypatch.setattr(diagnosis, "import_module", import_module)
+    assert "libcudart.so: no such file. Install a release" in examine("bitsandbytes", False).text
+    assert "failed: bitsandbytes, deepspeed." in refusal(capsys, "doctor")
+
+
+def test_a_font_that_lacks_its_characters_is_broken(monkeypatch):
+    monkeypatch.setattr(diagnosis, "font_for", lambda *_: None)
+    assert examine("fonts", False).state == "broken"
+
+
+def test_a_gpu_is_described(monkeypatch):
+    card, ones = SimpleNamespace(name="V100", total_memory=32 * 2**30), torch.ones(8, 8)
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    monkeypatch.setattr(torch, "ones", lambda *_, **__: ones)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: card)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: False)
+    assert "V100 (32 GiB), without bf16: use --trainer.precision" in examine("cuda", False).text
+
+
+def test_the_login_is_tried_only_when_asked(logged_in, monkeypatch):
+    server = SimpleNamespace(viewer=SimpleNamespace(username="ada"))
+    monkeypatch.setattr(wandb, "Api", lambda **_: server)
+    assert examine("wandb", online=True).text.endswith("is logged in as ada.")
+
+
+def test_without_a_login_the_fix_is_named(logged_in, monkeypatch, tmp_path):
+    monkeypatch.delenv("WANDB_API_KEY")
+    monkeypatch.setenv("NETRC", str(tmp_path / "none"))
+    assert (
+        "There is no login, so runs are offline. Run `wandb login`" in examine("wandb", True).text
+    )
