@@ -96,6 +96,7 @@ def run_training(
             save_adapter(module.adapted, config.out / "adapter", whole.weights)
         # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
         if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:
+            module.to(trainer.strategy.root_device)  # ZeRO-3 wouldn't bring it back from the CPU.
             trainer.validate(module, datamodule=data, verbose=False)
         if not trainer.is_global_zero:
             return {}

@@ -1,19 +1,21 @@
 """The back end for any server that speaks OpenAI's chat protocol."""
 
-import base64
 import os
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
 
 from diagrade.errors import UserError, require
-from diagrade.images.load import png_bytes
-from diagrade.images.picture import Picture
-from diagrade.models.protocol import Reply, Request
+from diagrade.models.chat import FILTERED, data_url, messages_of, reply_of
+from diagrade.models.protocol import CallsFailedError, Reply, Request
 from diagrade.models.settings import HttpSettings
+
+_NEVER_PASSES = (openai.AuthenticationError, openai.PermissionDeniedError, openai.NotFoundError)
 
 
 class HttpModel:
@@ -42,38 +44,45 @@ class HttpModel:
         self._cap_name = "max_tokens"
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
+        started = time.perf_counter()
         pictures = {picture for request in requests for picture in request.pictures}
-        urls = {picture: _data_url(picture) for picture in pictures}
+        urls = {picture: data_url(picture) for picture in pictures}
+        errors: list[openai.OpenAIError] = []
+
+        def ask(request: Request) -> Reply | None:
+            try:  # After a failure the batch can't be finished, so no further call is begun.
+                return None if errors else self._ask(messages_of(request, urls), request)
+            except openai.OpenAIError as error:
+                errors.append(error)
+                return None
+
         pool = ThreadPoolExecutor(self._settings.concurrency)
         try:
-            return list(pool.map(lambda request: self._ask(request, urls), requests))
-        except openai.OpenAIError as error:
-            raise UserError(self._explain(error)) from None
+            found = list(pool.map(ask, requests))
         finally:
             pool.shutdown(cancel_futures=True)
+        share = (time.perf_counter() - started) / max(1, sum(map(bool, found)))
+        replies = [reply and replace(reply, seconds=share) for reply in found]
+        if fatal := [error for error in errors if isinstance(error, _NEVER_PASSES)]:
+            raise UserError(self._explain(fatal[0]))
+        if errors:
+            raise CallsFailedError(self._explain(errors[0]), replies)
+        return [reply for reply in replies if reply]
 
-    def _ask(self, request: Request, urls: dict[Picture, str]) -> Reply:
-        messages: list[Any] = []
-        for turn in request.history:
-            messages.append(_user(turn.text, [urls[image] for image in turn.images]))
-            messages.append({"role": "assistant", "content": turn.reply})
-        messages.append(_user(request.text, [urls[image] for image in request.images]))
-        completion = self._complete(messages, request.max_new_tokens)
-        if not getattr(completion, "choices", None):
-            raise openai.OpenAIError("its response holds no chat completion")
-        choice, usage = completion.choices[0], completion.usage
-        return Reply(
-            _text(choice.message and choice.message.content),
-            prompt_tokens=(usage and usage.prompt_tokens) or 0,
-            completion_tokens=(usage and usage.completion_tokens) or 0,
-            cut_off=choice.finish_reason == "length",
-        )
+    def _ask(self, messages: list[Any], request: Request) -> Reply:
+        try:
+            return reply_of(self._complete(messages, request.max_new_tokens))
+        except openai.BadRequestError as error:
+            if error.code not in FILTERED:
+                raise
+            return Reply("", refused=True)
 
     def _complete(self, messages: list[Any], cap: int) -> Any:
         name = self._cap_name
+        more = {name: cap, **({"logprobs": True} if self._settings.logprobs else {})}
         try:
             return self._client.chat.completions.create(
-                model=self._name, messages=messages, temperature=0, extra_body={name: cap}
+                model=self._name, messages=messages, temperature=0, extra_body=more
             )
         except openai.BadRequestError as error:
             # Most servers know only the cap's old name, and OpenAI's newer models only the new one.
@@ -107,20 +116,3 @@ def _address(url: str) -> str:
         raise UserError(fix) from error
     require(parts.scheme in ("http", "https") and bool(parts.hostname), fix)
     return f"{parts.hostname}{port}"
-
-
-def _text(content: Any) -> str:
-    """Some servers send a list of parts, or cut a character in half at the token cap."""
-    if isinstance(content, list):
-        content = "".join(part.get("text") or "" for part in content if isinstance(part, dict))
-    return str(content or "").encode(errors="replace").decode()
-
-
-def _user(text: str, urls: list[str]) -> dict[str, Any]:
-    images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
-    return {"role": "user", "content": [*images, {"type": "text", "text": text}]}
-
-
-def _data_url(picture: Picture) -> str:
-    """PNG, because JPEG would smooth away the very noise that is being measured."""
-    return "data:image/png;base64," + base64.b64encode(png_bytes(picture)).decode()

@@ -78,6 +78,7 @@ class HttpSettings:
         concurrency: The most requests in flight.
         timeout: Seconds to wait for one reply.
         retries: How often a failed request is tried again, with back-off.
+        logprobs: Ask for token probabilities, for --amcv.stop adaptive. Some servers refuse to.
     """
 
     concurrency: int = 8
@@ -85,6 +86,7 @@ class HttpSettings:
     retries: int = 5
     base_url: str | None = None
     key_variable: str = "OPENAI_API_KEY"
+    logprobs: bool = False
 
     def __post_init__(self) -> None:
         # Settings are stored and logged, so a key must never be one.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from diagrade.reporting.output import write_html
+from diagrade.reporting.slices import robustness_tables
 from diagrade.reporting.tables import run_names, summary_tables
 from diagrade.reporting.text import COST_NOTE
 from diagrade.runs.folder import read_manifest
@@ -22,7 +23,8 @@ def write_page(runs: Sequence[Path], path: Path) -> None:
         }
         for run, name in zip(runs, run_names(runs), strict=True)
     ]
-    write_html(path, "page.html", tables=summary_tables(runs), runs=details, cost_note=COST_NOTE)
+    tables = summary_tables(runs) + robustness_tables(runs)
+    write_html(path, "page.html", tables=tables, runs=details, cost_note=COST_NOTE)
 
 
 def _by_picture(samples: Sequence[Sample]) -> list[tuple[str, list[Sample]]]:

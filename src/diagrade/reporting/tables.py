@@ -48,8 +48,7 @@ def summary_tables(runs: Sequence[Path]) -> list[Table]:
         if manifest.kind == "train":
             losses.append((name, *(_cell(metrics.get(key), ".4f") for key in _LOSSES)))
             continue
-        key = (manifest.benchmark, *map(manifest.identity.get, ("data", "views", "views.seed")))
-        titles[key] = _title(manifest)
+        titles[key := comparable_key(manifest)] = title_of(manifest)
         for label, method in manifest.methods.items():
             prefix = f"{manifest.benchmark}/{label}/"
             figures = {m: metrics[prefix + m] for m in _COLUMNS if prefix + m in metrics}
@@ -66,7 +65,12 @@ def run_names(runs: Sequence[Path]) -> list[str]:
     return names if len(set(names)) == len(names) else [str(run) for run in runs]
 
 
-def _title(manifest: RunManifest) -> str:
+def comparable_key(manifest: RunManifest) -> tuple[object, ...]:
+    """What evaluations share if they asked the same questions on the same images."""
+    return (manifest.benchmark, *map(manifest.identity.get, ("data", "views", "views.seed")))
+
+
+def title_of(manifest: RunManifest) -> str:
     identity = manifest.identity
     title = f"{manifest.benchmark}, {identity['split']} split"
     if identity["views"]:
