@@ -5,9 +5,10 @@ out: runs/rdbench_table1
 methods: [vanilla]
 grid:
   model:
-    qwen2.5-vl-7b: {model: Qwen/Qwen2.5-VL-7B-Instruct}
+    qwen2.5-vl-7b: {model: Qwen/Qwen2.5-VL-7B-Instruct, local.max_pixels: 1003520}
     qwen2.5-vl-7b-lora:
       model: Qwen/Qwen2.5-VL-7B-Instruct
+      local.max_pixels: 1003520
       adapter: runs/rdbench_train/qwen2.5-vl-7b
     llava-1.5-7b: {model: llava-hf/llava-1.5-7b-hf}
     llava-1.5-7b-lora:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -78,9 +79,12 @@ def test_scidiagram_under_both_protocols(tmp_path):
     run("build", "scidiagram", "--out", data, "--questions", 2)
     command = ["evaluate", "--data", data, "--model", oracle(data), "--methods", "[vanilla, amcv]"]
     run(*command, "--out", tmp_path / "paper")
-    # AMCV's 11 views are vanilla's, so only its self-corrections are new calls.
-    assert len(Oracle.latest.requests) == 2 * 12
     found = metrics(tmp_path / "paper")
+    # AMCV's 11 views are vanilla's, so only its self-corrections are new calls. Its slices need
+    # one for each size of slice, since only the clean image gets an answer here.
+    in_slices = found["scidiagram-synthetic/amcv/slice_calls_per_question"]
+    assert 2 <= in_slices <= 4
+    assert len(Oracle.latest.requests) == 2 * (12 + in_slices)
     names = ("ca", "prs", "vdc", "calls_per_question")
     for method, expected in {
         "vanilla": (100, 0, 100 / 11, 1),
@@ -138,6 +142,7 @@ def test_a_torn_run_resumes_with_only_what_is_missing(data, tmp_path):
     whole, lines = untimed(out), (out / "predictions.jsonl").read_text().splitlines(keepends=True)
     (out / "predictions.jsonl").write_text("".join(lines[:4]) + lines[4][:30])
     (out / "predictions.rank1.jsonl").write_text(lines[0] + lines[8])
+    shutil.rmtree(out / "replies")
     run(*command)
     assert len(Oracle.latest.requests) == 4
     assert untimed(out) == whole

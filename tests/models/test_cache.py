@@ -1,6 +1,6 @@
 import time
 
-from diagrade.models.cache import CachedModel
+from diagrade.models.cache import CachedModel, ReplyStore
 from diagrade.models.meter import Meter
 from diagrade.models.protocol import Reply, Request
 from tests.fakes import ScriptedModel, picture
@@ -34,3 +34,19 @@ def test_a_method_is_charged_for_work_that_another_did_first(monkeypatch):
         meter.generate([Request((picture(),), "a"), Request((picture(),), "b")])
         clock[0] += 1  # The method's own work.
         assert meter.seconds == 2 + 2 + 10 + 1
+
+
+def test_stored_replies_serve_the_same_model_alone_and_survive_a_torn_line(tmp_path):
+    def ask(identity, *texts):
+        model = ScriptedModel(lambda request: request.text.upper())
+        cached = CachedModel(model, ReplyStore.of(tmp_path, identity))
+        replies = cached.generate([Request((picture(),), text) for text in texts])
+        assert replies == [Reply(text.upper(), 10, 2) for text in texts]
+        return "".join(request.text for request in model.requests)
+
+    assert ask({"adapter": 1}, "a", "b") == "ab"
+    (file,) = tmp_path.rglob("*.jsonl")
+    file.write_bytes(file.read_bytes()[:-9])
+    assert ask({"adapter": 1}, "a", "b", "c") == "bc"
+    assert ask({"adapter": 1}, "a", "b", "c") == ""
+    assert ask({"adapter": 2}, "a") == "a"

@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -18,10 +19,11 @@ from tests.folders import metrics, read_rows, refusal, run
 KEY = "sk-secret-123"
 
 
-def completion(text, finish="stop"):
+def completion(text, finish="stop", refusal=None, logprobs=None):
     choice = {
         "index": 0,
-        "message": {"role": "assistant", "content": text},
+        "message": {"role": "assistant", "content": text, "refusal": refusal},
+        "logprobs": logprobs,
         "finish_reason": finish,
     }
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}
@@ -37,7 +39,7 @@ def server(monkeypatch):
             payload = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
-            self.send_header("Retry-After-Ms", "1")
+            self.send_header(*made.wait)
             self.end_headers()
             self.wfile.write(payload)
 
@@ -45,7 +47,7 @@ def server(monkeypatch):
             pass
 
     made = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    made.bodies = []
+    made.bodies, made.wait = [], ("Retry-After-Ms", "1")
     made.respond = lambda body: completion(body["messages"][-1]["content"][-1]["text"])
     threading.Thread(target=made.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{made.server_port}/v1")
@@ -137,3 +139,99 @@ def test_a_failed_call_is_not_scored_and_is_asked_again(server, data, tmp_path, 
     assert len(server.bodies) == 6
     assert metrics(out)["custom/vanilla/accuracy"] == pytest.approx(1 / 3)
     assert not any(KEY.encode() in file.read_bytes() for file in out.rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize(
+    ("response", "recorded"),
+    [
+        (completion(None, refusal="I can't help with that. Answer: B"), "refused"),
+        (completion("B", "content_filter"), "refused"),
+        ((400, {"error": {"message": "No.", "code": "content_policy_violation"}}), "refused"),
+        (completion(""), "empty"),
+        (completion("Let me think about", "length"), "cut_off"),
+    ],
+)
+def test_a_reply_without_an_answer_is_recorded_as_what_it_is(
+    server, data, tmp_path, response, recorded
+):
+    server.respond = lambda _: response
+    run("evaluate", "--data", data, "--out", tmp_path / "run", "--model", "openai:m")
+    found = metrics(tmp_path / "run")
+    for name in ("refused", "empty", "cut_off"):
+        assert found[f"custom/vanilla/{name}_per_question"] == (name == recorded)
+    assert found["custom/vanilla/accuracy"] == 0
+
+
+def test_a_reply_that_the_server_broke_off_is_a_failure(server):
+    server.respond = lambda _: completion("B", "abort")
+    with pytest.raises(UserError, match="broke a reply off"):
+        ask()
+
+
+def test_one_failing_call_holds_no_other_batch_up_and_alone_is_asked_again(
+    server, data, tmp_path, capsys
+):
+    command = ["evaluate", "--data", data, "--out", tmp_path / "run", "--model", "openai:m"]
+    command += ["--batch_size", 3, "--http.retries", 0, "--http.concurrency", 1]
+    server.respond = lambda _: (503, {}) if len(server.bodies) == 3 else completion("B")
+    assert "nothing is scored yet" in refusal(capsys, *command)
+    assert len(read_rows(tmp_path / "run" / "predictions.jsonl")) == 6
+    run(*command)
+    assert (len(server.bodies), server.bodies[-1]) == (10, server.bodies[2])
+    assert metrics(tmp_path / "run")["custom/vanilla/questions"] == 9
+
+
+def test_a_bad_key_stops_a_job_at_once(server, data, tmp_path, capsys):
+    server.respond = lambda _: (401, {"error": {"message": f"Bad key {KEY}"}})
+    command = ["evaluate", "--data", data, "--out", tmp_path / "run", "--model", "openai:m"]
+    error = refusal(capsys, *command, "--http.concurrency", 1, "--wandb.mode", "offline")
+    assert (len(server.bodies), KEY in error) == (1, False)
+    files = filter(lambda path: path.is_file(), tmp_path.rglob("*"))
+    assert not any(KEY.encode() in file.read_bytes() for file in files)
+
+
+def test_retry_after_is_honoured(server):
+    times, server.wait = [], ("Retry-After", "2")
+
+    def respond(_):
+        times.append(time.monotonic())
+        return (429, {}) if len(times) == 1 else completion("ok")
+
+    server.respond = respond
+    assert ask()[0].text == "ok"
+    assert times[1] - times[0] >= 2  # Without the header, it would wait half a second.
+
+
+def test_a_silent_server_times_out(server):
+    released = threading.Event()
+    server.respond = lambda _: released.wait(60) and completion("late")
+    server.handle_error = lambda *_: None  # The client has hung up by then.
+    with pytest.raises(UserError, match=r"Raise --http\.timeout"):
+        HttpModel("m", HttpSettings(timeout=0.2, retries=0)).generate([Request((), "hi")])
+    released.set()
+
+
+def test_no_more_calls_are_in_flight_than_asked_for(server):
+    together, flying, most = threading.Barrier(3), [], []
+
+    def respond(body):
+        flying.append(body)
+        together.wait(60)
+        most.append(len(flying))
+        together.wait(60)
+        flying.remove(body)
+        return completion("ok")
+
+    server.respond = respond
+    HttpModel("m", HttpSettings(concurrency=3)).generate([Request((), str(n)) for n in range(9)])
+    assert set(most) == {3}
+
+
+def test_token_probabilities_are_asked_for_only_on_request(server):
+    tokens = [{"token": "B", "logprob": np.log(p), "top_logprobs": []} for p in (0.8, 0.5)]
+    server.respond = lambda body: completion(
+        "B", logprobs=body.get("logprobs") and {"content": tokens}
+    )
+    assert ask()[0].confidence is None
+    (reply,) = HttpModel("m", HttpSettings(logprobs=True)).generate([Request((), "hi")])
+    assert reply.confidence == pytest.approx(0.4)

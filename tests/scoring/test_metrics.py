@@ -3,7 +3,7 @@ import pytest
 from diagrade.questions.constraints import SetConstraints
 from diagrade.questions.example import Example
 from diagrade.scoring.outcome import Outcome
-from diagrade.scoring.prediction import Prediction
+from diagrade.scoring.prediction import Prediction, SliceAnswer
 from diagrade.scoring.slices import score
 
 CELLS = [(None, None), ("rotation", "low"), ("rotation", "high"), ("occlusion", "high")]
@@ -103,3 +103,44 @@ def test_costs_are_those_of_answering_once():
     expected = {f"{name}_per_question": value / 2 for name, value in paid.items()}
     expected |= {"total_calls": 6, "from_model": 0.5}
     assert_has(score(outcomes, robustness=True, perturbed=True), expected)
+
+
+def test_each_question_that_is_not_robust_has_one_kind_of_error():
+    outcomes = [
+        outcome("a", "a", "a"),
+        outcome("a", "", "a"),
+        outcome("7", "8", ""),
+        outcome(["7 cm"], ["8 cm"], ["7 cm"]),
+        outcome("a", "7", "a", answer_type="short_answer"),
+        *[outcome("a", "a", "")] * 3,
+    ]
+    expected = {
+        "prs": 12.5,
+        "error_unreadable": 12.5,
+        "error_number": 25,
+        "error_relation": 12.5,
+        "error_perturbed": 37.5,
+        "error_relation/answer_type=short_answer": 100,
+    }
+    assert_has(score(outcomes, robustness=True, perturbed=True), expected)
+
+
+def test_a_voting_method_is_scored_on_its_answer_within_each_slice():
+    a, b = ("a",), ("b",)
+    slices = {
+        "intensity=low": SliceAnswer(a, 1, (a, a)),
+        "intensity=high": SliceAnswer(b, 2, (a, b, b)),
+    }
+    row = {"votes": (a, a, b, b), "slices": slices, "calls": 5, "slice_calls": 2}
+    voted, unsliced = (outcome("a", "a", views=3, row=r) for r in (row, row | {"slices": {}}))
+    expected = {
+        "prs": 100,
+        "prs/intensity=low": 100,
+        "prs/intensity=high": 0,
+        "vdc/intensity=high": 100 / 3,
+        "calls_per_question": 5,
+        "slice_calls_per_question": 2,
+    }
+    assert_has(score([voted], robustness=True, perturbed=True), expected)
+    # Rows that an earlier version stored have no slices, and a part would mislead.
+    assert "prs/intensity=low" not in score([voted, unsliced], robustness=True, perturbed=True)
