@@ -29,6 +29,7 @@ from diagrade.parsing.source import SourceParser
 from diagrade.parsing.vision import parse_picture
 from diagrade.questions.example import Example, by_image
 from diagrade.questions.types import Answer
+from diagrade.scoring.intervals import interval
 from diagrade.scoring.judge import Verdict, judge
 
 ABLATIONS = Path(__file__).parents[1] / "configs/experiment/rd_mcts_ablations.yaml"
@@ -108,16 +109,11 @@ def figures(results: Sequence[Result]) -> str:
 
 def gcsr_gap(results: Sequence[Result], base: Sequence[Result]) -> str:
     """The paired difference, with a 95% interval from a bootstrap over images."""
-    images = defaultdict(list)
-    for ours, theirs in zip(results, base, strict=True):
-        if ours.row.level == 4:
-            images[ours.row.image].append(ours.verdict.right - theirs.verdict.right)
-    if not images:
-        return ""
-    sums, counts = np.array([(sum(gaps), len(gaps)) for gaps in images.values()]).T
-    drawn = np.random.default_rng(0).integers(len(sums), size=(2000, len(sums)))
-    low, high = np.percentile(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1), [2.5, 97.5])
-    return f"  GCSR {sums.sum() / counts.sum():+.3f} ({low:+.3f} to {high:+.3f})"
+    ours, theirs = (
+        [(each.row.image, each.verdict.right, 1) for each in found if each.row.level == 4]
+        for found in (results, base)
+    )
+    return f"  GCSR {interval(ours, minus=theirs):+.3f}" if ours else ""
 
 
 def report(results: dict[str, list[Result]], by: Sequence[str]) -> None:
