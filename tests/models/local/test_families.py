@@ -4,11 +4,12 @@ import shutil
 import pytest
 
 from diagrade.errors import UserError
+from diagrade.models.local import streaming
 from diagrade.models.local.loss import check_length, summed_loss
 from diagrade.models.protocol import Request
 from diagrade.models.settings import LocalSettings
 from tests.fakes import picture
-from tests.models.local.cases import LESSONS, ONE, REQUESTS, TWO, load, written
+from tests.models.local.cases import LESSONS, ONE, REQUESTS, TWO, adapt, load, written
 from tests.tiny import FAMILIES
 
 
@@ -27,9 +28,14 @@ def test_each_family_is_asked_and_answers_in_its_own_format(tiny, family, prompt
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_a_micro_batch_on_one_picture_calls_the_same_modules_whatever_it_asks(tiny, family):
+def test_a_micro_batch_on_one_picture_calls_the_same_modules_whatever_it_asks(
+    tiny, family, monkeypatch
+):
     """ZeRO-3 gathers a module's weights on every rank at each call."""
     backbone, calls = load(tiny(family), feature_cache_mb=0, pack_tokens=10**6), []
+    adapt(backbone)
+    monkeypatch.setattr("torch.distributed.is_initialized", lambda: True)
+    monkeypatch.setattr(streaming, "_PART", 1)
     for module in backbone.network.modules():
         if [*module.parameters(recurse=False)]:
             module.register_forward_hook(lambda module, *_: calls.append(module))

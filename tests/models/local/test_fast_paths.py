@@ -1,10 +1,12 @@
+from ast import literal_eval
 from dataclasses import replace
 
 import pytest
 import torch
 
 from diagrade.errors import UserError
-from diagrade.models.local import decoding
+from diagrade.models.local import decoding, loss, streaming
+from diagrade.models.local.drafts import draft
 from diagrade.models.local.loss import Lesson, summed_loss
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.packing import pack
@@ -34,10 +36,19 @@ VARIANTS = [
 
 
 @pytest.mark.parametrize(("family", "settings"), VARIANTS, ids=str)
-def test_packing_gives_the_plain_loss_and_gradients(tiny, family, settings):
+def test_packing_gives_the_plain_loss_and_gradients(tiny, family, settings, monkeypatch):
+    monkeypatch.setattr(loss, "streams", lambda _: False)  # As on a GPU.
     fast = load(tiny(family), **settings)
     assert fast.spec.packs
     assert_same_training(fast, load(tiny(family), fast_path=False, **settings))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_training_in_parts_gives_the_plain_loss_and_gradients(tiny, family, monkeypatch):
+    monkeypatch.setattr(streaming, "_PART", 20)
+    fast = load(tiny(family))
+    assert_same_training(fast, load(tiny(family), fast_path=False))
+    assert streaming.streams(fast)
 
 
 @pytest.mark.parametrize(("family", "settings"), VARIANTS, ids=str)
@@ -49,6 +60,36 @@ def test_a_shared_prefix_gives_the_plain_replies(tiny, family, settings, monkeyp
         assert_same_replies(fast, written(plain))
     assert fast[0].text != fast[1].text, "the picture must matter"
     assert {reply.cut_off for reply in fast} == {True, False}
+
+
+@pytest.mark.parametrize("right", [0, 2, 24])
+def test_guesses_save_steps_and_never_change_a_reply(tiny, right, monkeypatch):
+    backbone, steps = load(tiny("qwen2_5_vl")), []
+    backbone.decoder.register_forward_hook(lambda *_: steps.append(1))
+    monkeypatch.setattr(decoding, "draft", lambda *_: [])
+    expected, unguessed = written(backbone), len(steps)
+    wholes = [
+        [t for t in prompt if isinstance(t, int)] + literal_eval(reply.text)
+        for prompt, reply in zip(
+            backbone.prompts(REQUESTS, backbone.encode_pictures(REQUESTS))[0], expected, strict=True
+        )
+    ]
+
+    def foresee(words, most):
+        whole = next(whole for whole in wholes if whole[: len(words)] == words)
+        return [*whole[len(words) :][:right], 7, 7, 7][:most]
+
+    monkeypatch.setattr(decoding, "draft", foresee)
+    monkeypatch.setattr(decoding, "_CHEAP_ROWS", 100)
+    steps.clear()
+    assert_same_replies(written(backbone), expected)
+    assert len(steps) <= (unguessed / 2 if right else unguessed)
+
+
+def test_a_guess_continues_a_quote_or_a_loop():
+    assert draft([1, 2, 3, 4, 5, 6, 9, 1, 2, 3], most=8) == [4, 5, 6]
+    assert draft([9, 1, 2, 1, 2, 1, 2, 1], most=4) == [2, 1, 2, 1]
+    assert draft([1, 2, 3, 9, 2], most=8) == []
 
 
 def test_only_the_answer_and_its_end_are_trained_on(tiny_model):

@@ -5,6 +5,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from diagrade.errors import UserError
+from diagrade.models.local import loss
 from diagrade.models.local import model as local
 from diagrade.models.local.lora import load_adapter, save_adapter
 from diagrade.models.local.loss import summed_loss
@@ -24,7 +25,10 @@ from tests.tiny import FAMILIES
 
 @pytest.mark.parametrize("fast_path", [True, False])
 @pytest.mark.parametrize("family", FAMILIES)
-def test_checkpointing_computes_layers_twice_for_the_same_gradients(tiny, family, fast_path):
+def test_checkpointing_computes_layers_twice_for_the_same_gradients(
+    tiny, family, fast_path, monkeypatch
+):
+    monkeypatch.setattr(loss, "streams", lambda _: False)  # As on a GPU.
     backbones = [
         load(tiny(family), fast_path=fast_path, gradient_checkpointing=on) for on in (True, False)
     ]

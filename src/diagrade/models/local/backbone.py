@@ -15,7 +15,7 @@ from diagrade.models.local.instructblip import BlipPrompter, QFormer
 from diagrade.models.local.packing import Layout, Pack, Token
 from diagrade.models.local.prompter import Prompter
 from diagrade.models.local.spec import Spec
-from diagrade.models.local.vision import Features, VisionCache
+from diagrade.models.local.vision import Encoded, Features, VisionCache
 from diagrade.models.local.weights import Device, load_network
 from diagrade.models.protocol import Request
 
@@ -70,7 +70,8 @@ class Backbone:
         views: Sequence[Features] = [pictures] * len(requests)
         if self._qformer:
             views = self._qformer.read(requests, pictures)
-        prompts, named, placeholder = [], {}, self.spec.config.image_token_id
+        prompts, placeholder = [], self.spec.config.image_token_id
+        named: dict[str, Encoded] = {}
         for request, view in zip(requests, views, strict=True):
             shown = [view[picture.digest] for picture in request.pictures]
             named |= {encoded.key: encoded for encoded in shown}

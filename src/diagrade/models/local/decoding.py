@@ -3,21 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import DynamicCache, LogitsProcessorList
+from transformers import LogitsProcessorList
 
 from diagrade.errors import require
 from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.packing import Pack
+from diagrade.models.local.cache import PackCache
+from diagrade.models.local.drafts import draft
+from diagrade.models.local.packing import Layout, Pack
 from diagrade.models.local.vision import Features
 from diagrade.models.protocol import Request
 
-# A prompt is read in slices, each attending only to what precedes it. That halves the attention.
-_SLICE = 512
+# A pack is read in slices, each attending only to the earlier tokens that it can see.
+_SLICE = 256
 _GPU_SLICE = 2048  # Less would leave a GPU waiting for Python.
+# A step of so few rows mostly waits for the weights, so guessed tokens ride almost free.
+_CHEAP_ROWS = 24
 
 
 @dataclass
@@ -42,38 +45,60 @@ class Written:
 def decode_pack(
     backbone: Backbone, pack: Pack, features: Features, caps: Sequence[int]
 ) -> list[Written]:
-    """The tokens written for each member. Each step adds one token for each unfinished member."""
-    device, cache = backbone.device, DynamicCache()
+    """The tokens written for each member.
+
+    Each step has a row for each unfinished member, and rows for guesses at its next tokens. A guess
+    counts only if the model then chooses it, so the replies are those of plain greedy decoding.
+    """
+    device, cache, ends = backbone.device, PackCache(), backbone.prompter.end_ids
+    hidden, layout = _read(backbone, pack, features, cache)
+    visible, positions = layout.sees, layout.ends - 1
+    words = [[t for at in path if isinstance(t := pack.tokens[at], int)] for path in pack.paths]
+    written = [Written() for _ in pack.paths]
+    guesses: dict[int, list[int]] = {member: [] for member in range(len(written))}
+    while True:
+        tokens, scores = (tensor.tolist() for tensor in _greedy(backbone.logits(hidden)))
+        last_rows, first = {}, 0
+        for member, guessed in guesses.items():
+            for row, guess in enumerate([*guessed, None], first):
+                written[member].add(tokens[row], scores[row])
+                words[member].append(tokens[row])
+                if tokens[row] in ends or len(written[member].tokens) == caps[member]:
+                    break
+                if tokens[row] != guess:
+                    last_rows[member] = row
+                    break
+            first += len(guessed) + 1
+        if not last_rows:
+            return written
+        spare = _CHEAP_ROWS // len(last_rows) - 1
+        guesses = {
+            member: draft(words[member], min(spare, caps[member] - len(written[member].tokens) - 1))
+            for member in last_rows
+        }
+        fed = [
+            (token, row, ahead)
+            for member, row in last_rows.items()
+            for ahead, token in enumerate([tokens[row], *guesses[member]], 1)
+        ]
+        ids, parents, aheads = torch.tensor(fed, device=device).T
+        own = (parents[:, None] == parents).tril()
+        visible = torch.cat([cache.forget_unseen(visible[parents]), own], dim=1)
+        positions = positions[parents] + aheads
+        hidden = backbone.hidden(backbone.embed(ids), positions, visible, cache)
+
+
+def _read(
+    backbone: Backbone, pack: Pack, features: Features, cache: PackCache
+) -> tuple[Tensor, Layout]:
+    """Fill the cache with a pack's prompts. Returns the last state of each."""
     embedded, layout = backbone.lay_out(pack, features)
-    states, size = [], _SLICE if device.type == "cpu" else _GPU_SLICE
+    states, size = [], _SLICE if backbone.device.type == "cpu" else _GPU_SLICE
     for start in range(0, len(embedded), size):
         stop = min(start + size, len(embedded))
         positions, visible = layout.positions[..., start:stop], layout.visible(start, stop)
-        states.append(backbone.hidden(embedded[start:stop], positions, visible, cache))
-    hidden = torch.cat(states)[[path[-1] for path in pack.paths]]
-    del states, embedded
-
-    written = [Written() for _ in pack.paths]
-    live, sees, positions = list(range(len(pack.paths))), layout.sees, layout.ends
-    while True:
-        tokens, scores = _greedy(backbone.logits(hidden))
-        for member, token, score in zip(live, tokens.tolist(), scores.tolist(), strict=True):
-            written[member].add(token, score)
-        going = [
-            row
-            for row, member in enumerate(live)
-            if written[member].tokens[-1] not in backbone.prompter.end_ids
-            and len(written[member].tokens) < caps[member]
-        ]
-        if not going:
-            return written
-        if len(going) < len(live):
-            live, rows = [live[row] for row in going], torch.tensor(going, device=device)
-            tokens, positions = tokens[rows], positions[rows]
-            sees = _forget_unseen(cache, sees[rows])
-        sees = torch.cat([sees, torch.eye(len(live), dtype=torch.bool, device=device)], dim=1)
-        hidden = backbone.hidden(backbone.embed(tokens), positions, sees, cache)
-        positions = positions + 1
+        states.append(backbone.hidden(embedded[start:stop], positions, cache.focus(visible), cache))
+    return torch.cat(states)[[path[-1] for path in pack.paths]], layout
 
 
 def decode_rows(backbone: Backbone, requests: Sequence[Request]) -> list[tuple[int, Written]]:
@@ -107,13 +132,3 @@ def _greedy(logits: Tensor) -> tuple[Tensor, Tensor]:
     """Each row's likeliest token, and its log probability."""
     best, tokens = logits.max(dim=-1)
     return tokens, best - logits.logsumexp(dim=-1)
-
-
-def _forget_unseen(cache: Any, sees: Tensor) -> Tensor:
-    """Drop what only finished members saw, once that is enough of the cache to pay for a copy."""
-    needed = sees.any(dim=0).nonzero().flatten()
-    if len(needed) > 0.75 * sees.shape[1]:
-        return sees
-    for layer in cache.layers:
-        layer.keys, layer.values = layer.keys[:, :, needed], layer.values[:, :, needed]
-    return sees[:, needed]

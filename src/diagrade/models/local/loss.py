@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.packing import pack
+from diagrade.models.local.packing import Pack, pack
+from diagrade.models.local.streaming import streamed_loss, streams
 from diagrade.models.protocol import Request
 
 
@@ -45,16 +47,22 @@ def _packed_losses(backbone: Backbone, lessons: Sequence[Lesson]) -> list[Tensor
     sequences = [[*prompt, *reply[:-1]] for prompt, reply in zip(prompts, replies, strict=True)]
     for lesson, sequence in zip(lessons, sequences, strict=True):
         backbone.prompter.room(len(sequence), lesson.request)
-    losses = []
-    for packed in pack(sequences, backbone.spec.settings.pack_tokens):
+
+    def loss_of(packed: Pack, members: Sequence[int], cached: int = 0, cache: Any = None) -> Tensor:
         places, targets = list[int](), []
-        for member, path in zip(packed.members, packed.paths, strict=True):
-            places += path[-len(replies[member]) :]
+        for member, path in zip(members, packed.paths, strict=True):
+            places += [place - cached for place in path[-len(replies[member]) :]]
             targets += replies[member]
         embedded, layout = backbone.lay_out(packed, features)
-        hidden = backbone.hidden(embedded, layout.positions, layout.visible(0, len(embedded)), None)
-        losses.append(_cross_entropy(backbone.logits(hidden[places]), targets))
-    return losses
+        positions, visible = layout.positions[..., cached:], layout.visible(cached, len(embedded))
+        hidden = backbone.hidden(embedded[cached:], positions, visible, cache)
+        return _cross_entropy(backbone.logits(hidden[places]), targets)
+
+    if lessons and streams(backbone):
+        unlabelled = min(map(len, prompts)) - 1
+        return [streamed_loss(backbone, sequences, unlabelled, features, loss_of)]
+    packs = pack(sequences, backbone.spec.settings.pack_tokens)
+    return [loss_of(packed, packed.members) for packed in packs]
 
 
 def _row_loss(backbone: Backbone, lesson: Lesson) -> Tensor:

@@ -61,11 +61,8 @@ def pack(sequences: Sequence[Sequence[Token]], budget: int) -> Iterator[Pack]:
     Sequences about the same pictures stay together where they fit, and none is ever cut. A
     negative budget keeps even equal sequences apart.
     """
-    pictures = [_pictures(sequence) for sequence in sequences]
-    order = sorted(range(len(sequences)), key=pictures.__getitem__)
     tree = _Tree(sequences, budget)
-    for _, group in groupby(order, pictures.__getitem__):
-        members = list(group)
+    for members in by_pictures(sequences):
         if tree.paths and tree.add(members):
             continue
         yield from tree.flush()
@@ -74,6 +71,13 @@ def pack(sequences: Sequence[Sequence[Token]], budget: int) -> Iterator[Pack]:
                 yield from tree.flush()
                 tree.add([member])
     yield from tree.flush()
+
+
+def by_pictures(sequences: Sequence[Sequence[Token]]) -> list[list[int]]:
+    """The numbers of the sequences, grouped by the pictures in them."""
+    pictures = [_pictures(sequence) for sequence in sequences]
+    order = sorted(range(len(sequences)), key=pictures.__getitem__)
+    return [list(group) for _, group in groupby(order, pictures.__getitem__)]
 
 
 class _Tree:

@@ -68,7 +68,7 @@ def linear_layers(network: Any, in_decoder: bool) -> list[str]:
 def _quantization(spec: Spec) -> BitsAndBytesConfig:
     require(
         find_spec("bitsandbytes") is not None,
-        "--local.quantization needs bitsandbytes. Run `pip install bitsandbytes`.",
+        "--local.quantization needs bitsandbytes. Install diagrade with its `cluster` extra.",
     )
     with torch.device("meta"):
         outline = AutoModelForImageTextToText.from_config(
