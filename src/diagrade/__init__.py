@@ -1,3 +1,3 @@
 """Train and grade vision-language models on diagrams."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -66,7 +66,11 @@ def test_config_files_merge_in_order_and_flags_win(tmp_path):
     assert config.trainer == {"devices": 2, "max_steps": 7, "num_nodes": 4}
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*/*.yaml")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path",
+    sorted({*ROOT.glob("configs/*/*.yaml")} - {*ROOT.glob("configs/sweep/*")}),
+    ids=lambda path: path.name,
+)
 def test_every_shipped_config_loads(path):
     from diagrade.experiment.trainer import checked_arguments
 

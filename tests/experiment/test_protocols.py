@@ -6,6 +6,7 @@ import pytest
 from diagrade.datasets.folder import Dataset
 from diagrade.images.views import make_view, view_cell
 from diagrade.models.protocol import Reply
+from diagrade.runs.folder import read_manifest
 from tests.folders import metrics, read_rows, refusal, run, scripted, write_rows
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -84,11 +85,12 @@ def test_a_later_method_and_another_run_reuse_replies_and_are_charged_for_them(c
         assert 5 * calls <= found[f"custom/{label}/seconds_per_question"] < 5 * (calls + 1)
 
 
-def test_a_run_that_starts_over_forgets_its_replies(command, tmp_path):
+def test_a_run_that_starts_over_forgets_its_replies_and_keeps_its_wandb_id(command, tmp_path):
     run(*command, "--out", tmp_path / "run")
+    first = read_manifest(tmp_path / "run").wandb_id
     (tmp_path / "run" / "predictions.jsonl").unlink()
     run(*command, "--out", tmp_path / "run")
-    assert HatesRotation.calls == 2 * 33
+    assert (HatesRotation.calls, read_manifest(tmp_path / "run").wandb_id) == (2 * 33, first)
 
 
 def test_a_dry_run_counts_what_is_left_and_writes_nothing(command, tmp_path, capsys):

@@ -4,7 +4,7 @@ import netrc
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -24,6 +24,14 @@ _STEP = "trainer/global_step"
 _COLUMNS = ["id", "image", "question", "gold", "method", "answer", "right", "reply"]
 
 
+class _Logger(WandbLogger):
+    """SLURM's SIGTERM may end W&B's own process, while the job still has its work to save."""
+
+    def log_metrics(self, *args: Any, **kwargs: Any) -> None:
+        with suppress(ConnectionError, wandb.Error):
+            super().log_metrics(*args, **kwargs)
+
+
 @contextmanager
 def tracked_run(trainer: Trainer, config: RunConfig, wanted: RunManifest) -> Iterator[None]:
     """Open the run folder on the first rank, and give the trainer its logger."""
@@ -32,9 +40,11 @@ def tracked_run(trainer: Trainer, config: RunConfig, wanted: RunManifest) -> Ite
         trainer.logger = WandbLogger(save_dir=config.out)
         yield
         return
+    if os.environ.get("WANDB_SWEEP_ID") and (given := os.environ.get("WANDB_RUN_ID")):
+        wanted = wanted.model_copy(update={"wandb_id": given})  # In a sweep, W&B takes no other.
     with open_run(config.out, wanted, config.as_dict()) as manifest, _staged_in(config.out):
         run, exit_code = _start(config, manifest), 1
-        trainer.logger = logger = WandbLogger(save_dir=config.out, experiment=run)
+        trainer.logger = logger = _Logger(save_dir=config.out, experiment=run)
         resolved = {"benchmark": manifest.benchmark, "resolved": manifest.identity}
         logger.log_hyperparams({**config.as_dict(), **resolved, "versions": manifest.versions})
         offline = run.offline and not run.disabled
@@ -42,7 +52,11 @@ def tracked_run(trainer: Trainer, config: RunConfig, wanted: RunManifest) -> Ite
             yield
             exit_code = 0
         finally:
-            run.finish(exit_code)
+            try:
+                run.finish(exit_code)
+            except (ConnectionError, wandb.Error):
+                with suppress(ConnectionError, wandb.Error):  # Or it fails again at exit.
+                    wandb.teardown()
         if offline:
             segments = shlex.quote(str(config.out / "wandb")) + "/offline-run-*"
             note(f"W&B ran offline. To upload this run: wandb login && wandb sync {segments}")

@@ -80,9 +80,12 @@ def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Itera
     with locked(folder / _LOCK, folder):
         # Through JSON, so that it compares equal to a stored copy of itself.
         manifest = RunManifest.model_validate_json(wanted.model_dump_json())
-        if (folder / "manifest.json").exists() and has_results(folder):
-            manifest = _continued(folder, read_manifest(folder), manifest)
+        stored = read_manifest(folder) if (folder / "manifest.json").exists() else None
+        if stored and has_results(folder):
+            manifest = _continued(folder, stored, manifest)
         else:
+            if stored and stored.identity == manifest.identity:  # Stopped before its first result.
+                manifest.wandb_id = stored.wandb_id
             libraries = {name: version(name) for name in _LIBRARIES}
             manifest.versions, manifest.commit = {"diagrade": __version__, **libraries}, _commit()
         write_manifest(folder, manifest)
