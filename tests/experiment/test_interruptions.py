@@ -82,6 +82,15 @@ def test_a_signal_saves_the_step_in_flight_and_nothing_is_done_twice(
     assert [r["trainer/global_step"] for r in history if "val/loss" in r] == [3, 6]
 
 
+def test_a_run_that_began_unpacked_goes_on_packed(command, tmp_path, monkeypatch):
+    """As a run does whose model's family has gained the fast paths since."""
+    monkeypatch.setenv("SIGNAL_AT_STEP", "1")
+    with pytest.raises(SystemExit):
+        run(*command, *SIGNALLER, "--out", tmp_path, "--local.fast_path", "false")
+    run(*command, "--out", tmp_path)
+    assert metrics(tmp_path)["train/steps"] == 6
+
+
 def test_a_signal_to_one_rank_stops_both_at_the_same_step(command, tmp_path):
     status = launch(*command, *TWO_RANKS, *SIGNALLER, "--out", tmp_path, SIGNAL_AT_STEP="3")
     assert (status, saved_step(tmp_path)) == (138, 4)

@@ -25,7 +25,7 @@ from diagrade.models.local.loss import check_length
 from diagrade.models.local.spec import Spec
 from diagrade.progress import note
 from diagrade.reporting.page import write_page
-from diagrade.runs.folder import RunManifest
+from diagrade.runs.folder import RunManifest, has_results, read_manifest
 from diagrade.runs.models import local_spec
 from diagrade.runs.planning import Plan
 from diagrade.runs.results import read_metrics, write_metrics
@@ -61,7 +61,7 @@ def run_training(
         trainer.limit_val_batches = 0
     data = data_module_for(dataset, mixed, config)
     data.packed = spec.packs
-    _fit_to_steps(trainer, data, automatic="accumulate_grad_batches" not in config.trainer)
+    _fit_to_steps(trainer, data, config)
     require(
         spec.dtype != "float16" or trainer.precision == "16-mixed",
         "Gradients underflow in float16 unless they are scaled. Add --trainer.precision 16-mixed.",
@@ -107,15 +107,18 @@ def run_training(
     return metrics
 
 
-def _fit_to_steps(trainer: Trainer, data: DiagramDataModule, automatic: bool) -> None:
+def _fit_to_steps(trainer: Trainer, data: DiagramDataModule, config: TrainConfig) -> None:
     """Choose the accumulation, and keep Lightning's counts of batches to whole optimiser steps."""
     require(
         trainer.max_epochs != -1 or trainer.max_steps != -1,
         "The schedule needs an end. Give --trainer.max_epochs or --trainer.max_steps.",
     )
-    steps = data.steps()
+    steps, automatic = data.steps(), "accumulate_grad_batches" not in config.trainer
     if automatic:
-        trainer.accumulate_grad_batches = math.ceil(steps.pieces(data.packed) / trainer.world_size)
+        fitting = math.ceil(steps.pieces(data.packed) / trainer.world_size)
+        # A checkpoint counts micro-batches, so a run keeps its number even if packing has changed.
+        begun = read_manifest(config.out).identity if has_results(config.out) else {}
+        trainer.accumulate_grad_batches = begun.get("trainer.accumulate_grad_batches", fitting)
     accumulated = trainer.accumulate_grad_batches
     require(accumulated >= 1, "--trainer.accumulate_grad_batches must be 1 or more.")
     for name in ("limit_train_batches", "val_check_interval"):

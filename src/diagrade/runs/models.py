@@ -77,6 +77,8 @@ def _warn_if_trained_otherwise(spec: "Spec", run: Path) -> None:
     for key, now in (
         ("local.resolution", spec.resolution),
         ("local.reply_start", spec.reply_start),
+        ("local.max_pixels", spec.settings.max_pixels),
+        ("local.quantization", spec.settings.quantization),
     ):
         if trained.get(key, now) != now:
             warn(f"The adapter was trained with --{key} {trained[key]!r}, but it is now {now!r}.")
