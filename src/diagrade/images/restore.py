@@ -30,7 +30,7 @@ def repair(picture: Picture) -> Picture:
         pixels = unblurred(pixels)
     if degrees := tilt(marks_on(pixels)):
         pixels = _trimmed(levelled(pixels, degrees)[0])
-    return Picture.of(pixels, picture.origin)
+    return Picture.of(np.asarray(pixels, np.uint8), picture.origin)
 
 
 def restored_view(repaired: Picture, index: int) -> Picture:

@@ -47,9 +47,12 @@ def score_run(folder: Path) -> Metrics:
         name: Scorer(robustness=robustness, perturbed=perturbed) for name in manifest.methods
     }
     for label, outcome in read_outcomes(folder):
-        if outcome is None and scorers.pop(label, None):
+        if label not in scorers:
+            continue
+        if outcome is None:
+            del scorers[label]
             warn(f"{label} hasn't answered every question in {folder}, so it has no metrics yet.")
-        elif outcome and label in scorers:
+        else:
             scorers[label].add(outcome)
     metrics: Metrics = {}
     for label, scorer in scorers.items():
