@@ -6,7 +6,7 @@ source "${DIAGRADE_SLURM:?Submit this job with slurm/submit.sh}/step.sh"
 
 index=${SLURM_ARRAY_TASK_ID:-}
 case $1 in
-train | evaluate) run_step diagrade "$@" "${RANKS[@]}" ${index:+"--cell=$index"} ;;
+train | evaluate) run_step diagrade "$@" "${RANKS[@]}" ${index:+"--cell=#$index"} ;;
 sweep) run_step diagrade "$@" "${RANKS[@]}" ${index:+"--trial=$index"} ;;
 *) run_step diagrade "$@" ;;
 esac

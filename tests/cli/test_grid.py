@@ -89,3 +89,11 @@ def test_the_rdbench_papers_grids_use_the_adapters_that_its_training_grid_makes(
     trained = {(config.model, config.out) for config in load(TrainConfig, "train")}
     assert len(configs) == count
     assert {(config.model, config.adapter) for config in configs if config.adapter} == trained
+
+
+def test_an_arrays_numbers_reach_every_cell_even_if_cells_are_named_by_numbers(tmp_path):
+    config = tmp_path / "seeds.yaml"
+    config.write_text("data: d\nout: o\ngrid: {seed: {1: {seed: 1}, 2: {seed: 2}, 3: {seed: 3}}}")
+    for cell, name in {"#0": "1", "#1": "2", "#2": "3", "2": "2"}.items():
+        found = cell_configs(EvaluateConfig, "evaluate", [f"--config={config}", f"--cell={cell}"])
+        assert list(found) == [name]

@@ -103,6 +103,8 @@ def test_a_dry_run_counts_what_is_left_and_writes_nothing(command, tmp_path, cap
     both = ["--methods", "[vanilla, amcv]"]
     assert counted(*both) == [["vanilla", "33", "33", "33"], ["amcv", "3", "33", "60"]]
     assert counted(*both, "--protocol", "matched")[1] == ["amcv", "33", "231", "396"]
+    fewer = ["--methods", "[amcv]", "--amcv.n", 4, "--amcv.rounds", 0]
+    assert counted(*fewer)[0][2:] == ["15", "33"]  # Its slices ask every view.
     assert (HatesRotation.calls, (tmp_path / "run").exists()) == (0, False)
     run(*command, "--out", tmp_path / "run")
     assert counted(*both)[0] == ["vanilla", "0", "0", "0"]

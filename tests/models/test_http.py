@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from diagrade.errors import UserError
+from diagrade.models.chat import data_url
 from diagrade.models.http import HttpModel
 from diagrade.models.protocol import Request, Turn
 from diagrade.models.settings import HttpSettings
@@ -179,6 +180,32 @@ def test_one_failing_call_holds_no_other_batch_up_and_alone_is_asked_again(
     run(*command)
     assert (len(server.bodies), server.bodies[-1]) == (10, server.bodies[2])
     assert metrics(tmp_path / "run")["custom/vanilla/questions"] == 9
+
+
+def test_a_batch_that_fails_for_every_method_counts_once(server, data, tmp_path, capsys):
+    command = ["evaluate", "--data", data, "--out", tmp_path / "run", "--model", "openai:m"]
+    command += ["--batch_size", 3, "--methods", "[vanilla, few_shot, amcv]", "--amcv.n", 1]
+    first = data_url(picture(7))
+    server.respond = lambda body: (400, {}) if first in json.dumps(body) else completion("B")
+    assert "nothing is scored yet" in refusal(capsys, *command)
+    assert len(read_rows(tmp_path / "run" / "predictions.jsonl")) == 3 * 6
+
+
+def test_paid_replies_outlast_a_run_with_no_result_and_serve_one_endpoint(
+    server, data, tmp_path, capsys
+):
+    command = ["evaluate", "--data", data, "--model", "openai:m", "--http.concurrency", 1]
+    server.respond = lambda _: (400, {}) if len(server.bodies) == 9 else completion("B")
+    refusal(capsys, *command, "--out", tmp_path / "run")
+    run(*command, "--out", tmp_path / "run")
+    assert len(server.bodies) == 10
+    elsewhere = ["--http.base_url", f"http://127.0.0.1:{server.server_port}/other/v1"]
+    for number, (change, calls) in enumerate(
+        [([], 0), (elsewhere, 9), (["--http.logprobs", "true"], 9)]
+    ):
+        before, shared = len(server.bodies), ["--reply_cache", tmp_path / "run" / "replies"]
+        run(*command, *shared, *change, "--out", tmp_path / str(number))
+        assert len(server.bodies) - before == calls
 
 
 def test_a_bad_key_stops_a_job_at_once(server, data, tmp_path, capsys):

@@ -78,8 +78,9 @@ def _cells(files: Sequence[Path], flags: Sequence[str], schema: type) -> dict[st
 
 def _named(cell: str, names: Sequence[str]) -> str:
     require(names != [""], "--cell needs a --config that has a `grid`.")
-    if cell not in names and cell.isdecimal() and int(cell) < len(names):
-        return names[int(cell)]
+    place = cell.removeprefix("#")  # An array says #1, since a cell may be named 1.
+    if cell not in names and place.isdecimal() and int(place) < len(names):
+        return names[int(place)]
     listed = ", ".join(f"{number} {name}" for number, name in enumerate(names))
     require(cell in names, f"The grid has no cell '{cell}'. Give a number or a name: {listed}.")
     return cell

@@ -55,14 +55,14 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
         update={"identity": model.identity | plan.manifest.identity, "server": model.server}
     )
     own_cache = config.out / "replies"
-    # Two servers may give one name to different models.
-    known = model.identity | {"server": model.server}
+    known = model.identity | model.served
     plan.evaluation.store = ReplyStore.of(config.reply_cache or own_cache, known)
     callback = EvaluationCallback(plan.evaluation, config.out, StopRequest())
     trainer.callbacks.append(callback)  # type: ignore[attr-defined]
     with explained_failures(), tracked_run(trainer, config, manifest):
-        if trainer.is_global_zero and not has_results(config.out):
-            # It starts over, perhaps because the code of a user's own model has changed.
+        own_class = not isinstance(config.model, str)
+        if trainer.is_global_zero and own_class and not has_results(config.out):
+            # It starts over, perhaps because the code of the user's class has changed.
             shutil.rmtree(own_cache, ignore_errors=True)
         trainer.test(_Examinee(model, plan.evaluation), verbose=False)
         if trainer.is_global_zero:

@@ -28,8 +28,9 @@ def explained_failures() -> Iterator[None]:
         raise SystemExit(128 + signal.SIGTERM) from None
     except torch.OutOfMemoryError as error:
         raise UserError(
-            "The GPU ran out of memory. Lower --local.pack_tokens (--local.batch_size on the plain "
-            "path) and run the same command again; or lower --local.resolution, with a new --out."
+            "The GPU ran out of memory. In training, add --local.gradient_checkpointing true and "
+            "run the same command again. Otherwise set --local.quantization 4bit, or lower "
+            "--local.max_pixels or --local.resolution, with a new --out."
         ) from error
     except (MisconfigurationException, ValueError) as error:
         if isinstance(error, ValueError) and "val_check_interval" not in str(error):

@@ -34,6 +34,7 @@ class HttpModel:
             f"openai:{name} needs a server. Set OPENAI_BASE_URL, OPENAI_API_KEY or both.",
         )
         self.address = _address(url or "https://api.openai.com")
+        self.endpoint = self.address + urlsplit(url or "").path.rstrip("/")
         self._name, self._settings = name, settings
         self._client = openai.OpenAI(
             base_url=url or None,

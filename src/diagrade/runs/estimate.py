@@ -32,20 +32,20 @@ def estimate(evaluation: Evaluation, done: Collection[Key] = ()) -> list[Estimat
             asks = evaluation.pending(evaluation.rows(batch), method, done)
             answers += len(asks)
             images += len({(example.image, view) for example, view in asks})
-        with_views = evaluation.answers_once(method) and evaluation.views.count > 0
-        calls = _calls(method.method, answers, images, with_views)
+        views = evaluation.views.count if evaluation.answers_once(method) else 0
+        calls = _calls(method.method, answers, images, views)
         found.append(Estimate(method.label, answers, calls))
     return found
 
 
-def _calls(method: Method, answers: int, images: int, with_views: bool) -> tuple[int, int] | None:
+def _calls(method: Method, answers: int, images: int, views: int) -> tuple[int, int] | None:
     match method:
         case Vanilla() | FewShot() | NoImage():
             return answers, answers
         case Blind():
             return 0, 0
         case Amcv():
-            fewest, most = method.calls(with_views, slices=len(KINDS) + len(INTENSITIES))
+            fewest, most = method.calls(views, slices=len(KINDS) + len(INTENSITIES))
             return fewest * answers, most * answers
         case RdMcts(settings=settings):
             parses = images if settings.parser == "model" else 0

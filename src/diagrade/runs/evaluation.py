@@ -25,7 +25,7 @@ Protocol = Literal["paper", "matched"]
 Ask = tuple[Example, int]
 """A question, and the view that it is asked on."""
 
-_FAILURES_IN_A_ROW = 3
+_FAILED_BATCHES_IN_A_ROW = 3
 
 
 @dataclass
@@ -81,6 +81,7 @@ class Evaluation:
         """Each method's predictions for one batch, as soon as it has them."""
         shared, examples = CachedModel(CappedModel(model, self.caps), self.store), self.rows(batch)
         views = cache(partial(views_of, self.dataset, self.views))
+        failed = False
         for method in self.methods:
             if not (asks := self.pending(examples, method, done)):
                 continue
@@ -88,10 +89,15 @@ class Evaluation:
             try:
                 rows = self._answer(method, meter, asks, lambda row: views(row.image, row.views))
             except CallsFailedError as error:
-                self._leave_for_later(error, len(asks))
+                # One bad call mustn't end a long job, but a server that is down should.
+                self.failure, self._failures, failed = error, self._failures + (not failed), True
+                if self._failures >= _FAILED_BATCHES_IN_A_ROW:
+                    raise
+                warn(f"Going on without {len(asks)} answers. {error}")
                 continue
-            self._failures = 0
             yield rows
+        if not failed:
+            self._failures = 0
 
     def _answer(
         self,
@@ -127,13 +133,6 @@ class Evaluation:
             rows[at].slices[name] = SliceAnswer(answer.items, len(query.views), answer.votes, said)
         calls, seconds = meter.calls / len(rows), round(meter.seconds / len(rows), 6)
         return [replace(r, slice_calls=calls, slice_seconds=seconds) if parts else r for r in rows]
-
-    def _leave_for_later(self, error: CallsFailedError, answers: int) -> None:
-        """One bad call mustn't end a long job, but a server that is down should."""
-        self.failure, self._failures = error, self._failures + 1
-        if self._failures >= _FAILURES_IN_A_ROW:
-            raise error
-        warn(f"Going on without {answers} answers. {error}")
 
 
 def _prediction(ask: Ask, label: str, view: View, answer: Answer, seconds: float) -> Prediction:

@@ -77,7 +77,9 @@ def _build(
         case "amcv":
             views = (dataset and dataset.manifest.views) or ViewPlan(seed=settings.seed)
             amcv = Amcv(settings.amcv, views.seed, views.long_side)
-            return _labelled("amcv", amcv, settings.amcv)
+            # A server that gives probabilities lets adaptive stop sooner.
+            told = settings.amcv.stop == "adaptive" and settings.http.logprobs
+            return _labelled("amcv", amcv, settings.amcv, **({"logprobs": True} if told else {}))
         case "rd_mcts":
             # A score mustn't depend on whether a download worked.
             scored = dataset is not None and settings.rd_mcts.prior_similarity > 0

@@ -1,7 +1,7 @@
 """From `--model` to a checked model that loads on first use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +27,8 @@ class ModelPlan:
     load: Callable[[str], Model]
     """Makes the model, given the name of its device."""
     server: str | None = None
+    served: dict[str, Any] = field(default_factory=dict)
+    """What else decides a server's replies. It may change within a run, but not within a cache."""
 
 
 def is_local(settings: ModelSettings) -> bool:
@@ -54,7 +56,8 @@ def plan_model(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> M
         from diagrade.models.http import HttpModel
 
         served = HttpModel(model.removeprefix(HTTP_PREFIX), settings.http)
-        return ModelPlan(identity, lambda _: served, served.address)
+        source = {"endpoint": served.endpoint, "logprobs": settings.http.logprobs}
+        return ModelPlan(identity, lambda _: served, served.address, source)
     make = plugin(model, "generate")
     return ModelPlan(identity, lambda _: make())
 
@@ -71,7 +74,9 @@ def local_spec(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> "
 
 def _warn_if_trained_otherwise(spec: "Spec", run: Path) -> None:
     try:
-        trained = read_manifest(run).identity
+        trained = {"local.max_pixels": None, "local.quantization": None} | read_manifest(
+            run
+        ).identity
     except UserError:  # The adapter isn't in a run of ours.
         return
     for key, now in (

@@ -43,16 +43,16 @@ class Amcv:
         polls = [Poll(query, replace(self._settings, n=len(query.views))) for query in queries]
         return self._run(model, polls)
 
-    def calls(self, with_views: bool, slices: int) -> tuple[int, int]:
-        """The fewest and the most calls for one answer. Each slice of views may correct itself."""
+    def calls(self, views: int, slices: int) -> tuple[int, int]:
+        """The fewest and most calls for a query that brings `views`, and then their slices."""
         settings = self._settings
-        if settings.stop == "all" or (settings.stop == "auto" and with_views):
+        if settings.stop == "all" or (settings.stop == "auto" and views):
             fewest = settings.n + 1
         elif settings.stop == "adaptive":
             fewest = 1
         else:
             fewest = Tally(settings.n + 1, 0, ()).next_wave(settings.tau)
-        return fewest, settings.n + 1 + settings.rounds * (1 + slices * with_views)
+        return fewest, max(settings.n, views) + 1 + settings.rounds * (1 + slices * bool(views))
 
     def _run(self, model: Model, polls: list[Poll]) -> list[Answer]:
         view = self._views()
