@@ -1,4 +1,4 @@
-"""Time the making of a 1,024 px image's 10 views, on one thread. The target is 150 ms.
+"""Time the making of a 1,024 px image's 10 views. The target is 150 ms.
 
 python benchmarks/views.py IMAGE...
 """
@@ -14,13 +14,17 @@ import cv2
 from diagrade.images.load import load_picture
 from diagrade.images.picture import Picture
 from diagrade.images.restore import repair, restored_view
-from diagrade.images.views import make_view
+from diagrade.images.views import make_view, make_views
 from diagrade.limits import DEFAULT_LIMITS
 
 SIDE = 1024
 
 
 def perturbed(picture: Picture) -> list[Picture]:
+    return make_views(picture, 10, seed=0)
+
+
+def perturbed_on_one_thread(picture: Picture) -> list[Picture]:
     return [make_view(picture, index, seed=0) for index in range(1, 11)]
 
 
@@ -48,7 +52,7 @@ def main() -> None:
             for p in given
         ]
         pictures = [Picture.of(cv2.resize(*each)) for each in zip(given, sizes, strict=True)]
-        for make in (perturbed, restored):
+        for make in (perturbed, perturbed_on_one_thread, restored):
             for picture in pictures[:3]:  # The noise tables are made once in a process.
                 make(picture)
             times = [milliseconds(make, picture) for picture in pictures]

@@ -19,6 +19,7 @@ OCCLUDER_GREY = 128
 _SHORTEST_BLUR = 3
 _INK_CONTRAST = 32
 _QUANTILES = 1 << 16
+_BAND = 16  # rows, whose working arrays stay in the processor's cache
 
 
 def perturb(pixels: Pixels, kind: str, intensity: str, rng: Generator) -> Pixels:
@@ -31,9 +32,13 @@ def gaussian_noise(pixels: Pixels, sigma: float, rng: Generator) -> Pixels:
     """Add noise to each channel, with `sigma` on a scale where white is 1, and clip."""
     # Looking up quantiles is several times faster than drawing normal numbers.
     draws = rng.integers(_QUANTILES, size=pixels.shape, dtype=np.uint16)
-    noisy = _noise_quantiles(sigma)[draws]
-    noisy += pixels
-    return np.clip(noisy, 0, 255, out=noisy).astype(np.uint8)
+    quantiles, noisy = _noise_quantiles(sigma), np.empty(pixels.shape, np.uint8)
+    for top in range(0, len(pixels), _BAND):
+        rows = slice(top, top + _BAND)
+        band = quantiles.take(draws[rows])
+        band += pixels[rows]
+        noisy[rows] = np.clip(band, 0, 255, out=band)
+    return noisy
 
 
 def salt_and_pepper(pixels: Pixels, share: float, rng: Generator) -> Pixels:
@@ -41,8 +46,9 @@ def salt_and_pepper(pixels: Pixels, share: float, rng: Generator) -> Pixels:
     height, width = pixels.shape[:2]
     hit = rng.choice(height * width, size=round(share * height * width), replace=False)
     speckled = pixels.reshape(-1, 3).copy()
-    speckled[hit[0::2]] = 0
-    speckled[hit[1::2]] = 255
+    whole = speckled.view("V3")[:, 0]  # One store for a pixel's three channels is much faster.
+    whole[hit[0::2]] = np.void(b"\x00" * 3)
+    whole[hit[1::2]] = np.void(b"\xff" * 3)
     return speckled.reshape(pixels.shape)
 
 
@@ -132,6 +138,6 @@ def _ink(pixels: Pixels) -> NDArray[np.bool_]:
 
 def _random_true(mask: NDArray[np.bool_], rng: Generator) -> tuple[int, int]:
     """One true cell, each as likely. Row first: listing every cell of a huge picture is slow."""
-    per_row = np.count_nonzero(mask, axis=1)
+    per_row = mask.view(np.uint8).sum(axis=1, dtype=np.uint32)
     row = int(rng.choice(len(per_row), p=per_row / per_row.sum()))
     return row, int(rng.choice(np.flatnonzero(mask[row])))

@@ -1,10 +1,14 @@
 """A picture's perturbed views. Each depends on the seed, the pixels and its index alone."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from diagrade.images.perturb import INTENSITIES, KINDS, perturb
 from diagrade.images.picture import Picture
 from diagrade.seeds import derive_seed, seeded
+
+_THREADS = 4  # NumPy, OpenCV and hashing all work outside Python's lock.
 
 
 def view_cell(picture: Picture, index: int, seed: int) -> tuple[str, str]:
@@ -26,3 +30,9 @@ def make_view(picture: Picture, index: int, seed: int) -> Picture:
     kind, intensity = view_cell(picture, index, seed)
     rng = np.random.default_rng(derive_seed("view", seed, picture.digest, index))
     return Picture.of(perturb(picture.pixels, kind, intensity, rng), picture.origin)
+
+
+def make_views(picture: Picture, count: int, seed: int) -> list[Picture]:
+    """Views 1 to `count`, made side by side."""
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(lambda index: make_view(picture, index, seed), range(1, count + 1)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import ViewPlan
 from diagrade.images.picture import Picture
-from diagrade.images.views import make_view, view_cell
+from diagrade.images.views import make_views, view_cell
 from diagrade.questions.example import Example
 from diagrade.scoring.prediction import VIEW_FIELDS
 
@@ -31,8 +31,8 @@ def views_of(
         return [View(clean), *(View(Picture.of(p.pixels, clean.origin)) for p in pictures)]
     clean = clean.capped(plan.long_side)
     return [View(clean)] + [
-        View(make_view(clean, index, plan.seed), *view_cell(clean, index, plan.seed))
-        for index in range(1, plan.count + 1)
+        View(picture, *view_cell(clean, index, plan.seed))
+        for index, picture in enumerate(make_views(clean, plan.count, plan.seed), start=1)
     ]
 
 
