@@ -4,7 +4,7 @@ import os
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -27,16 +27,11 @@ def append_predictions(folder: Path, rows: Sequence[Prediction], rank: int = 0) 
 
 def read_predictions(folder: Path) -> Iterator[Prediction]:
     """Every rank's rows, each once."""
-    seen: set[Key] = set()
-    for path in _files(folder):
-        for _, row in _read(path):
-            if row.key not in seen:
-                seen.add(row.key)
-                yield row
+    return (row for row, _ in _distinct(folder))
 
 
 def answered(folder: Path) -> set[Key]:
-    rows = (row for path in _files(folder) for _, row in _read(path))
+    rows = (row for path in _files(folder) for row, *_ in _read(path))
     return {(sys.intern(row.id), sys.intern(row.method), row.view) for row in rows}
 
 
@@ -45,7 +40,7 @@ def predictions_by_question(folder: Path) -> Iterator[Callable[[str], list[Predi
     """A look-up of each question's rows, which holds only their places in memory."""
     paths, places = _files(folder), defaultdict[str, "array[int]"](lambda: array("q"))
     for number, path in enumerate(paths):
-        for offset, row in _read(path):
+        for row, _, offset in _read(path):
             places[row.id].append(offset * len(paths) + number)
     with ExitStack() as stack:
         files = [stack.enter_context(path.open("rb")) for path in paths]
@@ -66,7 +61,9 @@ def gather_predictions(folder: Path) -> None:
     """Leave one file, of whole lines. No rank may be appending meanwhile."""
     files = _files(folder)
     if files:
-        _write(folder / _MAIN, read_predictions(folder))
+        with atomic(folder / _MAIN) as draft, draft.open("wb") as file:
+            # Each line as it was stored, so that an earlier version's rows gain no fields.
+            file.writelines(line.rstrip() + b"\n" for _, line in _distinct(folder))
     for path in files:
         if path.name != _MAIN:
             path.unlink()
@@ -80,19 +77,23 @@ def _line(row: Prediction) -> bytes:
     return _ROW.dump_json(row) + b"\n"
 
 
-def _write(path: Path, rows: Iterable[Prediction]) -> None:
-    with atomic(path) as draft, draft.open("wb") as file:
-        file.writelines(map(_line, rows))
+def _distinct(folder: Path) -> Iterator[tuple[Prediction, bytes]]:
+    seen: set[Key] = set()
+    for path in _files(folder):
+        for row, line, _ in _read(path):
+            if row.key not in seen:
+                seen.add(row.key)
+                yield row, line
 
 
-def _read(path: Path) -> Iterator[tuple[int, Prediction]]:
-    """Each row, after its offset in the file."""
+def _read(path: Path) -> Iterator[tuple[Prediction, bytes, int]]:
+    """Each row, with its line and that line's offset in the file."""
     offset = 0
     with path.open("rb") as file:
         for number, line in enumerate(file, start=1):
             try:
                 if line.strip():
-                    yield offset, _ROW.validate_json(line)
+                    yield _ROW.validate_json(line), line, offset
             except ValidationError as error:
                 if line.endswith(b"\n"):  # Otherwise a killed job tore it, and it is asked again.
                     raise UserError(
