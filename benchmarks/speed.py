@@ -1,6 +1,6 @@
 """Time diagrade against TRL's SFTTrainer and batched `generate`, on the same RD-Bench work.
 
-It runs on the CPU, in float32, at one tile, and takes about 10 minutes on two cores. It needs trl.
+It runs on the CPU, in float32, at one tile, and takes about 14 minutes on two cores. It needs trl.
 
 python benchmarks/speed.py [--json] [--data DIR] [--images N] [--only eval|train]
 """
