@@ -8,7 +8,6 @@ from typing import ClassVar
 import pytest
 import torch
 from lightning import Callback
-from safetensors.torch import load_file
 
 from diagrade.datasets.folder import Dataset
 from diagrade.errors import UserError
@@ -22,6 +21,7 @@ from diagrade.models.local.loss import summed_loss
 from diagrade.models.local.spec import resolve
 from diagrade.models.settings import LocalSettings
 from tests.folders import make_dataset, metrics, read_rows, read_wandb, refusal, run, write_rows
+from tests.ranks import distance, weights
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -63,14 +63,9 @@ def reference(command, tmp_path_factory):
     return out
 
 
-def weights(out):
-    stored = load_file(out / "adapter" / "adapter_model.safetensors")
-    return torch.cat([stored[name].flatten() for name in sorted(stored) if "lora_B" in name])
-
-
 def assert_same_training(out, reference):
     assert weights(reference).norm() > 0
-    assert (weights(out) - weights(reference)).norm() / weights(reference).norm() < 1e-3
+    assert distance(out, reference) < 1e-3
     for name in ("train/loss", "val/loss", "train/steps"):
         assert metrics(out)[name] == pytest.approx(metrics(reference)[name], rel=1e-4)
 

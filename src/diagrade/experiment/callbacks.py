@@ -83,8 +83,8 @@ class EvaluationCallback(Callback):
 
     def on_test_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._stopping()
-        failure, first = self._evaluation.failure, trainer.is_global_zero
-        skipped, failed = highest(trainer, self._skipped), highest(trainer, failure is not None)
+        incomplete, first = self._evaluation.incomplete, trainer.is_global_zero
+        skipped, failed = highest(trainer, self._skipped), highest(trainer, incomplete)
         number = self._stop.agreed(trainer) if self._stop else 0
         if first:
             (self._folder / _STOPPING).unlink(missing_ok=True)

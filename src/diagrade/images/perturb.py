@@ -11,6 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from diagrade.images.picture import Pixels
+from diagrade.images.tilt import rim_colour
 
 KINDS = ("gaussian_noise", "salt_and_pepper", "motion_blur", "occlusion", "rotation")
 INTENSITIES = ("low", "medium", "high")
@@ -86,8 +87,7 @@ def rotation(pixels: Pixels, degrees: float, rng: Generator) -> Pixels:
     cos, sin = abs(matrix[0, 0]), abs(matrix[0, 1])
     size = math.ceil(width * cos + height * sin), math.ceil(width * sin + height * cos)
     matrix[:, 2] += (size[0] - width) / 2, (size[1] - height) / 2
-    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    page = np.median(border, axis=0).tolist()
+    page = rim_colour(pixels).tolist()
     return np.asarray(cv2.warpAffine(pixels, matrix, size, borderValue=page), np.uint8)
 
 

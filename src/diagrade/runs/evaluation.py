@@ -38,8 +38,8 @@ class Evaluation:
     batch_size: int
     caps: Caps
     store: ReplyStore | None = None
-    failure: CallsFailedError | None = None
-    """The latest failure that left some questions for the next run."""
+    incomplete: bool = False
+    """Whether a failed call has left some questions for the next run."""
     _failures: int = 0
     _encoded: dict[str, set[str]] = field(default_factory=dict)
 
@@ -90,7 +90,9 @@ class Evaluation:
                 rows = self._answer(method, meter, asks, lambda row: views(row.image, row.views))
             except CallsFailedError as error:
                 # One bad call mustn't end a long job, but a server that is down should.
-                self.failure, self._failures, failed = error, self._failures + (not failed), True
+                if not failed:
+                    self._failures += 1
+                self.incomplete = failed = True
                 if self._failures >= _FAILED_BATCHES_IN_A_ROW:
                     raise
                 warn(f"Going on without {len(asks)} answers. {error}")
