@@ -20,6 +20,7 @@ from diagrade.models.lazy import LazyModel
 from diagrade.reporting.page import write_page
 from diagrade.runs.evaluation import Evaluation
 from diagrade.runs.folder import has_results
+from diagrade.runs.lineage import lineage_of
 from diagrade.runs.models import ModelPlan, plan_model
 from diagrade.runs.planning import Plan
 from diagrade.scoring.metrics import Metrics
@@ -52,7 +53,11 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
     )
     model = plan_model(config, config.adapter, on_gpu(trainer))
     manifest = plan.manifest.model_copy(
-        update={"identity": model.identity | plan.manifest.identity, "server": model.server}
+        update={
+            "identity": model.identity | plan.manifest.identity,
+            "server": model.server,
+            "trained": lineage_of(config.adapter) if config.adapter else None,
+        }
     )
     own_cache = config.out / "replies"
     known = model.identity | model.served

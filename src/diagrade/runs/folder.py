@@ -25,6 +25,15 @@ _RESULTS = ("predictions*.jsonl", "checkpoints/*.ckpt", "adapter/*")
 _LIBRARIES = ("torch", "transformers", "peft", "lightning", "opencv-python-headless", "rapidocr")
 
 
+class Lineage(BaseModel):
+    """The training of an evaluation's adapter. One from elsewhere has only its folder's name."""
+
+    name: str
+    wandb_id: str | None = None
+    recipe: dict[str, Any] = Field(default_factory=dict)
+    """The training run's `identity`."""
+
+
 class RunManifest(BaseModel):
     format: str = FORMAT
     version: int = VERSION
@@ -36,6 +45,7 @@ class RunManifest(BaseModel):
     methods: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """Each method's label, and the settings that decide its answers."""
     server: str | None = None
+    trained: Lineage | None = None
     wandb_id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
     versions: dict[str, str] = Field(default_factory=dict)
     commit: str | None = None
@@ -133,7 +143,10 @@ def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunMan
     if stored.server != wanted.server:  # A job's server may move, so this isn't refused.
         warn(f"{folder} was answered at {stored.server}. Is {wanted.server} the same model?")
     methods = stored.methods | wanted.methods
-    return stored.model_copy(update={"methods": methods, "server": wanted.server})
+    # The adapter is the same, but a copy of it may know less of its past.
+    trained = stored.trained if stored.trained and stored.trained.recipe else wanted.trained
+    now = {"methods": methods, "server": wanted.server, "trained": trained}
+    return stored.model_copy(update=now)
 
 
 def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[str]:
