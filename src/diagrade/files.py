@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +23,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Excel takes the full-width signs for the plain ones in Chinese and Japanese.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?%?")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -91,6 +95,12 @@ def write_jsonl(path: Path, rows: Iterable[object]) -> None:
 
 def json_line(row: object) -> str:
     return json.dumps(row, ensure_ascii=False) + "\n"
+
+
+def spreadsheet_text(cell: str) -> str:
+    """A cell of a CSV file. A spreadsheet would run one that begins like a formula."""
+    is_formula = cell.lstrip().startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def file_digest(path: Path) -> str:

@@ -11,6 +11,7 @@ from scipy.stats import binomtest
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.records import read_records
 from diagrade.errors import require
+from diagrade.files import spreadsheet_text
 from diagrade.questions.example import Example
 from diagrade.questions.types import Form
 from diagrade.reporting.inspection.survey import NO_LEVEL, Survey
@@ -40,18 +41,13 @@ def sheet_of(rows: Sequence[tuple[str, Example]]) -> str:
     lines.writerow(_COLUMNS)
     for level, row in rows:
         cells = (row.id, level, row.image, row.question, " | ".join(row.choices), answer_text(row))
-        lines.writerow([*map(_as_text, cells), "", ""])
+        lines.writerow([*map(spreadsheet_text, cells), "", ""])
     # Without the mark, Excel reads Chinese as Western letters.
     return f"\ufeff{sheet.getvalue()}"
 
 
 def answer_text(row: Example) -> str:
     return (" → " if row.form is Form.PATH else "; ").join(row.answer)
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def error_rates(path: Path) -> Table:
