@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal
@@ -11,8 +11,6 @@ from typing import Any, Literal
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import ViewPlan
 from diagrade.datasets.stored import some_images
-from diagrade.diagram.drawio import read_drawio
-from diagrade.diagram.graph import Diagram
 from diagrade.errors import UserError, require, suggest
 from diagrade.limits import Limits
 from diagrade.methods.amcv.method import Amcv
@@ -24,11 +22,11 @@ from diagrade.methods.protocol import Method
 from diagrade.methods.vanilla import Vanilla
 from diagrade.parsing.model import ModelParser
 from diagrade.parsing.protocol import Parser
-from diagrade.parsing.source import SourceParser
 from diagrade.parsing.vision import VisionParser
 from diagrade.questions.example import Example
 from diagrade.runs.plugins import plugin
 from diagrade.runs.settings import AnswerSettings, Choice
+from diagrade.runs.true_graphs import source_parser
 
 BUILT_IN = ("vanilla", "few_shot", "amcv", "rd_mcts", "no_image", "blind")
 _RESERVED = BUILT_IN[:4]  # Users' own methods may already go by the other two names.
@@ -144,16 +142,7 @@ def _parser(
             "--rd_mcts.parser source needs a dataset whose every row names its `diagram` file, "
             "as RD-Bench's do. Use vision or model."
         )
-    return SourceParser(_true_graphs(dataset, examples))
-
-
-def _true_graphs(dataset: Dataset, examples: Sequence[Example]) -> Callable[[str], Diagram]:
-    files = {example.image: str(example.diagram) for example in examples}
-    graphs = {
-        dataset.picture(image).origin: read_drawio(dataset.root / diagram, dataset.limits)
-        for image, diagram in files.items()
-    }
-    return lambda origin: graphs.get(origin, Diagram())
+    return source_parser(dataset, examples)
 
 
 def _own(choice: Mapping[str, Any]) -> Labelled:

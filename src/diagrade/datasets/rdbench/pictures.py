@@ -1,7 +1,8 @@
 """How the benchmark's pictures look: the styles of each split, and their size."""
 
+from diagrade.diagram.graph import Box, Diagram
 from diagrade.diagram.legible import IllegibleError
-from diagrade.diagram.render import page_of
+from diagrade.diagram.render import Page, page_of
 from diagrade.diagram.styles import STYLES, Style
 
 LONG_SIDE = range(512, 1025)
@@ -18,8 +19,25 @@ def styles_for(held_out: bool) -> tuple[Style, ...]:
 
 def picture_of(xml: str) -> bytes:
     page = page_of(xml)
-    side = max(page.width, page.height)
-    zoom = min(max(_USUAL_ZOOM, (LONG_SIDE[0] + 1) / side), (LONG_SIDE[-1] - 1) / side)
+    zoom = _zoom(page)
     if page.smallest_text * zoom < SMALLEST_TEXT:
         raise IllegibleError("text too small")
     return page.png(zoom)
+
+
+def boxes_in_picture(xml: str, diagram: Diagram, width: int, height: int) -> dict[str, Box]:
+    """Each node's box in `picture_of(xml)`. A picture of another size, a turned one, has none."""
+    page = page_of(xml)
+    zoom = _zoom(page)
+    if (width, height) != (round(page.width * zoom), round(page.height * zoom)):
+        return {}
+    boxes = ((node.id, node.box) for node in diagram.nodes if node.box)
+    return {
+        node: ((left - page.left) * zoom, (top - page.top) * zoom, wide * zoom, high * zoom)
+        for node, (left, top, wide, high) in boxes
+    }
+
+
+def _zoom(page: Page) -> float:
+    side = max(page.width, page.height)
+    return min(max(_USUAL_ZOOM, (LONG_SIDE[0] + 1) / side), (LONG_SIDE[-1] - 1) / side)

@@ -10,6 +10,7 @@ from diagrade.methods.mcts.edges import turned
 from diagrade.methods.mcts.goals import Climb, Sweep
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.labels import likeness
+from diagrade.methods.mcts.places import places_of
 from diagrade.methods.mcts.search.space import Action
 from diagrade.methods.mcts.solver import Solution
 from diagrade.methods.mcts.trees import tree_of
@@ -35,13 +36,14 @@ def verification_query(query: Query, graph: Graph, items: Items) -> Query:
     return Query(query.image, question, Form.YES_NO, context=_graph_text(graph))
 
 
-def trace_of(solution: Solution, graph: Graph, question: str, summary: str) -> dict[str, Any]:
+def trace_of(solution: Solution, graph: Graph, query: Query, summary: str) -> dict[str, Any]:
     # The steps of a search that settled nothing would explain an answer that they didn't give.
-    how = [*_liberties(question, graph), *_steps(solution, graph)] if solution.items else []
+    how = [*_liberties(query.question, graph), *_steps(solution, graph)] if solution.items else []
     trace: dict[str, Any] = {"explanation": "\n".join([summary, *how])}
     if solution.intent:
         trace["goal"] = _plain(solution.intent.goal, graph) | {"say": solution.intent.say}
     if solution.outcomes:
+        actions = _actions(solution, graph)
         trace["trajectory"] = [
             {
                 "action": action.kind,
@@ -50,8 +52,9 @@ def trace_of(solution: Solution, graph: Graph, question: str, summary: str) -> d
                     for edge in action.edges
                 ],
             }
-            for action in _actions(solution, graph)
+            for action in actions
         ]
+        trace |= places_of(actions, graph, query.image)
         trace["simulations"] = sum(outcome.simulations for outcome in solution.outcomes)
         trace["reward"] = round(fmean(outcome.chosen.reward for outcome in solution.outcomes), 4)
     return trace

@@ -120,6 +120,4 @@ def _finish(plan: _Plan, replies: list[Reply], parse_replies: Sequence[Reply]) -
     else:
         readings = [read(query, reply) for reply in replies]
     answer = billed(solution.items or readings[0], [*parse_replies, *replies], readings.count(()))
-    return replace(
-        answer, source=plan.source, trace=trace_of(solution, graph, query.question, plan.summary)
-    )
+    return replace(answer, source=plan.source, trace=trace_of(solution, graph, query, plan.summary))
