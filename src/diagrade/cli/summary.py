@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def print_summary(run: Path) -> None:
-    from diagrade.reporting.tables import summary_tables
+    from diagrade.reporting.summary import summary_table
     from diagrade.reporting.text import markdown
 
-    print(markdown(summary_tables([run])), end="")
+    print(markdown([summary_table(run)]), end="")

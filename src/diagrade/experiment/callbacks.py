@@ -11,16 +11,16 @@ from diagrade.errors import require
 from diagrade.experiment.checkpoints import step_just_ended
 from diagrade.experiment.data import own_share
 from diagrade.experiment.stopping import StoppedError, StopRequest, highest
-from diagrade.experiment.tracking import log_evaluation
+from diagrade.experiment.tracking.logger import log_evaluation
 from diagrade.models.protocol import Model
 from diagrade.progress import Progress, note
-from diagrade.reporting.tables import summary_tables
+from diagrade.reporting.summary import summary_table
 from diagrade.reporting.text import markdown
 from diagrade.runs.evaluation import Evaluation
 from diagrade.runs.folder import RunManifest, write_manifest
 from diagrade.runs.predictions import answered, append_predictions, gather_predictions
 from diagrade.runs.results import score_run, write_questions
-from diagrade.runs.samples import read_samples, write_samples
+from diagrade.runs.samples import write_samples
 from diagrade.scoring.metrics import Metrics
 from diagrade.scoring.prediction import Key
 
@@ -95,7 +95,7 @@ class EvaluationCallback(Callback):
             again = "Run the same command again to ask only what is missing."
             require(not failed, f"Some calls failed, so nothing is scored yet. {again}")
             self.metrics = score_run(self._folder)
-            log_evaluation(trainer, self.metrics, read_samples(self._folder))
+            log_evaluation(trainer, self.metrics, self._folder)
 
     def _stopping(self) -> bool:
         """Whether any rank has had a signal. They tell each other by a file, without waiting."""
@@ -131,7 +131,7 @@ class PeriodicEvaluation(Callback):
             callback.on_test_batch_end(trainer, pl_module, None, batch, at)
         callback.on_test_end(trainer, pl_module)
         if trainer.is_global_zero:
-            note(markdown(summary_tables([folder])))
+            note(markdown([summary_table(folder)]))
 
 
 class TrainingProgress(Callback):

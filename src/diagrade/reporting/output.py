@@ -1,11 +1,14 @@
 """What reports and inspections share: a folder of their own, and pages from templates."""
 
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from diagrade.errors import require
 from diagrade.files import write_text
+from diagrade.reporting.tables import Table
 
 
 def require_own_folder(out: Path, marker: str) -> None:
@@ -17,7 +20,15 @@ def require_own_folder(out: Path, marker: str) -> None:
 
 
 def write_html(path: Path, template: str, **values: object) -> None:
-    templates = Environment(
+    write_text(path, _templates().get_template(template).render(values))
+
+
+def tables_html(tables: Sequence[Table]) -> str:
+    return _templates().get_template("tables.html").render(tables=tables)
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
         loader=PackageLoader("diagrade.reporting", "."), autoescape=True, undefined=StrictUndefined
     )
-    write_text(path, templates.get_template(template).render(values))

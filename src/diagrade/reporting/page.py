@@ -4,31 +4,51 @@ import base64
 from collections.abc import Sequence
 from pathlib import Path
 
+from diagrade.reporting.comparison import Comparison, compare
+from diagrade.reporting.measuring import has_answers
 from diagrade.reporting.output import write_html
-from diagrade.reporting.slices import robustness_tables
-from diagrade.reporting.tables import run_names, summary_tables
-from diagrade.reporting.text import COST_NOTE
 from diagrade.runs.folder import read_manifest
 from diagrade.runs.results import read_metrics
-from diagrade.runs.samples import Sample, read_samples
+
+_MISTAKES_OF_A_RUN = 24
 
 
-def write_page(runs: Sequence[Path], path: Path) -> None:
-    details = [
+def write_page(runs: Sequence[Path], path: Path) -> Comparison:
+    """The page that a job leaves in its own folder."""
+    comparison = compare(runs)
+    write_comparison(comparison, path, _MISTAKES_OF_A_RUN)
+    return comparison
+
+
+def write_comparison(comparison: Comparison, path: Path, mistakes: int) -> None:
+    sections = [
         {
-            "name": name,
-            "settings": read_manifest(run).identity,
-            "metrics": read_metrics(run),
-            "pictures": _by_picture(read_samples(run)),
+            "title": group.title,
+            "benchmark": group.benchmark,
+            "tables": [t for t in comparison.tables if t.questions == group.title],
+            "plots": [
+                (plot, base64.b64encode(plot.svg().encode()).decode())
+                for plot in comparison.plots
+                if plot.group is group
+            ],
         }
-        for run, name in zip(runs, run_names(runs), strict=True)
+        for group in comparison.groups
     ]
-    tables = summary_tables(runs) + robustness_tables(runs)
-    write_html(path, "page.html", tables=tables, runs=details, cost_note=COST_NOTE)
-
-
-def _by_picture(samples: Sequence[Sample]) -> list[tuple[str, list[Sample]]]:
-    return [
-        (base64.b64encode(image.read_bytes()).decode(), [s for s in samples if s.image == image])
-        for image in dict.fromkeys(sample.image for sample in samples)
+    details = [
+        {"name": name, "settings": read_manifest(run).identity, "metrics": read_metrics(run)}
+        for name, run in comparison.runs.items()
     ]
+    answered = {
+        name: run
+        for name, run in comparison.runs.items()
+        if read_manifest(run).kind == "evaluate" and has_answers(run)
+    }
+    write_html(
+        path,
+        "page.html",
+        warnings=comparison.warnings,
+        sections=sections,
+        mistakes="" if answered and mistakes else "",
+        tables=[table for table in comparison.tables if not table.questions],
+        runs=details,
+    )

@@ -1,32 +1,80 @@
-"""A folder that compares runs."""
+"""A folder that compares runs, in every format."""
 
 import csv
 import io
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
 
-from diagrade.files import write_json, write_text
+from diagrade.files import atomic, read_json, spreadsheet_text, write_json
+from diagrade.reporting.comparison import Comparison
+from diagrade.reporting.figures import Figure
+from diagrade.reporting.latex import latex_document, latex_table
 from diagrade.reporting.output import require_own_folder
-from diagrade.reporting.page import write_page
-from diagrade.reporting.slices import robustness_tables
-from diagrade.reporting.tables import run_names, summary_tables
-from diagrade.reporting.text import markdown
+from diagrade.reporting.page import write_comparison
+from diagrade.reporting.text import markdown, markdown_text
 from diagrade.runs.results import read_metrics
 
 _MARKER = ".diagrade-report.json"
 
 
-def write_report(runs: Sequence[Path], out: Path) -> str:
-    """Write `report.html`, `report.md` and `metrics.csv`, and return the Markdown."""
+def check_report_folder(out: Path) -> None:
     require_own_folder(out, _MARKER)
-    text = markdown(summary_tables(runs) + robustness_tables(runs))
+
+
+def write_report(comparison: Comparison, out: Path, mistakes: int) -> None:
+    check_report_folder(out)
+    files = dict(_files(comparison))
+    # A table left from an earlier report could end up in a paper.
+    earlier = read_json(out / _MARKER).get("files", ()) if (out / _MARKER).exists() else ()
+    for path in (path for folder in ("plots", "tables") for path in out.glob(f"{folder}/*")):
+        if path.relative_to(out).as_posix() in set(earlier) - files.keys():
+            path.unlink()
+    runs = [str(run) for run in comparison.runs.values()]
+    write_json(out / _MARKER, {"runs": runs, "files": list(files)})
+    for name, content in files.items():
+        with atomic(out / name) as draft:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+    write_comparison(comparison, out / "report.html", mistakes)
+
+
+def _files(comparison: Comparison) -> Iterator[tuple[str, str | bytes]]:
+    yield "report.md", _markdown(comparison)
+    yield "report.tex", latex_document(comparison.tables, comparison.warnings)
+    names = [field.name for field in fields(Figure)]
+    figures = ([getattr(figure, name) for name in names] for figure in comparison.figures)
+    yield "report.csv", _sheet(names, figures)
+    stored = (
+        (name, *metric)
+        for name, run in comparison.runs.items()
+        for metric in read_metrics(run).items()
+    )
+    yield "metrics.csv", _sheet(("run", "metric", "value"), stored)
+    stems, taken = {group.title: group.stem for group in comparison.groups}, Counter[str]()
+    for table in comparison.tables:
+        subject = table.title.removeprefix(table.questions)
+        name = re.sub(r"\W+", "-", f"{stems.get(table.questions, '')} {subject}").strip("-").lower()
+        taken[name] += 1
+        yield f"tables/{name}{f'-{taken[name]}' * (taken[name] > 1)}.tex", latex_table(table)
+    for plot in comparison.plots:
+        yield f"plots/{plot.name}.svg", plot.svg()
+        yield f"plots/{plot.name}.pdf", plot.file("pdf")
+
+
+def _markdown(comparison: Comparison) -> str:
+    blocks = [f"**Warning.** {markdown_text(warning)}\n" for warning in comparison.warnings]
+    blocks.append(markdown(comparison.tables))
+    for plot in comparison.plots:
+        blocks.append(f"{markdown_text(plot.title)}\n\n![{plot.name}](plots/{plot.name}.svg)\n")
+    return "\n".join(blocks)
+
+
+def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     sheet = io.StringIO()
-    rows = csv.writer(sheet, lineterminator="\n")
-    rows.writerow(["run", "metric", "value"])
-    for run, name in zip(runs, run_names(runs), strict=True):
-        rows.writerows([name, *metric] for metric in read_metrics(run).items())
-    write_json(out / _MARKER, {"runs": [str(run) for run in runs]})
-    write_text(out / "report.md", text)
-    write_text(out / "metrics.csv", sheet.getvalue())
-    write_page(runs, out / "report.html")
-    return text
+    csv.writer(sheet, lineterminator="\n").writerows(
+        [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (header, *rows)
+    )
+    return sheet.getvalue()

@@ -1,21 +1,29 @@
 """Tables as Markdown, which also reads well in a terminal or a job's log."""
 
+import re
 from collections.abc import Sequence
 
-from diagrade.reporting.tables import Table
+from diagrade.reporting.tables import Cell, Table
 
-COST_NOTE = "Calls, seconds and unreadable replies are per question."
+# An underscore within a word, as in rd_mcts, is no markup.
+_MARKUP = re.compile(r"[\\|`*<\[$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
 def markdown(tables: Sequence[Table]) -> str:
-    blocks = [_one(table) for table in tables]
-    if any("calls" in table.header for table in tables):
-        blocks.append(COST_NOTE)
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(map(_one, tables)) + "\n"
+
+
+def markdown_text(text: str) -> str:
+    """Text that stays text, on one line."""
+    line = "".join(char if char.isprintable() else " " for char in text)
+    return _MARKUP.sub(r"\\\g<0>", line)
 
 
 def _one(table: Table) -> str:
-    rows = [[cell.replace("|", "\\|") for cell in row] for row in (table.header, *table.rows)]
+    rows = [
+        [str(cell) if isinstance(cell, Cell) else markdown_text(cell) for cell in row]
+        for row in (table.flat_header, *table.rows)
+    ]
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(
         1, ["-" * (w - 1) + ("-" if at < table.labels else ":") for at, w in enumerate(widths)]
@@ -27,4 +35,5 @@ def _one(table: Table) -> str:
         )
         for row in rows
     ]
-    return "\n".join([table.title, "", *(f"| {line} |" for line in lines)])
+    note = ["", table.note] if table.note else []
+    return "\n".join([markdown_text(table.title), "", *(f"| {line} |" for line in lines), *note])

@@ -1,7 +1,7 @@
 """95% intervals from a bootstrap over images, since questions on one image aren't independent."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 Term = tuple[str, float, float]
 """An image, and what one of its questions adds to a ratio's numerator and denominator."""
+Draws = NDArray[np.float64]
+"""A figure on the data, and then on each resample. It is NaN on one that has nothing to count."""
 
-_RESAMPLES = 2_000
+RESAMPLES = 2_000
+_WEIGHTS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
@@ -19,29 +22,90 @@ class Interval:
     low: float
     high: float
 
+    @classmethod
+    def of(cls, draws: Draws) -> "Interval":
+        known = draws[1:][~np.isnan(draws[1:])]
+        low, high = np.percentile(known if len(known) else draws[:1], [2.5, 97.5])
+        return cls(float(draws[0]), float(low), float(high))
+
     def __format__(self, style: str) -> str:
         return f"{self.value:{style}} ({self.low:{style}} to {self.high:{style}})"
 
 
+class Ledger:
+    """What each unit, an image or a topic, adds to each of many ratios.
+
+    Ledgers with the same units draw the same resamples, so their draws subtract pair by pair.
+    """
+
+    def __init__(self) -> None:
+        self.units: dict[str, int] = {}
+        self._names: dict[str, int] = {}
+        self._places, self._sums = array("i"), array("d")
+        self._unit, self._open = 0, dict[str, tuple[float, float]]()
+
+    def add(self, unit: str, name: str, top: float, bottom: float) -> None:
+        number = self.units.setdefault(unit, len(self.units))
+        if number != self._unit:  # A unit's questions mostly come together, so few sums are kept.
+            self._close()
+            self._unit = number
+        tops, bottoms = self._open.get(name, (0, 0))
+        self._open[name] = tops + top, bottoms + bottom
+
+    def resample(self, ratios: Mapping[str, Sequence[str]]) -> dict[str, tuple[Draws, int]]:
+        """Each ratio's draws and number of units. A ratio pools the sums of the names given."""
+        from scipy.sparse import csr_array
+
+        self._close()
+        places, sums = np.array(self._places).reshape(-1, 2), np.array(self._sums).reshape(-1, 2)
+        members = [
+            (row, self._names[name]) for row, names in enumerate(ratios.values()) for name in names
+        ]
+        pools = csr_array(
+            (np.ones(len(members)), tuple(np.transpose(members))), (len(ratios), len(self._names))
+        )
+        # In sorted order, so that the resamples don't depend on the order of the questions.
+        ranks = np.argsort([self.units[unit] for unit in sorted(self.units)])
+        where, shape = (places[:, 0], ranks[places[:, 1]]), (len(self._names), len(ranks))
+        tops, bottoms, present = (
+            pools @ csr_array((values, where), shape) for values in (*sums.T, np.ones(len(sums)))
+        )
+        with np.errstate(invalid="ignore"):
+            draws = np.hstack([(tops @ w) / (bottoms @ w) for w in _weights(len(ranks))])
+        draws[:, 0] = np.nan_to_num(draws[:, 0])
+        counts = map(int, np.diff(present.indptr))
+        return dict(zip(ratios, zip(draws, counts, strict=True), strict=True))
+
+    def _close(self) -> None:
+        for name, sums in self._open.items():
+            self._places.extend((self._names.setdefault(name, len(self._names)), self._unit))
+            self._sums.extend(sums)
+        self._open.clear()
+
+
 def interval(terms: Iterable[Term], minus: Iterable[Term] | None = None) -> Interval:
     """A ratio of sums; or its paired difference from another, over the same images."""
-    images, ratios = _resampled(terms)
+    images, draws = _resampled(terms)
     if minus is not None:
         others, subtracted = _resampled(minus)
         if others != images:
             raise ValueError("A paired difference needs the same images on both sides.")
-        ratios -= subtracted
-    low, high = np.percentile(ratios[1:], [2.5, 97.5])
-    return Interval(float(ratios[0]), float(low), float(high))
+        draws -= subtracted
+    return Interval.of(draws)
 
 
-def _resampled(terms: Iterable[Term]) -> tuple[list[str], NDArray[np.float64]]:
-    """The images, and the ratio on them followed by that on each resample of them."""
-    sums: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(2))
+def _resampled(terms: Iterable[Term]) -> tuple[set[str], Draws]:
+    ledger = Ledger()
     for image, top, bottom in terms:
-        sums[image] += top, bottom
-    images, rng = sorted(sums), np.random.default_rng(0)
-    table, count = np.array([sums[image] for image in images]), len(images)
-    drawn = (table[rng.integers(count, size=count)].sum(axis=0) for _ in range(_RESAMPLES))
-    tops, bottoms = np.array([table.sum(axis=0), *drawn]).T
-    return images, np.divide(tops, bottoms, out=np.zeros_like(tops), where=bottoms > 0)
+        ledger.add(image, "", top, bottom)
+    return set(ledger.units), ledger.resample({"": [""]})[""][0]
+
+
+def _weights(units: int) -> Iterator[NDArray[np.float64]]:
+    """How often each unit (a row) is in the data itself, and then in each resample (a column)."""
+    yield np.ones((units, 1))
+    rng, step = np.random.default_rng(0), max(1, _WEIGHTS_AT_ONCE // units)
+    for start in range(0, RESAMPLES, step):
+        count = min(step, RESAMPLES - start)
+        cells = rng.integers(units, size=(count, units)) * count + np.arange(count)[:, None]
+        yield np.bincount(cells.ravel(), minlength=units * count).reshape(units, count) * 1.0

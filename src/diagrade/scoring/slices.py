@@ -60,18 +60,23 @@ class Scorer:
         self._slices: dict[str, dict[str, _Sums]] = defaultdict(lambda: defaultdict(_Sums))
         self._unsliced = False
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome) -> dict[str, Terms]:
+        """Returns what it added, by the ending of the metrics' names: "", or "/level=4"."""
         terms = quality(outcome, robustness=self._robustness, perturbed=self._perturbed)
-        self._whole.add(outcome, terms | costs(outcome))
+        added = {"": terms | costs(outcome)}
+        self._whole.add(outcome, added[""])
         self._images.add(outcome.example.image)
         self._calls += sum(row.calls for row in outcome.rows)
         for name in QUESTION_FIELDS:
             if isinstance(value := getattr(outcome.example, name, None), str | int):
+                added[f"/{name}={value}"] = terms
                 self._slices[name][str(value)].add(outcome, terms)
         parts = outcome.by_view()
         self._unsliced |= len(outcome.rows) == 1 and not parts
         for (name, value), part in parts.items():
-            self._slices[name][value].add(part, robust(part))
+            added[f"/{name}={value}"] = within = robust(part)
+            self._slices[name][value].add(part, within)
+        return added
 
     def metrics(self) -> Metrics:
         """Names such as `gcsr` and `gcsr/category=flowchart`."""

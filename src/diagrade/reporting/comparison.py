@@ -1,0 +1,121 @@
+"""Runs side by side: all the tables, figures, plots and warnings that a report holds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from diagrade.errors import require, suggest
+from diagrade.reporting.entries import entries_of
+from diagrade.reporting.figures import Figure, Group
+from diagrade.reporting.headings import title_of
+from diagrade.reporting.layouts import tables_of
+from diagrade.reporting.measuring import Unit, has_topics, measure
+from diagrade.reporting.mismatches import mismatches
+from diagrade.reporting.pairs import names_of, natural_pairs, pairs_against
+from diagrade.reporting.plots import Plot, plots_of
+from diagrade.reporting.setups import Setup
+from diagrade.reporting.summary import loss_table
+from diagrade.reporting.tables import Table
+from diagrade.runs.folder import read_manifest
+
+_SAME_QUESTIONS = ("data", "views", "views.seed")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: dict[str, Path]
+    groups: tuple[Group, ...]
+    tables: tuple[Table, ...]
+    plots: tuple[Plot, ...]
+    warnings: tuple[str, ...]
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        return tuple(figure for group in self.groups for figure in group.figures())
+
+
+def compare(
+    runs: Sequence[Path], *, resample: Unit = "image", baseline: str | None = None
+) -> Comparison:
+    """`baseline` is a method, a run or RUN:METHOD, to subtract from every other row."""
+    require(bool(runs), "Name at least one run.")
+    require(resample in ("image", "topic"), f"Resample by image or by topic, not '{resample}'.")
+    named = name_runs(runs)
+    every = [Setup(name, run, read_manifest(run)) for name, run in named.items()]
+    trainings = {setup.name: setup.folder for setup in every if setup.manifest.kind == "train"}
+    setups = [setup for setup in every if setup.name not in trainings]
+    warnings = list(mismatches(setups))
+    alike = defaultdict(list)
+    for setup in setups:
+        identity = setup.manifest.identity
+        size = identity["views"] and identity["views.long_side"]
+        alike[setup.manifest.benchmark, size, *map(identity.get, _SAME_QUESTIONS)].append(setup)
+    found = (_group(members, resample, warnings.append) for members in alike.values())
+    groups = _numbered([group for group in found if group])
+    if baseline is not None:
+        groups = _against(groups, baseline.rstrip("/"), warnings.append)
+    tables = [loss_table(trainings)] if trainings else []
+    tables += [table for group in groups for table in tables_of(group)]
+    if len(setups) > 1:
+        tables.append(_run_table(groups))
+    plots = tuple(plot for group in groups for plot in plots_of(group))
+    return Comparison(named, tuple(groups), tuple(tables), plots, tuple(warnings))
+
+
+def name_runs(runs: Sequence[Path]) -> dict[str, Path]:
+    """Each run once, by its folder's name, or by its path as given where two share a name."""
+    distinct = {run.resolve(): run for run in runs}
+    counts = Counter(folder.name for folder in distinct)
+    return {(f.name if counts[f.name] == 1 else str(run)): run for f, run in distinct.items()}
+
+
+def _group(setups: Sequence[Setup], unit: Unit, warn: Callable[[str], None]) -> Group | None:
+    manifest = setups[0].manifest
+    if unit == "topic" and not any(has_topics(setup.folder) for setup in setups):
+        warn(f"The questions of {manifest.benchmark} have no topics, so its images are resampled.")
+        unit = "image"
+    measured = {setup.name: measure(setup.folder, setup.manifest, unit, warn) for setup in setups}
+    if not any(measured.values()):
+        return None
+    entries = entries_of(setups, measured)
+    counts = entries[0].seeds[0].counts
+    size = f"{_counted(counts['questions'], 'question')} on {_counted(counts['images'], 'image')}"
+    title = f"{title_of(manifest)}, {size}"
+    return Group(title, manifest.benchmark, unit, tuple(entries), tuple(natural_pairs(entries)))
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'s' * (count != 1)}"
+
+
+def _numbered(groups: Sequence[Group]) -> list[Group]:
+    stems, numbered = [group.stem for group in groups], []
+    for at, group in enumerate(groups):
+        number = stems[: at + 1].count(group.stem)
+        title = f"{group.title} (set {number})" if stems.count(group.stem) > 1 else group.title
+        numbered.append(replace(group, title=title, number=number))
+    return numbered
+
+
+def _against(groups: Sequence[Group], baseline: str, warn: Callable[[str], None]) -> list[Group]:
+    known = {name for group in groups for entry in group.entries for name in names_of(entry)}
+    require(baseline in known, f"--baseline '{baseline}' names no row. {suggest(baseline, known)}")
+    paired = []
+    for group in groups:
+        pairs = pairs_against(group.entries, baseline)
+        if pairs is None:
+            warn(f"The baseline didn't answer {group.title}, whose rows are paired as usual.")
+        paired.append(group if pairs is None else replace(group, pairs=tuple(pairs)))
+    return paired
+
+
+def _run_table(groups: Sequence[Group]) -> Table:
+    rows = dict.fromkeys(
+        (setup.name, entry.model, entry.tuning, group.title)
+        for group in groups
+        for entry in group.entries
+        for setup in entry.setups
+    )
+    return Table("runs", ("run", "model", "fine-tuning", "questions"), tuple(rows), 4)

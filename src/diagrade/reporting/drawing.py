@@ -1,0 +1,152 @@
+"""Drawing a group's figures with matplotlib, each point with its interval."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+from warnings import catch_warnings, filterwarnings
+
+from matplotlib import font_manager
+from matplotlib import style as styles
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Drawing
+from matplotlib.lines import Line2D
+
+from diagrade.diagram.fonts import CHINESE, font_file
+from diagrade.reporting.entries import Entry
+from diagrade.reporting.figures import Figure, Group
+from diagrade.reporting.headings import HEADINGS
+from diagrade.reporting.measuring import SIZES
+from diagrade.scoring.prediction import VIEW_FIELDS
+
+# Okabe and Ito's palette, which survives colour blindness.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#555555", "#b5a900")
+_MARKERS, _DASHES = "os^DvP*X", ("-", "--", ":", "-.")
+_COSTS = {
+    "calls_per_question": "calls per question",
+    "seconds_per_question": "seconds per question",
+}
+_WIDTH, _HEIGHT, _LEGEND_LINE = 9.5, 3.0, 0.19  # inches
+_LONGEST_LABEL = 130
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    settings = {
+        "font.family": _fonts(),
+        "font.size": 9,
+        "text.parse_math": False,  # A name with dollars in it is no formula.
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "axes.grid.axis": "y",
+        "grid.color": "#e4e7ec",
+        "svg.hashsalt": "diagrade",
+    }
+    with styles.context(["default", settings]), catch_warnings():
+        filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def slice_figure(group: Group, field: str, name: str) -> Drawing:
+    """A panel for each score, with a point for each row and value of the field."""
+    values, ordered = group.values(field), field in (*SIZES, "intensity")
+    wanted = ("prs", "view_accuracy") if field in VIEW_FIELDS else group.scores
+    metrics = [m for m in wanted if group.present(*(f"{m}/{field}={v}" for v in values))]
+    drawing, panels = _frame(group, len(metrics))
+    for axes, metric in zip(panels, metrics, strict=True):
+        for at, entry in enumerate(group.entries):
+            # Side by side, so that no interval hides another.
+            shift = (at - (len(group.entries) - 1) / 2) * 0.6 / max(len(group.entries), 4)
+            figures = (group.figure(entry, f"{metric}/{field}={value}") for value in values)
+            points = {x + shift: figure for x, figure in enumerate(figures) if figure}
+            look = _look(group, entry) | ({} if ordered else {"linestyle": "none"})
+            axes.plot(list(points), [figure.value for figure in points.values()], **look)
+            spans = [_span(figure) for figure in points.values()]
+            lows, highs = [low for low, _ in spans], [high for _, high in spans]
+            axes.vlines(list(points), lows, highs, colors=look["color"], lw=0.9, alpha=0.6)
+        names = [_tidy(value).replace("_", "\n") for value in values]
+        crowded = len(metrics) * sum(max(map(len, n.split("\n"))) + 2 for n in names) > 120
+        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+        axes.set_xticks(range(len(values)), names, **slant)
+        axes.set(xlabel=name, title=HEADINGS[metric][0], xlim=(-0.5, len(values) - 0.5))
+        _from_zero(axes)
+    return drawing
+
+
+def cost_figure(group: Group) -> Drawing:
+    """The share of wholly right answers, on damaged views if they were asked, against each cost."""
+    score = group.present("prs", "ca", "accuracy")[0]
+    drawing, panels = _frame(group, len(_COSTS))
+    for axes, (cost, name) in zip(panels, _COSTS.items(), strict=True):
+        for entry in group.entries:
+            x, y, look = group.figure(entry, cost), group.figure(entry, score), _look(group, entry)
+            if x and y:
+                axes.plot([x.value], [y.value], **look, clip_on=False)
+                for line in (([x.value] * 2, _span(y)), (_span(x), [y.value] * 2)):
+                    axes.plot(*line, color=look["color"], lw=0.9, alpha=0.6)
+        axes.set(xlabel=name, ylabel=HEADINGS[score][0])
+        _from_zero(axes)
+    return drawing
+
+
+def _frame(group: Group, count: int) -> tuple[Drawing, Sequence[Axes]]:
+    """Panels in a row, above a legend."""
+    one_model = len({entry.model for entry in group.entries}) == 1
+    tuned = any(entry.setups[0].adapter for entry in group.entries)
+    labels = []
+    for entry in group.entries:
+        tuning = entry.tuning if entry.setups[0].adapter else "untuned"
+        parts = [entry.model] * (not one_model) + [tuning] * tuned + [entry.method_in_full]
+        labels.append(_tidy(" · ".join(parts)))
+    columns = max(1, min(len(labels), 4, _LONGEST_LABEL // (max(map(len, labels)) + 6)))
+    height = _HEIGHT + _LEGEND_LINE * (math.ceil(len(labels) / columns) + one_model)
+    drawing = Drawing((_WIDTH, height), layout="constrained")
+    drawing.legend(
+        [Line2D([], [], **_look(group, entry)) for entry in group.entries],
+        labels,
+        title=_tidy(group.entries[0].model) if one_model else None,
+        loc="outside lower center",
+        ncols=columns,
+        frameon=False,
+        fontsize=8,
+    )
+    return drawing, list(drawing.subplots(1, count, squeeze=False)[0])
+
+
+def _look(group: Group, entry: Entry) -> dict[str, Any]:
+    """Colours tell methods apart and shapes models, unless there is only one method."""
+    methods = list(dict.fromkeys(other.method for other in group.entries))
+    models = list(dict.fromkeys((other.model, other.tuning) for other in group.entries))
+    method, model = methods.index(entry.method), models.index((entry.model, entry.tuning))
+    colour = method if len(methods) > 1 else model
+    shape = model + len(models) * (method // len(_COLOURS))
+    return {
+        "color": _COLOURS[colour % len(_COLOURS)],
+        "marker": _MARKERS[shape % len(_MARKERS)],
+        "linestyle": _DASHES[shape % len(_DASHES)],
+        "markersize": 4.5,
+        "linewidth": 1.1,
+    }
+
+
+def _span(figure: Figure) -> tuple[float, float]:
+    if figure.low is None or figure.high is None:
+        return figure.value, figure.value
+    return figure.low, figure.high
+
+
+def _from_zero(axes: Axes) -> None:
+    top = axes.get_ylim()[1]
+    axes.set_ylim(-0.03 * top, top)
+
+
+def _tidy(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)[:_LONGEST_LABEL]
+
+
+@cache
+def _fonts() -> list[str]:
+    font_manager.fontManager.addfont(font_file(CHINESE))
+    return ["DejaVu Sans", CHINESE]

@@ -1,0 +1,47 @@
+"""How each metric is headed and rounded."""
+
+from collections.abc import Collection
+
+from diagrade.runs.folder import RunManifest
+
+HEADINGS = {
+    "rs": ("RS", ".3f"),
+    "lss": ("LSS", ".3f"),
+    "gcsr": ("GCSR", ".3f"),
+    "gcsr_exact_match": ("L4 exact", ".3f"),
+    "accuracy": ("accuracy", ".3f"),
+    "f1": ("F1", ".3f"),
+    "ca": ("CA", ".1f"),
+    "prs": ("PRS", ".1f"),
+    "vdc": ("VDC", ".1f"),
+    "view_accuracy": ("accuracy per view", ".1f"),
+    "ca_strict": ("CA, years exact", ".1f"),
+    "prs_strict": ("PRS, years exact", ".1f"),
+    "error_unreadable": ("unreadable", ".1f"),
+    "error_number": ("wrong number", ".1f"),
+    "error_relation": ("wrong relation or choice", ".1f"),
+    "error_perturbed": ("only when perturbed", ".1f"),
+    "calls_per_question": ("calls", ".2f"),
+    "prompt_tokens_per_question": ("prompt tokens", ",.0f"),
+    "completion_tokens_per_question": ("reply tokens", ",.1f"),
+    "seconds_per_question": ("seconds", ".2f"),
+    "unreadable_per_question": ("unreadable", ".2f"),
+    "cut_off_per_question": ("cut off", ".2f"),
+    "from_model": ("from model", ".0%"),
+    "questions": ("n", ",.0f"),
+}
+_RELATIONAL = ("rs", "lss", "gcsr", "gcsr_exact_match")
+
+
+def scores_among(metrics: Collection[str]) -> list[str]:
+    """The papers' own metrics, or accuracy and F1 where there are none."""
+    scores = [name for name in (*_RELATIONAL, "ca", "prs", "vdc") if name in metrics]
+    return scores or [name for name in ("accuracy", "f1") if name in metrics]
+
+
+def title_of(manifest: RunManifest) -> str:
+    identity = manifest.identity
+    title = f"{manifest.benchmark}, {identity['split']} split"
+    if identity["views"]:
+        title += f", {identity['protocol']} protocol with {identity['views']} views"
+    return title

@@ -1,0 +1,64 @@
+"""Which plots a group of rows gets. Nothing is drawn until one is asked for."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from diagrade.reporting.figures import Group
+from diagrade.reporting.layouts import QUESTION_FIELDS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FIELDS = {
+    **{field: QUESTION_FIELDS[field] for field in ("nodes", "edges", "language", "layout")},
+    "perturbation": "perturbation type",
+    "intensity": "perturbation intensity",
+}
+# No dates, so that the same runs make the same files.
+_METADATA = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    """Fit for a file's name."""
+    title: str
+    group: Group
+    field: str | None
+    """What the questions are sliced by. None is the plot of accuracy against cost."""
+
+    def figure(self) -> "Figure":
+        from diagrade.reporting import drawing
+
+        with drawing.style():
+            if self.field is None:
+                return drawing.cost_figure(self.group)
+            return drawing.slice_figure(self.group, self.field, _FIELDS[self.field])
+
+    def file(self, kind: str) -> bytes:
+        """As svg, pdf or png."""
+        from diagrade.reporting.drawing import style
+
+        with style(), io.BytesIO() as file:
+            self.figure().savefig(file, format=kind, dpi=130, metadata=_METADATA[kind])
+            return file.getvalue()
+
+    def svg(self) -> str:
+        return self._svg
+
+    def png(self) -> bytes:
+        return self.file("png")
+
+    @cached_property
+    def _svg(self) -> str:
+        return self.file("svg").decode()
+
+
+def plots_of(group: Group) -> Iterator[Plot]:
+    for field, name in _FIELDS.items():
+        if len(group.values(field)) > 1:
+            yield Plot(f"{group.stem}-{field}", f"{group.title}: by {name}", group, field)
+    yield Plot(f"{group.stem}-cost", f"{group.title}: accuracy against cost", group, None)
