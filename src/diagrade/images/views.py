@@ -11,6 +11,10 @@ from diagrade.seeds import derive_seed, seeded
 _THREADS = 4  # NumPy, OpenCV and hashing all work outside Python's lock.
 
 
+def view_kind(index: int) -> str:
+    return KINDS[index % len(KINDS)]
+
+
 def view_cell(picture: Picture, index: int, seed: int) -> tuple[str, str]:
     """The kind and intensity of view `index`, counting from 1.
 
@@ -19,7 +23,7 @@ def view_cell(picture: Picture, index: int, seed: int) -> tuple[str, str]:
     """
     if index < 1:
         raise ValueError(f"Views count from 1, so there is no view {index}.")
-    kind = KINDS[index % len(KINDS)]
+    kind = view_kind(index)
     order = seeded("intensities", seed, picture.digest, kind).sample(INTENSITIES, len(INTENSITIES))
     turn = (index - 1) // len(KINDS)
     return kind, order[turn % len(order)]

@@ -20,7 +20,7 @@ from diagrade.progress import warn
 FORMAT = "diagrade-run"
 VERSION = 1
 
-_LOCK = ".lock"
+LOCK = ".lock"
 _RESULTS = ("predictions*.jsonl", "checkpoints/*.ckpt", "adapter/*")
 _LIBRARIES = ("torch", "transformers", "peft", "lightning", "opencv-python-headless", "rapidocr")
 
@@ -46,6 +46,8 @@ class RunManifest(BaseModel):
     """Each method's label, and the settings that decide its answers."""
     server: str | None = None
     trained: Lineage | None = None
+    questions_trained_on: int = 0
+    """How many of an evaluation's questions its adapter is known to have been trained on."""
     wandb_id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
     versions: dict[str, str] = Field(default_factory=dict)
     commit: str | None = None
@@ -74,7 +76,7 @@ def check_out(folder: Path) -> None:
     """Refuse a folder that holds anything but a run."""
     if not folder.exists():
         return
-    if folder.is_dir() and all(p.match(_LOCK) or p.match(".*.tmp") for p in folder.iterdir()):
+    if folder.is_dir() and all(p.match(LOCK) or p.match(".*.tmp") for p in folder.iterdir()):
         return
     require(
         stored_manifest(folder, FORMAT) is not None,
@@ -87,7 +89,7 @@ def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Itera
     """Start a run or continue it, and keep other jobs out of it meanwhile."""
     check_out(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder / _LOCK, folder):
+    with locked(folder / LOCK, folder):
         # Through JSON, so that it compares equal to a stored copy of itself.
         manifest = RunManifest.model_validate_json(wanted.model_dump_json())
         stored = read_manifest(folder) if (folder / "manifest.json").exists() else None
