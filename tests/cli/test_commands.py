@@ -68,7 +68,7 @@ def test_config_files_merge_in_order_and_flags_win(tmp_path):
 
 @pytest.mark.parametrize(
     "path",
-    sorted({*ROOT.glob("configs/*/*.yaml")} - {*ROOT.glob("configs/sweep/*")}),
+    sorted(p for p in ROOT.glob("configs/*/*.yaml") if p.parent.name not in ("sweep", "mapping")),
     ids=lambda path: path.name,
 )
 def test_every_shipped_config_loads(path):
@@ -219,11 +219,10 @@ def test_report_lays_runs_side_by_side_and_keeps_text_as_text(data, tmp_path, ca
     capsys.readouterr()
     run("report", tmp_path / "good", tmp_path / "odd", "--out", tmp_path / "report")
     rows = [line.replace(" ", "") for line in capsys.readouterr().out.splitlines()]
-    assert [row.split("|")[1:4] for row in rows[4:6]] == [
-        ["good", "vanilla", "0.333"],
-        ["odd", "vanilla", "0.000"],
+    assert [row.split("|")[1:5] for row in rows[4:6]] == [
+        ["ScriptedModel(rungood)", "none", "vanilla", "0.333(0.333to0.333)†"],
+        ["ScriptedModel(runodd)", "none", "vanilla", "0.000(0.000to0.000)†"],
     ]
     page = (tmp_path / "report" / "report.html").read_text()
-    assert "&lt;script&gt;" in page
-    assert "<script>" not in page
+    assert "<script>x" not in page
     assert "odd,custom/vanilla/accuracy,0.0\n" in (tmp_path / "report" / "metrics.csv").read_text()

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -56,10 +57,12 @@ def test_amcv_votes_again_within_each_slice_and_the_report_has_the_tables(
     assert {name: found[f"custom/{name}"] for name in expected} == pytest.approx(expected)
     capsys.readouterr()
     run("report", tmp_path / "run", "--out", tmp_path / "report")
-    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
-    assert "| run | amcv | 100.0 | 100.0 | 100.0 | 0.0 | 100.0 |" in lines
-    assert "| run | method | low | medium | high |" in lines
-    assert "| run | vanilla | 0.0 | 0.0 | 0.0 | 100.0 |" in lines
+    text = re.sub(r" \([\d.]+ to [\d.]+\)†", "", (tmp_path / "report" / "report.md").read_text())
+    text = " ".join(text.split())
+    assert "| none | amcv | 100.0 | 100.0 | 100.0 | 0.0 | 100.0 |" in text
+    assert "| method | low | medium | high |" in text
+    assert "| none | vanilla | 0.0 | 0.0 | 0.0 | 100.0 |" in text
+    assert "a method that votes must be right once" in capsys.readouterr().out
 
 
 def test_a_later_method_and_another_run_reuse_replies_and_are_charged_for_them(command, tmp_path):

@@ -1,6 +1,7 @@
 """Drawing a group's figures with matplotlib, each point with its interval."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -27,7 +28,7 @@ _COSTS = {
     "calls_per_question": "calls per question",
     "seconds_per_question": "seconds per question",
 }
-_WIDTH, _HEIGHT, _LEGEND_LINE = 9.5, 3.0, 0.19  # inches
+_WIDTH, _HEIGHT, _LEGEND_LINE = 9.5, 3.2, 0.19  # inches
 _LONGEST_LABEL = 130
 
 
@@ -66,12 +67,12 @@ def slice_figure(group: Group, field: str, name: str) -> Drawing:
             spans = [_span(figure) for figure in points.values()]
             lows, highs = [low for low, _ in spans], [high for _, high in spans]
             axes.vlines(list(points), lows, highs, colors=look["color"], lw=0.9, alpha=0.6)
-        names = [_tidy(value).replace("_", "\n") for value in values]
+        names = [textwrap.fill(_tidy(value).replace("_", " "), 10) or " " for value in values]
         crowded = len(metrics) * sum(max(map(len, n.split("\n"))) + 2 for n in names) > 120
         slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
         axes.set_xticks(range(len(values)), names, **slant)
         axes.set(xlabel=name, title=HEADINGS[metric][0], xlim=(-0.5, len(values) - 0.5))
-        _from_zero(axes)
+        _not_below_zero(axes)
     return drawing
 
 
@@ -87,7 +88,7 @@ def cost_figure(group: Group) -> Drawing:
                 for line in (([x.value] * 2, _span(y)), (_span(x), [y.value] * 2)):
                     axes.plot(*line, color=look["color"], lw=0.9, alpha=0.6)
         axes.set(xlabel=name, ylabel=HEADINGS[score][0])
-        _from_zero(axes)
+        _not_below_zero(axes)
     return drawing
 
 
@@ -100,7 +101,7 @@ def _frame(group: Group, count: int) -> tuple[Drawing, Sequence[Axes]]:
         tuning = entry.tuning if entry.setups[0].adapter else "untuned"
         parts = [entry.model] * (not one_model) + [tuning] * tuned + [entry.method_in_full]
         labels.append(_tidy(" · ".join(parts)))
-    columns = max(1, min(len(labels), 4, _LONGEST_LABEL // (max(map(len, labels)) + 6)))
+    columns = max(1, min(len(labels), 5, _LONGEST_LABEL // (max(map(len, labels)) + 6)))
     height = _HEIGHT + _LEGEND_LINE * (math.ceil(len(labels) / columns) + one_model)
     drawing = Drawing((_WIDTH, height), layout="constrained")
     drawing.legend(
@@ -137,9 +138,9 @@ def _span(figure: Figure) -> tuple[float, float]:
     return figure.low, figure.high
 
 
-def _from_zero(axes: Axes) -> None:
-    top = axes.get_ylim()[1]
-    axes.set_ylim(-0.03 * top, top)
+def _not_below_zero(axes: Axes) -> None:
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(max(bottom, -0.04 * top), top)
 
 
 def _tidy(text: str) -> str:

@@ -39,6 +39,13 @@ class Entry:
         return min(seed.units[metric] for seed in self.seeds)
 
     @property
+    def answers_once(self) -> bool:
+        """Whether it saw all the views together, as the paper protocol lets a voting method."""
+        manifest = self.setups[0].manifest
+        votes = manifest.methods[self.method]["votes_over_views"]
+        return bool(votes) and manifest.identity["protocol"] == "paper"
+
+    @property
     def method_in_full(self) -> str:
         """RD-MCTS's score means little without its parser, and how much the model answered."""
         parser = self.setups[0].manifest.methods[self.method].get("parser")

@@ -27,9 +27,10 @@ QUESTION_FIELDS = {
     "source": "source",
     "form": "form of answer",
 }
-_MOST_COLUMNS = 9
+_MOST_COLUMNS = 10
 _FEW_UNITS = 10
 _CLEAR, _FRAIL = "*", "†"
+_UNEVEN = "For PRS, a method that votes must be right once, and the others on every view."
 
 
 def tables_of(group: Group) -> list[Table]:
@@ -39,7 +40,9 @@ def tables_of(group: Group) -> list[Table]:
         headline += group.present("accuracy")
     tables = [_table(group, "", _headed(headline))]
     for field, name in (_VIEW_FIELDS | QUESTION_FIELDS).items():
-        metrics = group.present("prs") if field in _VIEW_FIELDS else scores
+        metrics = (
+            group.present("prs") if field in _VIEW_FIELDS else [m for m in scores if m != "vdc"]
+        )
         detail = field not in ("category", *_VIEW_FIELDS)
         tables += [replace(table, detail=detail) for table in _sliced(group, field, name, metrics)]
     if group.pairs:
@@ -48,7 +51,8 @@ def tables_of(group: Group) -> list[Table]:
         tables.append(
             replace(_table(group, "errors in percent of questions", _headed(errors)), detail=True)
         )
-    return [*tables, _table(group, "cost per question", _headed(group.present(*_COSTS)))]
+    tables.append(_table(group, "cost per question", _headed(group.present(*_COSTS))))
+    return sorted(tables, key=lambda table: table.detail)
 
 
 def _sliced(group: Group, field: str, name: str, metrics: Sequence[str]) -> Iterator[Table]:
@@ -128,5 +132,7 @@ def _explained(table: Table, group: Group) -> Table:
         f"{_FRAIL} may be too narrow: it rests on fewer than {_FEW_UNITS} {group.unit}s, or on "
         "ones that all score alike.": any(cell.marks == _FRAIL for cell in cells),
     }
+    if any("PRS" in text for text in (table.title, *table.header)):
+        notes[_UNEVEN] = any(entry.answers_once for entry in group.entries)
     note = " ".join(note for note, used in notes.items() if used)
     return replace(table, note=note, questions=group.title)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from diagrade.reporting.comparison import Comparison, compare
 from diagrade.reporting.measuring import has_answers
+from diagrade.reporting.mistakes import mistakes_html
 from diagrade.reporting.output import write_html
 from diagrade.runs.folder import read_manifest
 from diagrade.runs.results import read_metrics
@@ -48,7 +49,7 @@ def write_comparison(comparison: Comparison, path: Path, mistakes: int) -> None:
         "page.html",
         warnings=comparison.warnings,
         sections=sections,
-        mistakes="" if answered and mistakes else "",
+        mistakes=mistakes_html(answered, mistakes) if answered and mistakes else "",
         tables=[table for table in comparison.tables if not table.questions],
         runs=details,
     )

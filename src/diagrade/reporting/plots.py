@@ -61,4 +61,5 @@ def plots_of(group: Group) -> Iterator[Plot]:
     for field, name in _FIELDS.items():
         if len(group.values(field)) > 1:
             yield Plot(f"{group.stem}-{field}", f"{group.title}: by {name}", group, field)
-    yield Plot(f"{group.stem}-cost", f"{group.title}: accuracy against cost", group, None)
+    if len(group.entries) > 1:
+        yield Plot(f"{group.stem}-cost", f"{group.title}: accuracy against cost", group, None)
