@@ -21,8 +21,11 @@ demo: $(INSTALLED)
 	$(BIN)/python evaluate.py --config configs/experiment/demo_scidiagram.yaml
 	$(BIN)/diagrade report $(DEMO)/train $(DEMO)/rdbench $(DEMO)/scidiagram --out $(DEMO)/report
 
+# One thread a process: torch's threads spin while they wait for a core that another test holds.
+test test-cluster: export OMP_NUM_THREADS = 1
+
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Needs Debian's slurm-wlm and munge. The tests start their own daemons.
 test-cluster: $(INSTALLED)

@@ -54,8 +54,8 @@ def test_text_stays_text(report):
     with (report / "report.csv").open(newline="") as file:
         assert {row["fine_tuning"] for row in csv.DictReader(file)} == {"none", f"'{ODD}"}
     assert latex_text(ODD) == (
-        r"=1+1 \textless{}b\textgreater{}\textbar{}\textbackslash{}input\{x\} \$a\_b\$ 100\% \& \#1 "
-        r"\textasciitilde{}\textasciicircum{} {*}{[}x{]}(y){*} {`}z{`} -{}-{}"
+        r"=1+1 \textless{}b\textgreater{}\textbar{}\textbackslash{}input\{x\} \$a\_b\$ 100\% "
+        r"\& \#1 \textasciitilde{}\textasciicircum{} {*}{[}x{]}(y){*} {`}z{`} -{}-{}"
     )
     assert markdown_text("rd_mcts _a_\nb") == r"rd_mcts \_a\_ b"
 
