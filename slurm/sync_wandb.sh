@@ -43,9 +43,15 @@ for folder; do
     [[ -d $folder ]] || die "$folder isn't a folder. Give run folders, or a folder that holds them."
 done
 synced=0 failed=()
+trainings=() others=()
 while IFS= read -r -d '' folder; do
-    sync_run "$(dirname "$folder")"
+    run=$(dirname "$folder")
+    if [[ -d $run/adapter ]]; then trainings+=("$run"); else others+=("$run"); fi
 done < <(find -H "$@" -type d -name wandb -prune -print0 | sort -zu)
+# The first run to name an adapter makes its artifact, and only its training run has the weights.
+for run in ${trainings[@]+"${trainings[@]}"} ${others[@]+"${others[@]}"}; do
+    sync_run "$run"
+done
 echo "Segments uploaded: $synced"
 ((${#failed[@]} == 0)) ||
     die "These weren't uploaded: ${failed[*]}. Check 'diagrade doctor --online', and run this again."

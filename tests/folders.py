@@ -62,7 +62,7 @@ def metrics(folder):
 
 
 def read_wandb(folder):
-    """The run id, config, history and artifact files of each offline segment, from W&B's log."""
+    """The run, config, history, artifacts and their files of each offline segment, from its log."""
     from wandb.proto.wandb_internal_pb2 import Record
 
     def values(items):
@@ -72,10 +72,12 @@ def read_wandb(folder):
 
     segments = []
     for path in sorted(folder.glob("wandb/offline-run-*/*.wandb")):
-        segment = {"config": {}, "history": [], "artifact": {}}
+        segment = {"config": {}, "history": [], "artifact": {}, "artifacts": []}
         for record in map(Record.FromString, _leveldb_records(path.read_bytes())):
             if record.HasField("run"):
-                segment["id"] = record.run.run_id
+                segment["id"], segment["run"] = record.run.run_id, record.run
+            if record.HasField("artifact"):
+                segment["artifacts"].append(record.artifact)
             segment["config"] |= values(record.config.update)
             for entry in record.artifact.manifest.contents:
                 segment["artifact"][entry.path] = Path(entry.local_path)

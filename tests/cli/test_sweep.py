@@ -10,7 +10,7 @@ import yaml
 from wandb.sdk.launch.sweeps.utils import create_sweep_command_args
 
 from diagrade.cli.sweeps.file import read_sweep
-from diagrade.cli.sweeps.trial import unlabelled
+from diagrade.experiment.objective import unlabelled
 from tests.folders import metrics, read_wandb, refusal, run, scripted
 
 ROOT = Path(__file__).resolve().parents[2]

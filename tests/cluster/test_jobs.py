@@ -111,4 +111,4 @@ def test_a_requeued_agent_resumes_its_trial_and_takes_no_other(slurm, site):
     assert "Resuming: 6 of 12 answers" in site.logs()
     segments = read_wandb(run)
     assert {segment["id"] for segment in segments} == {"trial1"}
-    assert segments[-1]["history"][-1]["sweep/questions"] == 12
+    assert any(row.get("sweep/questions") == 12 for row in segments[-1]["history"])

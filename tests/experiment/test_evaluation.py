@@ -123,7 +123,7 @@ def test_an_offline_wandb_run_holds_every_metric_and_the_samples(
     assert {name: logged[name] for name in metrics(out)} == pytest.approx(metrics(out))
     assert logged["custom/vanilla/accuracy"] == pytest.approx(1 / 3)
     assert segment["config"]["methods"] == ["vanilla"]
-    (path,) = (file for name, file in segment["artifact"].items() if name.endswith(".table.json"))
+    path = segment["artifact"]["samples.table.json"]
     assert path.is_relative_to(out)
     table = json.loads(path.read_text())
     first = dict(zip(table["columns"], table["data"][0], strict=True))

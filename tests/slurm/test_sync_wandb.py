@@ -43,6 +43,13 @@ def test_every_segment_is_uploaded_once_and_in_order(site):
     assert uploads(site) == [first, later, cell, newest]
 
 
+def test_a_training_run_is_uploaded_before_the_evaluations(site):
+    evaluation, training = segment(site, "after", "2"), segment(site, "train", "1")
+    (site.folder / "runs" / "train" / "adapter").mkdir()
+    site.run("sync_wandb.sh", "runs")
+    assert uploads(site) == [training, evaluation]
+
+
 def test_a_failure_holds_back_only_its_own_runs_later_segments(site):
     first, _, other = (segment(site, *place) for place in [("a", "1"), ("a", "2"), ("b", "1")])
     (site.folder / first / "fails").touch()

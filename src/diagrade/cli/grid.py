@@ -90,5 +90,8 @@ def in_own_folder(config: Config, cell: str) -> Config:
     """The run of a cell or a trial, inside the folder that they all share."""
     if not cell:
         return config
-    name = f"{config.wandb.name or config.out.resolve().name}/{cell}"
-    return replace(config, out=config.out / cell, wandb=replace(config.wandb, name=name))
+    given, whole = config.wandb, config.out.resolve().name
+    named = replace(
+        given, name=f"{given.name or whole}/{cell}", experiment=given.experiment or whole
+    )
+    return replace(config, out=config.out / cell, wandb=named)

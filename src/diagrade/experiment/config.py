@@ -11,6 +11,8 @@ from diagrade.errors import require
 from diagrade.models.settings import LoraSettings
 from diagrade.runs.settings import AnswerSettings, Choice
 
+GROUP_LENGTH, TAG_LENGTH = 128, 64  # W&B's limits
+
 
 @dataclass(frozen=True)
 class WandbSettings:
@@ -21,18 +23,38 @@ class WandbSettings:
         project: The project. null is WANDB_PROJECT, or else diagrade.
         entity: The team or user. null is your default.
         name: The run's name. null is its folder's name.
+        group: null is WANDB_RUN_GROUP, or else the model and its fine-tuning, whatever the seed.
+        tags: Tags to add to diagrade's own and to WANDB_TAGS, as in '[draft, rebuttal]'.
+        experiment: What the run is part of. null is the folder of its grid or sweep, if any.
+        trial: Group the run by its experiment, and log its one method's metrics as sweep/METRIC
+            too. `diagrade sweep` sets this.
+        upload_adapter: Upload a training run's adapter. Without it, only its checksums are sent.
     """
 
     mode: Literal["auto", "online", "offline", "disabled"] = "auto"
     project: str | None = None
     entity: str | None = None
     name: str | None = None
+    group: str | None = None
+    tags: list[str | int] = field(default_factory=list)
+    experiment: str | None = None
+    trial: bool = False
+    upload_adapter: bool = True
 
     def __post_init__(self) -> None:
         require(
             not set(self.project or "") & set("/\\#?%:"),
             "--wandb.project can't hold any of / \\ # ? % or :. Give a team as --wandb.entity.",
         )
+        require(
+            len(self.group or "") <= GROUP_LENGTH,
+            f"W&B takes at most {GROUP_LENGTH} characters in --wandb.group. Shorten it.",
+        )
+        for tag in map(str, self.tags):
+            require(
+                0 < len(tag.strip()) <= TAG_LENGTH,
+                f"W&B takes 1 to {TAG_LENGTH} characters in a tag. Change '{tag}' in --wandb.tags.",
+            )
 
 
 @dataclass(frozen=True)
@@ -86,7 +108,7 @@ class RunConfig(AnswerSettings):
     """What training and evaluation share.
 
     Args:
-        data: The dataset folder.
+        data: A dataset folder, a CSV or JSONL file of rows, or a mapping file.
         out: The run folder. The same command on the same folder resumes it.
         trainer: Any argument of Lightning's Trainer, as --trainer.KEY VALUE.
     """
@@ -110,7 +132,7 @@ class TrainConfig(RunConfig):
         checkpoint_every_n_steps: Optimiser steps between checkpoints.
         workers: Processes on each rank that load images ahead.
         perturb: The share of the training images that are shown damaged, afresh in each epoch.
-        mix: A second dataset folder, whose training rows are mixed in.
+        mix: A second dataset, whose training rows are mixed in.
         mix_share: The share of each epoch's questions that come from it. null takes each once.
     """
 

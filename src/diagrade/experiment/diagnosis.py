@@ -13,7 +13,7 @@ import torch
 import wandb
 
 from diagrade.diagram.fonts import CHINESE, font_for, width_in_ems
-from diagrade.experiment.tracking import choose_mode
+from diagrade.experiment.tracking.session import choose_mode
 
 _INSTALL = "In the checkout, run `pip install '.[cluster]'`."
 _FAMILIES = ("DejaVu Sans", "DejaVu Sans Mono", "DejaVu Serif", "STIXGeneral", CHINESE)

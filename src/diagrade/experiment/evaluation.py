@@ -12,7 +12,7 @@ from diagrade.experiment.config import EvaluateConfig
 from diagrade.experiment.data import own_share
 from diagrade.experiment.failures import explained_failures
 from diagrade.experiment.stopping import StopRequest
-from diagrade.experiment.tracking import tracked_run
+from diagrade.experiment.tracking.logger import log_comparison, tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
 from diagrade.experiment.zero import uses_deepspeed
 from diagrade.models.cache import ReplyStore
@@ -64,12 +64,12 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
     plan.evaluation.store = ReplyStore.of(config.reply_cache or own_cache, known)
     callback = EvaluationCallback(plan.evaluation, config.out, StopRequest())
     trainer.callbacks.append(callback)  # type: ignore[attr-defined]
-    with explained_failures(), tracked_run(trainer, config, manifest):
+    with explained_failures(), tracked_run(trainer, config, manifest, plan.evaluation.dataset):
         own_class = not isinstance(config.model, str)
         if trainer.is_global_zero and own_class and not has_results(config.out):
             # It starts over, perhaps because the code of the user's class has changed.
             shutil.rmtree(own_cache, ignore_errors=True)
         trainer.test(_Examinee(model, plan.evaluation), verbose=False)
         if trainer.is_global_zero:
-            write_page([config.out], config.out / "report.html")
+            log_comparison(trainer, write_page([config.out], config.out / "report.html"))
     return callback.metrics

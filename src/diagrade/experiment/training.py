@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from diagrade.experiment.config import TrainConfig
 from diagrade.experiment.data import DiagramDataModule, data_module_for, lessons_for
 from diagrade.experiment.failures import explained_failures
 from diagrade.experiment.lora_module import LoraModule
-from diagrade.experiment.tracking import tracked_run
+from diagrade.experiment.tracking.logger import log_adapter, tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
 from diagrade.experiment.zero import WholeAdapter, fit_to_deepspeed, shards_weights, zero_stage
 from diagrade.models.local.lora import save_adapter
@@ -77,9 +77,9 @@ def run_training(
     callbacks.append(Checkpointer(saved, config.checkpoint_every_n_steps))
     trainer.callbacks += callbacks  # type: ignore[attr-defined]
 
-    identity = _identity(config, spec, trainer) | hashes
+    identity, adapter = _identity(config, spec, trainer) | hashes, config.out / "adapter"
     manifest = RunManifest(kind="train", benchmark=dataset.manifest.benchmark, identity=identity)
-    with explained_failures(), tracked_run(trainer, config, manifest):
+    with explained_failures(), tracked_run(trainer, config, manifest, dataset, mixed):
         module = LoraModule(
             spec, config.lora, config.optim, config.seed, trainer.strategy.root_device
         )
@@ -93,7 +93,7 @@ def run_training(
             shutil.rmtree(config.out / "evaluations", ignore_errors=True)
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         if trainer.is_global_zero:
-            save_adapter(module.adapted, config.out / "adapter", whole.weights)
+            save_adapter(module.adapted, adapter, whole.weights)
         # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
         if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:
             module.to(trainer.strategy.root_device)  # ZeRO-3 wouldn't bring it back from the CPU.
@@ -102,8 +102,9 @@ def run_training(
             return {}
         metrics = {**progress.losses, "train/steps": trainer.global_step, **_latest(config.out)}
         write_metrics(config.out, metrics)
+        log_adapter(trainer, adapter, replace(spec, adapter=adapter).identity()["adapter"])
         write_page([config.out, *_evaluated(config.out)[-1:]], config.out / "report.html")
-        note(f"The adapter is in {config.out / 'adapter'}.")
+        note(f"The adapter is in {adapter}.")
     return metrics
 
 

@@ -1,9 +1,13 @@
 """Where an evaluated adapter came from."""
 
 from pathlib import Path
+from typing import Any
 
 from diagrade.files import stored_manifest
 from diagrade.runs.folder import FORMAT, Lineage
+
+# The devices change how fast an adapter is trained, but not the updates.
+_NOT_THE_RECIPE = ("seed", "trainer.world_size", "trainer.accumulate_grad_batches")
 
 
 def lineage_of(adapter: Path) -> Lineage:
@@ -14,3 +18,8 @@ def lineage_of(adapter: Path) -> Lineage:
         if stored and stored.get("kind") == "train":
             return Lineage(name=run.name, wandb_id=stored["wandb_id"], recipe=stored["identity"])
     return Lineage(name=folder.name)
+
+
+def shared_recipe(trained: Lineage) -> dict[str, Any]:
+    """What the seeds of one training share. A setting of a later version is None at its default."""
+    return {k: v for k, v in trained.recipe.items() if v is not None and k not in _NOT_THE_RECIPE}

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from diagrade.cli.sweeps.file import Goal
-from diagrade.cli.sweeps.trial import Trial, unlabelled
+from diagrade.cli.sweeps.trial import Trial
 from diagrade.errors import require, suggest
+from diagrade.experiment.objective import unlabelled
 from diagrade.progress import warn
 from diagrade.reporting.tables import Table
 from diagrade.runs.results import read_metrics

@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,6 @@ from diagrade.cli.summary import print_summary
 from diagrade.errors import UserError, require
 from diagrade.experiment.config import EvaluateConfig, RunConfig, TrainConfig
 from diagrade.files import read_json, write_json
-from diagrade.scoring.metrics import Metrics
 
 # What an agent tells its trial. The key isn't among them, since they are stored.
 _FROM_AGENT = ("RUN_ID", "SWEEP_ID", "SWEEP_PARAM_PATH", "PROJECT", "ENTITY")
@@ -62,7 +62,7 @@ class Trial(BaseModel):
         if isinstance(config, EvaluateConfig):
             require(config.split != "test", "A sweep mustn't tune on test. Add --split val.")
             require(len(config.methods) == 1, "A sweep tunes one method. Give only one.")
-        return in_own_folder(config, self.name)
+        return in_own_folder(replace(config, wandb=replace(config.wandb, trial=True)), self.name)
 
     def run(self) -> None:
         from diagrade.experiment import jobs
@@ -74,13 +74,8 @@ class Trial(BaseModel):
         else:
             assert isinstance(config, EvaluateConfig)
             metrics = jobs.evaluate(config)
-        if not metrics:  # This isn't the first rank.
-            return
-        if "WANDB_SWEEP_ID" in self.environment and (scores := unlabelled(metrics)):
-            from diagrade.experiment.objective import log_objective
-
-            log_objective(config, scores)
-        print_summary(config.out)
+        if metrics:  # Only the first rank has them.
+            print_summary(config.out)
 
     def hand_over(self, path: Path) -> None:
         """Store the trial for a batch job to run, and last as long as the agent does."""
@@ -89,11 +84,3 @@ class Trial(BaseModel):
         # The agent would otherwise tell W&B that the trial has ended, before it has begun.
         while os.getppid() == agent:
             time.sleep(1)
-
-
-def unlabelled(metrics: Metrics) -> Metrics:
-    """One method's unsliced metrics as sweep/METRIC, since its label changes with each trial."""
-    names = {name: name.split("/") for name in metrics if name.count("/") == 2}
-    if len({(benchmark, label) for benchmark, label, _ in names.values()}) != 1:
-        return {}
-    return {f"sweep/{parts[2]}": metrics[name] for name, parts in names.items()}

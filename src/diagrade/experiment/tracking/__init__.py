@@ -1,0 +1,1 @@
+"""Logging to Weights & Biases, which never prompts and never stops a job."""

@@ -1,0 +1,84 @@
+"""Adapters and datasets as artifacts, which link an evaluation to its training run.
+
+W&B takes artifacts of one name and one digest to be the same. So each is named by its content's
+hash, and every run can describe it without asking the server, offline too.
+"""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import wandb
+
+from diagrade.datasets.folder import Dataset
+from diagrade.datasets.manifest import SPLITS
+from diagrade.experiment.tracking.labels import digest
+from diagrade.experiment.tracking.secrets import without_secrets
+from diagrade.files import atomic, file_digest, write_text
+from diagrade.models.adapters import ADAPTER_CONFIG, ADAPTER_WEIGHTS
+
+
+def dataset_name(dataset: Dataset) -> str:
+    """A built dataset's benchmark, and the folder's name for a user's own."""
+    built = dataset.manifest.content_hash
+    return dataset.manifest.benchmark if built else dataset.root.resolve().name
+
+
+def use_dataset(run: wandb.Run, dataset: Dataset) -> str:
+    """Make its manifest an input of the run, and return its hash. No row or image is uploaded."""
+    files = sorted(p for p in dataset.root.iterdir() if p.is_file() and p.stem.lower() in SPLITS)
+    # Rows may be edited after a build, and a user's own have no manifest but these hashes.
+    described = {
+        **without_secrets(dataset.manifest.model_dump(mode="json", exclude_unset=True)),
+        "files": {path.name: file_digest(path) for path in files},
+    }
+    content, kind = digest(described), re.sub(r"[^A-Za-z0-9.-]", "_", dataset.manifest.benchmark)
+    artifact = wandb.Artifact(
+        f"dataset-{kind:.64}-{content}", "dataset", metadata={"dataset": dataset_name(dataset)}
+    )
+    path = _staging(artifact) / "manifest.json"
+    write_text(path, json.dumps(described, indent=2, sort_keys=True) + "\n")
+    artifact.add_file(str(path), skip_cache=True, policy="immutable")
+    _use(run, artifact)
+    return content
+
+
+def log_adapter(
+    run: wandb.Run, folder: Path, content: str, metadata: dict[str, object], upload: bool
+) -> None:
+    """Make an adapter an output of its training run."""
+    artifact = _adapter(folder, content, upload)
+    artifact.metadata = metadata
+    run.log_artifact(artifact)
+
+
+def use_adapter(run: wandb.Run, folder: Path, content: str) -> None:
+    """Make an adapter an input of the run. Its weights are neither copied nor uploaded."""
+    _use(run, _adapter(folder, content, upload=False))
+
+
+def _adapter(folder: Path, content: str, upload: bool) -> wandb.Artifact:
+    """A file and a reference to it have the same digest, so both forms are the same artifact."""
+    artifact = wandb.Artifact(f"adapter-{content}", "model")
+    for name in (ADAPTER_CONFIG, ADAPTER_WEIGHTS):
+        if not upload:
+            artifact.add_reference((folder / name).resolve().as_uri(), name)
+            continue
+        # W&B may delete what it has uploaded, so it is never given the adapter's own files.
+        with atomic(copy := _staging(artifact) / name) as draft:
+            shutil.copyfile(folder / name, draft)
+        artifact.add_file(str(copy), skip_cache=True, policy="immutable")
+    return artifact
+
+
+def _staging(artifact: wandb.Artifact) -> Path:
+    """W&B's own staging would keep another copy for each start of an offline run."""
+    return Path(os.environ["WANDB_DATA_DIR"], "artifacts", "staging", artifact.name).resolve()
+
+
+def _use(run: wandb.Run, artifact: wandb.Artifact) -> None:
+    # This is what `use_artifact` sends. But that refuses to run offline, though a sync replays the
+    # record, and online it waits for the upload with no time limit.
+    run._log_artifact(artifact, is_user_created=True, use_after_commit=True)

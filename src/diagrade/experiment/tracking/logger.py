@@ -1,0 +1,127 @@
+"""The Trainer's logger, and all that a job sends through it."""
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import wandb
+from lightning import Trainer
+from lightning.pytorch.loggers import WandbLogger
+from lightning.pytorch.loggers.logger import DummyLogger
+
+from diagrade.datasets.folder import Dataset
+from diagrade.experiment.config import EvaluateConfig, RunConfig
+from diagrade.experiment.objective import unlabelled
+from diagrade.experiment.tracking import artifacts, results
+from diagrade.experiment.tracking.failures import carrying_on, reason
+from diagrade.experiment.tracking.labels import labels_of
+from diagrade.experiment.tracking.secrets import without_secrets
+from diagrade.experiment.tracking.session import STEP, wandb_run
+from diagrade.models.adapters import find_adapter
+from diagrade.progress import note, warn
+from diagrade.reporting.comparison import Comparison
+from diagrade.runs.folder import RunManifest, open_run
+from diagrade.runs.samples import read_samples
+from diagrade.scoring.metrics import Metrics
+
+
+class _Logger(WandbLogger):
+    """SLURM's SIGTERM may end W&B's own process, while the job still has its work to save."""
+
+    def __init__(self, run: wandb.Run, config: RunConfig, keys: Mapping[str, Any]) -> None:
+        super().__init__(save_dir=config.out, experiment=run)
+        self.settings, self.keys, self._warned = config.wandb, keys, False
+
+    def log_metrics(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            super().log_metrics(*args, **kwargs)
+        except Exception as error:
+            if not self._warned:  # This is called at every step.
+                warn(f"W&B didn't take some metrics ({reason(error)}). The job goes on.")
+            self._warned = True
+
+
+@contextmanager
+def tracked_run(
+    trainer: Trainer,
+    config: RunConfig,
+    wanted: RunManifest,
+    dataset: Dataset,
+    mixed: Dataset | None = None,
+) -> Iterator[None]:
+    """Open the run folder on the first rank, and give the trainer its logger."""
+    if not trainer.is_global_zero:
+        # Lightning's logger does nothing on other ranks, but all ranks must take the same path.
+        trainer.logger = WandbLogger(save_dir=config.out)
+        yield
+        return
+    if os.environ.get("WANDB_SWEEP_ID") and (given := os.environ.get("WANDB_RUN_ID")):
+        wanted = wanted.model_copy(update={"wandb_id": given})  # In a sweep, W&B takes no other.
+    with open_run(config.out, wanted, config.as_dict()) as manifest:
+        labels = labels_of(config, manifest, artifacts.dataset_name(dataset))
+        with wandb_run(config, manifest, labels) as run:
+            offline = run is not None and run.offline and not run.disabled
+            if run is None:
+                trainer.logger = DummyLogger()
+            elif run.disabled:
+                trainer.logger = WandbLogger(save_dir=config.out, experiment=run)
+            else:
+                trainer.logger = logger = _Logger(run, config, labels.keys)
+                with carrying_on("the config"):
+                    logger.log_hyperparams(_settings(config, wanted, manifest) | labels.keys)
+                with carrying_on("the run's inputs"):
+                    _use_inputs(run, config, manifest, dataset, mixed)
+            yield
+    if offline:
+        segments = shlex.quote(str(config.out / "wandb")) + "/offline-run-*"
+        when = " after its adapter's run" if manifest.trained and manifest.trained.recipe else ""
+        note(f"W&B ran offline. To upload this run{when}: wandb login && wandb sync {segments}")
+
+
+def log_evaluation(trainer: Trainer, metrics: Metrics, folder: Path) -> None:
+    """The metrics and samples, which are all that an evaluation during training sends."""
+    if isinstance(logger := trainer.logger, _Logger):
+        with carrying_on("the samples"):
+            samples = results.samples_table(read_samples(folder))
+            logger.experiment.log({"samples": samples, STEP: trainer.global_step})
+        goals = unlabelled(metrics) if logger.settings.trial else {}
+        logger.log_metrics(metrics | goals, step=trainer.global_step)
+
+
+def log_comparison(trainer: Trainer, comparison: Comparison) -> None:
+    if isinstance(logger := trainer.logger, _Logger):
+        with carrying_on("the slice tables"):
+            logger.experiment.log(results.slice_tables(comparison.figures, logger.keys))
+        with carrying_on("the plots"):
+            logger.experiment.log(results.plot_images(comparison.plots))
+
+
+def log_adapter(trainer: Trainer, folder: Path, content: str) -> None:
+    """`content` is the hash by which an evaluation's manifest knows the adapter."""
+    if isinstance(logger := trainer.logger, _Logger):
+        with carrying_on("the adapter"):
+            logger.log_hyperparams({"adapter_hash": content})
+            upload = logger.settings.upload_adapter
+            artifacts.log_adapter(logger.experiment, folder, content, dict(logger.keys), upload)
+
+
+def _settings(config: RunConfig, wanted: RunManifest, stored: RunManifest) -> dict[str, Any]:
+    settings = config.as_dict()
+    if earlier := [label for label in stored.methods if label not in wanted.methods]:
+        settings["methods"] = [*earlier, *settings["methods"]]
+    resolved = {"benchmark": stored.benchmark, "resolved": stored.identity}
+    hidden: dict[str, Any] = without_secrets({**settings, **resolved, "versions": stored.versions})
+    return hidden
+
+
+def _use_inputs(
+    run: wandb.Run, config: RunConfig, manifest: RunManifest, data: Dataset, mixed: Dataset | None
+) -> None:
+    if isinstance(config, EvaluateConfig) and config.adapter:
+        artifacts.use_adapter(run, find_adapter(config.adapter, None), manifest.identity["adapter"])
+    for key, dataset in (("dataset_hash", data), ("mix_hash", mixed)):
+        if dataset:
+            run.config.update({key: artifacts.use_dataset(run, dataset)}, allow_val_change=True)

@@ -1,0 +1,143 @@
+"""Starting and finishing a W&B run: online if that is possible, and otherwise offline."""
+
+import netrc
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import wandb
+
+from diagrade.experiment.config import GROUP_LENGTH, TAG_LENGTH, RunConfig
+from diagrade.experiment.tracking.failures import reason
+from diagrade.experiment.tracking.labels import Labels, shortened
+from diagrade.experiment.tracking.secrets import without_secrets
+from diagrade.progress import warn
+from diagrade.runs.folder import RunManifest
+
+STEP = "trainer/global_step"
+_LOCAL = ("offline", "dryrun", "disabled")
+_SECONDS_TO_FINISH = "900"  # W&B would otherwise hold a job's GPUs for as long as it is down.
+
+
+@contextmanager
+def wandb_run(
+    config: RunConfig, manifest: RunManifest, labels: Labels
+) -> Iterator[wandb.Run | None]:
+    """None if W&B can't even start offline."""
+    own = [*map(str, config.wandb.tags), *os.environ.get("WANDB_TAGS", "").split(",")]
+    tags = [*labels.tags, *(shortened(tag.strip(), TAG_LENGTH) for tag in own if tag.strip())]
+    group = config.wandb.group or os.environ.get("WANDB_RUN_GROUP") or labels.group
+    with _environment(config.out):
+        run, exit_code = _start(config, manifest, shortened(group, GROUP_LENGTH), tags), 1
+        try:
+            yield run
+            exit_code = 0
+        finally:
+            if run is not None:
+                _finish(run, exit_code)
+
+
+def choose_mode(wanted: str) -> str | None:
+    """W&B's mode. None leaves it to W&B's own settings, which is safe once there is a login."""
+    mode = os.environ.get("WANDB_MODE") if wanted == "auto" else wanted
+    if mode in _LOCAL or _has_login():
+        return mode
+    if mode:
+        warn("W&B has no login, so it will run offline.")
+    return "offline"
+
+
+def _start(
+    config: RunConfig, manifest: RunManifest, group: str, tags: list[str]
+) -> wandb.Run | None:
+    given, told = config.wandb, [config.as_dict(), sys.argv[1:]]
+    # W&B's metadata holds the command line.
+    private = without_secrets(told) != told
+
+    def start(mode: Any) -> wandb.Run:
+        run = wandb.init(
+            name=given.name or config.out.resolve().name,
+            project=given.project or os.environ.get("WANDB_PROJECT") or "diagrade",
+            entity=given.entity,
+            dir=config.out,
+            id=manifest.wandb_id,
+            group=group,
+            job_type=os.environ.get("WANDB_JOB_TYPE") or manifest.kind,
+            mode=mode,
+            resume=None if mode in _LOCAL else "allow",
+            reinit="create_new" if wandb.run else None,  # A caller's own run is left alone.
+            settings=wandb.Settings(console="off", silent=mode in _LOCAL, x_disable_meta=private),
+        )
+        # Given to `init`, they would replace the tags that a resumed run has gained on the site.
+        run.tags = tuple(dict.fromkeys([*(run.tags or ()), *tags]))
+        # W&B's own step starts again from 0 in each offline segment of a resumed run.
+        run.define_metric(STEP)
+        run.define_metric("*", step_metric=STEP)
+        return run
+
+    mode = choose_mode(given.mode)
+    if mode not in _LOCAL:
+        try:
+            return start(mode)
+        except Exception as error:
+            warn(f"W&B can't be reached, so it will run offline ({reason(error)}).")
+            _tear_down()
+    try:
+        return start(mode if mode in _LOCAL else "offline")
+    except Exception as error:
+        warn(f"W&B can't start, so this run isn't logged ({reason(error)}).")
+        _tear_down()
+        return None
+
+
+def _finish(run: wandb.Run, exit_code: int) -> None:
+    try:
+        run.finish(exit_code)
+    except Exception:
+        _tear_down()  # Or it fails again at exit.
+
+
+def _tear_down() -> None:
+    with suppress(Exception):
+        wandb.teardown()
+
+
+@contextmanager
+def _environment(run: Path) -> Iterator[None]:
+    """W&B reads these only from its variables. Its files stay with the run, not in the home."""
+    folder = (run / "wandb").resolve()
+    defaults = {
+        "WANDB_DATA_DIR": str(folder),
+        "WANDB_CACHE_DIR": str(folder / "cache"),
+        "WANDB_FINISH_TIMEOUT": _SECONDS_TO_FINISH,
+    }
+    before = {name: os.environ.get(name) for name in (*defaults, "WANDB_TAGS")}
+    # W&B refuses to start on an empty or overlong tag, so it gets them once they are mended.
+    _set({"WANDB_TAGS": None, **{name: before[name] or defaults[name] for name in defaults}})
+    try:
+        yield
+    finally:
+        _set(before)
+
+
+def _set(variables: Mapping[str, str | None]) -> None:
+    for name, value in variables.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
+
+
+def _has_login() -> bool:
+    if os.environ.get("WANDB_API_KEY") or os.environ.get("WANDB_IDENTITY_TOKEN_FILE"):
+        return True
+    host = urlsplit(os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai")).netloc
+    try:
+        logins = netrc.netrc(str(Path(os.environ.get("NETRC", "~/.netrc")).expanduser()))
+    except (OSError, netrc.NetrcParseError):
+        return False
+    return host in logins.hosts
