@@ -1,8 +1,11 @@
 """A few of a run's predictions with their pictures, kept so that it can be shown by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from PIL import Image
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.sampling import stratified_sample
@@ -16,6 +19,7 @@ from diagrade.scoring.prediction import Prediction
 
 _QUESTIONS = 24
 _LONG_SIDE = 768
+_MISTAKES = Path("samples", "mistakes")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,17 @@ class Sample:
     image: Path
     predictions: tuple[tuple[Prediction, bool], ...]
     """Each method's prediction on the clean image, and whether it is right."""
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A run's copy of one of its dataset's pictures."""
+
+    path: Path
+    exact: bool
+    """Whether it has the pixels that views were made from, so that they can be made again."""
+    seed: int | None = None
+    """What seeded those views."""
 
 
 def write_samples(folder: Path, dataset: Dataset, examples: Sequence[Example]) -> None:
@@ -50,3 +65,37 @@ def read_samples(folder: Path) -> list[Sample]:
         for example in read_questions(folder)
         if example.id in index
     ]
+
+
+def keep_mistakes(
+    folder: Path, dataset: Dataset, images: Iterable[str], long_side: int, seed: int | None
+) -> None:
+    """Store these pictures at the size that views are made from, in place of any earlier ones."""
+    # Named by content, so that an index never points at another picture, even after a crash.
+    files = {}
+    for image in dict.fromkeys(images):
+        picture = dataset.picture(image).capped(long_side)
+        files[image] = f"{picture.digest}.png"
+        with atomic(folder / _MISTAKES / files[image]) as draft:
+            draft.write_bytes(png_bytes(picture))
+    write_json(folder / _MISTAKES / "index.json", {"seed": seed, "images": files})
+    for path in (folder / _MISTAKES).glob("*.png"):
+        if path.name not in files.values():
+            path.unlink()
+
+
+def kept_pictures(folder: Path) -> dict[str, Kept]:
+    """All that a run has of its dataset's pictures, by their names there."""
+    kept = {}
+    if (path := folder / "samples" / "index.json").exists():
+        index = read_json(path)
+        for example in (example for example in read_questions(folder) if example.id in index):
+            file = path.parent / index[example.id]
+            with suppress(OSError), Image.open(file) as image:
+                kept[example.image] = Kept(file, exact=max(image.size) < _LONG_SIDE)
+    if (path := folder / _MISTAKES / "index.json").exists():
+        index = read_json(path)
+        for name, file in index["images"].items():
+            if (path.parent / file).exists():
+                kept[name] = Kept(path.parent / file, exact=True, seed=index["seed"])
+    return kept
