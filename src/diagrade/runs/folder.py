@@ -1,10 +1,9 @@
 """The run folder: who may write to it, and which commands may continue it."""
 
 import json
-import subprocess
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
@@ -16,6 +15,7 @@ from diagrade import __version__
 from diagrade.errors import UserError, require
 from diagrade.files import locked, stored_manifest, write_json, write_text
 from diagrade.progress import warn
+from diagrade.runs.commit import current_commit
 
 FORMAT = "diagrade-run"
 VERSION = 1
@@ -99,7 +99,8 @@ def open_run(folder: Path, wanted: RunManifest, config: dict[str, Any]) -> Itera
             if stored and stored.identity == manifest.identity:  # Stopped before its first result.
                 manifest.wandb_id = stored.wandb_id
             libraries = {name: version(name) for name in _LIBRARIES}
-            manifest.versions, manifest.commit = {"diagrade": __version__, **libraries}, _commit()
+            manifest.versions = {"diagrade": __version__, **libraries}
+            manifest.commit = current_commit()
         write_manifest(folder, manifest)
         write_text(
             folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
@@ -158,15 +159,3 @@ def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[s
         for key in sorted(before.keys() | now.keys())
         if before.get(key) != now.get(key)
     ]
-
-
-def _commit() -> str | None:
-    """The commit of the checkout that diagrade runs from, if it runs from one."""
-    root = Path(__file__).resolve().parents[3]
-    if (root / ".git").exists():
-        with suppress(OSError, subprocess.SubprocessError):
-            command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
-            return subprocess.check_output(
-                command, cwd=root, text=True, stderr=subprocess.DEVNULL
-            ).strip()
-    return None
