@@ -77,8 +77,10 @@ def slice_figure(group: Group, field: str, name: str) -> Drawing:
 
 
 def cost_figure(group: Group) -> Drawing:
-    """The share of wholly right answers, on damaged views if they were asked, against each cost."""
-    score = group.present("prs", "ca", "accuracy")[0]
+    """The share of wholly right answers against each cost: on damaged views, if all were asked."""
+    # Not PRS, which under the paper protocol would flatter a method that votes.
+    evenly = all("view_accuracy" in entry for entry in group.entries)
+    score = "view_accuracy" if evenly else group.present("ca", "accuracy")[0]
     drawing, panels = _frame(group, len(_COSTS))
     for axes, (cost, name) in zip(panels, _COSTS.items(), strict=True):
         for entry in group.entries:
