@@ -41,15 +41,12 @@ class LoraModule(LightningModule):
         self.train()
         self.backbone.network.eval()
         self.backbone.decoder.train()
+        self.model = LocalModel(self.backbone)
+        """The model as trained so far, for methods to ask. It remembers what didn't fit the GPU."""
         self.stand_in: list[Lesson] = []
         """What a rank computes, for nothing, where DeepSpeed needs it to keep step with others."""
         self._step_loss = 0.0
         self._val_loss, self._val_tokens = 0.0, 0
-
-    @property
-    def model(self) -> LocalModel:
-        """The model as trained so far, for methods to ask."""
-        return LocalModel(self.backbone)
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
         ranks, accumulated = self.trainer.world_size, self.trainer.accumulate_grad_batches

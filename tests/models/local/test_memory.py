@@ -3,13 +3,19 @@
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from transformers import PreTrainedModel
 
 from diagrade.errors import UserError
+from diagrade.experiment.config import OptimSettings
+from diagrade.experiment.lora_module import LoraModule
 from diagrade.models.local import loss
 from diagrade.models.local import model as local
 from diagrade.models.local.lora import load_adapter, save_adapter
 from diagrade.models.local.loss import summed_loss
 from diagrade.models.local.model import LocalModel
+from diagrade.models.settings import LoraSettings
+from tests.fakes import picture
+from tests.folders import refusal
 from tests.models.local.cases import (
     LESSONS,
     REQUESTS,
@@ -110,3 +116,20 @@ def test_a_request_too_big_for_the_gpu_is_explained(tiny_model, monkeypatch, fas
     limit_memory(monkeypatch, 0)
     with pytest.raises(UserError, match="on a single request"):
         written(load(tiny_model, fast_path=fast_path))
+
+
+def test_evaluation_during_training_remembers_what_did_not_fit(tiny_model, monkeypatch):
+    module = LoraModule(load(tiny_model).spec, LoraSettings(), OptimSettings())
+    tried = limit_memory(monkeypatch, 1)
+    module.model.generate([REQUESTS[2]] * 2)
+    module.model.generate([REQUESTS[2]] * 2)
+    assert tried == [2, 1, 1, 1, 1]
+
+
+def test_weights_too_big_for_the_gpu_are_explained(tiny_model, tmp_path, monkeypatch, capsys):
+    def full(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(PreTrainedModel, "to", full)
+    picture().to_pil().save(image := tmp_path / "image.png")
+    assert "don't fit the GPU" in refusal(capsys, "ask", image, "What?", "--model", tiny_model)

@@ -34,12 +34,19 @@ def load_network(spec: Spec, device: Device | None) -> Any:
             output_loading_info=True,
             **options,
         )
+        network, report = loaded
+        if device and not settings.quantization:
+            network.to(device)
+    except torch.OutOfMemoryError as error:
+        raise UserError(
+            f"The weights of '{spec.name}' in {precision} don't fit the GPU's free memory. Check "
+            "what else is using it, or take --local.quantization 4bit or a smaller --model."
+        ) from error
     except Exception as error:  # safetensors, the Hub and transformers each raise their own kinds.
         reason = (str(error).strip() or repr(error)).splitlines()[0]
         raise UserError(
             f"The weights of '{spec.name}' can't be loaded: {reason} Check --model and --local."
         ) from error
-    network, report = loaded
     missing = sorted(report["missing_keys"])
     require(
         not missing,
@@ -47,7 +54,7 @@ def load_network(spec: Spec, device: Device | None) -> Any:
         "random. Download or save it again.",
     )
     if not settings.quantization:
-        return network.to(device) if device else network
+        return network
     for module in network.modules():
         # On some CPUs, a layer's first evaluation repacks it in a form that has no backward pass.
         if hasattr(module, "support_avx512bf16_for_cpu"):
