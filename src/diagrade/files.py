@@ -7,9 +7,10 @@ import os
 import re
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from filelock import FileLock, Timeout
 
@@ -32,7 +33,39 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise UserError(f"{path}: can't be read ({error.strerror}). Check the path.") from error
+        fix = f"{why_missing(path)}Check the path."
+        raise UserError(f"{path}: can't be read ({error.strerror}). {fix}") from error
+    except ValueError as error:
+        raise UserError(f"{str(path)!r} can't be a file's name. Correct it.") from error
+
+
+def is_file(path: Path) -> bool:
+    """`Path.is_file` raises on a name that is too long, as a cell of base64 is."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def why_missing(path: Path) -> str:
+    """A sentence and a space, if the path is one that would work somewhere else."""
+    written = str(path)
+    if re.search(r"(^|/)(https?|ftp|s3|gs|file):/", written):
+        return "It is a web address, and only files on this machine are read. "
+    if re.search(r"(^|/)[A-Za-z]:[/\\]", written):
+        return "It names a drive of a Windows machine, so make it a relative path. "
+    if re.search(r"[\\\a\b\f\n\r\t\v]", written):
+        return "Write it with /, since a backslash means something else here. "
+    with suppress(OSError, ValueError, StopIteration):
+        found = Path(path.anchor)
+        for part in path.parts[bool(path.anchor) :]:
+            names = (each.name for each in found.iterdir() if _alike(each, part))
+            found /= part if (found / part).exists() else next(names)
+        return f"Did you mean {found}? " if found != path else ""
+    return ""
+
+
+def _alike(path: Path, name: str) -> bool:
+    """Windows and macOS ignore case, hide suffixes, and may store an accent apart."""
+    wanted, *names = (normalize("NFC", each).lower() for each in (name, path.name, path.stem))
+    return wanted in names
 
 
 def read_text(path: Path) -> str:
@@ -56,6 +89,8 @@ def read_json(path: Path) -> Any:
         raise UserError(
             f"{path}:{error.lineno}: this isn't valid JSON ({error.msg}). Mend or restore the file."
         ) from error
+    except (ValueError, RecursionError) as error:  # Endless digits, or endless nesting.
+        raise UserError(f"{path}: this isn't valid JSON. Mend or restore the file.") from error
 
 
 def stored_manifest(folder: Path, format_name: str) -> dict[str, Any] | None:

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
-import yaml
 from jsonargparse import ArgumentParser, Namespace
 
-from diagrade.cli.config_files import Setting, is_group, known_keys, read_mapping, read_settings
-from diagrade.errors import UserError, suggest
+from diagrade.cli.config_files import Setting, is_group, known_keys, read_settings
+from diagrade.errors import UserError, require, suggest
 from diagrade.runs.settings import Choice
+from diagrade.yaml_files import read_yaml
 
 Options = TypeVar("Options")
 
@@ -95,8 +95,8 @@ def _split(arguments: Sequence[str], schema: type) -> tuple[list[Path], list[Set
 
 def _name_or_mapping(text: str) -> Any:
     try:
-        return read_mapping(text) if text.startswith("{") else text
-    except yaml.YAMLError as error:
+        return read_yaml(Path(), text) if text.startswith("{") else text
+    except UserError as error:
         raise argparse.ArgumentTypeError("this mapping isn't valid YAML") from error
 
 
@@ -108,15 +108,24 @@ def _apply(setting: Setting, given: Namespace, schema: type) -> None:
         require_known(key, setting.place)
         given["trainer"] = {**given.get("trainer", {}), key: setting.value}
         return
+    kind = known_keys(schema)[setting.key]
+    require(
+        setting.value is not None or _may_be_null(kind),
+        f"{setting.place}: '{setting.key}' is empty. Give {_describe(kind)}, or remove the line.",
+    )
     single = ArgumentParser(exit_on_error=False)
-    single.add_argument("--value", type=known_keys(schema)[setting.key])
+    single.add_argument("--value", type=kind)
     try:
         given[setting.key] = single.parse_object({"value": setting.value})["value"]
     except argparse.ArgumentError as error:
-        wanted = _describe(known_keys(schema)[setting.key])
         raise UserError(
-            f"{setting.place}: '{setting.key}' can't be {setting.value!r}. Give {wanted}."
+            f"{setting.place}: '{setting.key}' can't be {setting.value!r:.200}. Give {_describe(kind)}."
         ) from error
+
+
+def _may_be_null(kind: Any) -> bool:
+    """jsonargparse lets None stand for any type."""
+    return type(None) in get_args(kind)
 
 
 def _explain(error: argparse.ArgumentError, schema: type, command: str) -> str:

@@ -1,36 +1,59 @@
-"""Reading a dataset folder: one that a builder wrote, or a user's own."""
+"""Reading a dataset: a folder, a user's one file of rows, or the files that a mapping names."""
 
 import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from diagrade.datasets.manifest import FORMAT, VERSION, WORK, Manifest, Split
-from diagrade.datasets.records import read_records
-from diagrade.datasets.rows import first_problem, to_example
+from diagrade.datasets.doubts import warn_of_doubts
+from diagrade.datasets.manifest import SPLITS, Manifest, Split, read_manifest
+from diagrade.datasets.mapping.file import SUFFIXES, read_layout
+from diagrade.datasets.mapping.reading import read_splits
+from diagrade.datasets.mapping.settings import ANY_SPLIT, Layout
+from diagrade.datasets.mapping.splits import Splits
+from diagrade.datasets.records import Placed, read_records
+from diagrade.datasets.rows import REQUIRED, to_example
 from diagrade.datasets.stored import StoredRows, subset
 from diagrade.errors import UserError, require
-from diagrade.files import file_digest, stored_manifest
+from diagrade.files import file_digest, is_file, why_missing
 from diagrade.images.load import check_image, load_picture
 from diagrade.images.picture import Picture
 from diagrade.limits import DEFAULT_LIMITS, Limits
 from diagrade.questions.example import Example
 
-_LAYOUT = "a test.jsonl or test.csv of image, question and answer"
+_LAYOUT = "image, question and answer"
+_OF_A_SPLIT = (".jsonl", ".csv")
+_OURS = ("manifest.json", *(split + suffix for split in SPLITS for suffix in _OF_A_SPLIT))
+_OF_ROWS = (".jsonl", ".json", ".csv", ".tsv", *SUFFIXES)
 
 
 class Dataset:
-    def __init__(self, root: Path, limits: Limits = DEFAULT_LIMITS) -> None:
-        require(
-            root.is_dir(),
-            f"{root} isn't a folder. Give one made by `diagrade build`, or one with {_LAYOUT}.",
-        )
-        self.root, self.limits = root, limits
-        self.manifest = _read_manifest(root)
+    def __init__(
+        self, path: Path, limits: Limits = DEFAULT_LIMITS, unsplit: Split = "test"
+    ) -> None:
+        """`unsplit` is the split that a file's rows are all in, if nothing divides them."""
+        if not path.exists():
+            raise UserError(
+                f"{path} isn't a folder or a file. {why_missing(path)}Give a folder made by "
+                f"`diagrade build`, a CSV or JSONL file of {_LAYOUT}, or a mapping file."
+            )
+        self.path, self.limits = path, limits
         self._splits: dict[Split, Sequence[Example]] = {}
         self._places: dict[str, str] = {}  # The first row that names each file, for messages.
+        self._digests: dict[str, str] = {}
+        self._records: Splits | None = None
+        self._name_in_hash = ""
+        if path.is_dir():
+            self.root, self.manifest = path, read_manifest(path)
+            return
+        if path.suffix.lower() in SUFFIXES:
+            layout = read_layout(path)
+        else:
+            layout = Layout(root=path.parent, files={ANY_SPLIT: (path.name,)})
+        self.root, self.manifest = layout.root, Manifest(benchmark=layout.benchmark)
+        self._records = read_splits(layout, path, unsplit)
+        if layout.benchmark != Manifest().benchmark:  # The rest of a mapping shows in the rows.
+            self._name_in_hash = layout.benchmark
 
     def split(self, name: Split) -> Sequence[Example]:
         """A split's rows, which are none if it has no file."""
@@ -40,12 +63,16 @@ class Dataset:
 
     def need(self, name: Split, purpose: str, fix: str = "") -> Sequence[Example]:
         examples = self.split(name)
-        require(
-            bool(examples),
-            f"{self.root} has no {name} rows, and {purpose} needs them. "
-            f"Add a {name}.jsonl or {name}.csv of image, question and answer{fix}.",
-        )
+        if not examples:
+            raise UserError(
+                f"{self.path} has no {name} rows, and {purpose} needs them. "
+                f"{self._how_to_add(name)}{fix}."
+            )
         return examples
+
+    def digest(self, file: str) -> str:
+        """The hash of an image's file, as `verify` last saw it."""
+        return self._digests.get(file) or file_digest(self.root / file)
 
     def picture(self, file: str) -> Picture:
         """An image as models are given it. A benchmark with perturbed views caps its size."""
@@ -57,7 +84,8 @@ class Dataset:
 
     def verify(self, *parts: Sequence[Example]) -> str:
         """Check these rows' images, and return a hash of the rows and images as they are now."""
-        content, images, diagrams = hashlib.sha256(), dict[str, None](), dict[str | None, None]()
+        content = hashlib.sha256(self._name_in_hash.encode())
+        images, diagrams = dict[str, None](), dict[str | None, None]()
         for part in parts:
             # Other splits are hashed by row, as a sample of them would be.
             by_row = True
@@ -74,23 +102,39 @@ class Dataset:
                 check_image(self.root / file, self.limits)
             except UserError as error:
                 raise self._at_row(file, error) from error
-            content.update(file_digest(self.root / file).encode())
+            self._digests[file] = file_digest(self.root / file)
+            content.update(self._digests[file].encode())
         for diagram in diagrams:
-            if diagram and (self.root / diagram).is_file():
+            if diagram and is_file(self.root / diagram):
                 content.update(file_digest(self.root / diagram).encode())
         return content.hexdigest()[:32]
 
     def _at_row(self, file: str, error: UserError) -> UserError:
-        return UserError(f"{self._places.get(file, self.root)}: {error}")
+        return UserError(f"{self._places.get(file, self.path)}: {error}")
+
+    def _how_to_add(self, name: Split) -> str:
+        if self._records is not None:
+            return f"Mark some as {name} in a `split` column, or divide them in a mapping file"
+        files = sorted(path for path in self.root.iterdir() if path.suffix.lower() in _OF_ROWS)
+        others = [path for path in files if path.name.lower() not in _OURS]
+        one = f", or give one file in the folder's place, such as {others[0]}" if others else ""
+        return f"Add a {name}.jsonl or {name}.csv of {_LAYOUT}{one}"
 
     def _read_split(self, name: Split) -> Sequence[Example]:
-        names = (f"{name}.jsonl", f"{name}.csv")
+        if self._records is not None:
+            examples = self._examples(self._records[name], name)
+            del self._records[name]
+            return examples
+        names = [f"{name}{suffix}" for suffix in _OF_A_SPLIT]
         files = [path for path in self.root.iterdir() if path.name.lower() in names]
         require(len(files) < 2, f"{self.root} has both {name}.jsonl and {name}.csv. Remove one.")
         built = self.manifest.row_hashes.get(name)
         if files and built and file_digest(files[0]) == built:
             return StoredRows(files[0], built)
-        records = read_records(files[0], ("image", "question", "answer")) if files else ()
+        fix = ", or give --data a mapping file"
+        return self._examples(list(read_records(files[0], REQUIRED, fix)) if files else [], name)
+
+    def _examples(self, records: Sequence[Placed], name: Split) -> list[Example]:
         examples, seen = [], dict[str, str]()
         for number, (place, record) in enumerate(records, start=1):
             example = to_example(record, place, f"{name}-{number}", self.limits)
@@ -101,24 +145,5 @@ class Dataset:
             for file in (example.image, *example.views):
                 self._places.setdefault(file, place)
             examples.append(example)
+        warn_of_doubts(records)
         return examples
-
-
-def _read_manifest(root: Path) -> Manifest:
-    path, stored = root / "manifest.json", stored_manifest(root, FORMAT)
-    if stored is None:
-        require(
-            not (root / WORK).exists(),
-            f"The build of {root} isn't finished. Wait for it, or run its command again.",
-        )
-        return Manifest()
-    version = stored.get("version")
-    require(
-        version == VERSION,
-        f"{path}: this dataset has format version {version}, and this diagrade reads {VERSION}. "
-        "Upgrade diagrade.",
-    )
-    try:
-        return Manifest.model_validate(stored)
-    except ValidationError as error:
-        raise UserError(f"{path}: {first_problem(error)} Mend it, or build it again.") from error

@@ -1,8 +1,13 @@
 """A dataset folder's manifest."""
 
+from pathlib import Path
 from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from diagrade.datasets.rows import first_problem
+from diagrade.errors import UserError, require
+from diagrade.files import stored_manifest
 
 Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
@@ -26,9 +31,9 @@ class ViewPlan(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    count: int = 10
+    count: int = Field(default=10, ge=0)
     seed: int = 0
-    long_side: int = 1024
+    long_side: int = Field(default=1024, ge=1)
 
 
 class Manifest(BaseModel):
@@ -45,3 +50,24 @@ class Manifest(BaseModel):
     row_hashes: dict[str, str] = Field(default_factory=dict)
     """Each split's file as it was built. One that still has its hash needs no checking."""
     content_hash: str = ""
+
+
+def read_manifest(root: Path) -> Manifest:
+    """A builder's manifest, or the defaults for a user's own folder."""
+    path, stored = root / "manifest.json", stored_manifest(root, FORMAT)
+    if stored is None:
+        require(
+            not (root / WORK).exists(),
+            f"The build of {root} isn't finished. Wait for it, or run its command again.",
+        )
+        return Manifest()
+    version = stored.get("version")
+    require(
+        version == VERSION,
+        f"{path}: this dataset has format version {version}, and this diagrade reads {VERSION}. "
+        "Upgrade diagrade.",
+    )
+    try:
+        return Manifest.model_validate(stored)
+    except ValidationError as error:
+        raise UserError(f"{path}: {first_problem(error)} Mend it, or build it again.") from error

@@ -1,14 +1,15 @@
 """From a record, as people write them, to a checked row."""
 
-import json
 import re
-from string import ascii_uppercase
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from diagrade.datasets.cells import file_path, items, structured, text
+from diagrade.datasets.choices import chosen, keyed, texts
 from diagrade.datasets.records import Record
 from diagrade.errors import UserError, require
+from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.limits import Limits
 from diagrade.questions.canonical import as_number
 from diagrade.questions.example import Example, Question
@@ -16,21 +17,36 @@ from diagrade.questions.types import Form
 
 Row = TypeVar("Row", bound=Question)
 
+REQUIRED = ("image", "question", "answer")
+
 _FIX = "Correct the row, or remove it."
-_TEXT_FIELDS = ("id", "question", "context", "category", "layout", "domain", "subtopic", "skill")
+_TEXT_FIELDS = (
+    *("id", "question", "context", "category", "language", "layout"),
+    *("domain", "subtopic", "skill", "source"),
+)
+_LEVEL = re.compile(r"(?i)(?:level|lvl|lv|l)[\s._-]*(\d+)")
+_TRUTHS = {"true": "yes", "false": "no"}
 
 
 def to_question(record: Record, place: str, limits: Limits) -> Question:
-    return _checked(Question, _tidied(record), place, limits)
+    return _checked(Question, _tidied(record, place), place, limits)
 
 
 def to_example(record: Record, place: str, default_id: str, limits: Limits) -> Example:
-    row = _tidied({"id": default_id, **record})
-    row["answer"] = _answer(row["answer"], row.get("choices"), row.get("form"))
-    if isinstance(row.get("constraints"), str):
-        row["constraints"] = _from_json(row["constraints"])
-    if isinstance(row.get("level"), str):
-        row["level"] = row["level"].upper().removeprefix("L")
+    row = _tidied({"id": default_id, **record}, place)
+    if row.get("choices"):
+        row["answer"] = [chosen(row["answer"], keyed(record["choices"], place), place)]
+    else:
+        row["answer"] = _answer(row["answer"], row.get("form"))
+    if "constraints" in row:
+        row["constraints"] = structured(row["constraints"])
+    if level := _LEVEL.fullmatch(str(row.get("level"))):
+        row["level"] = level[1]
+    for name in ("nodes", "edges"):  # pandas writes 5.0 in a column that has blanks.
+        if whole := re.fullmatch(r"([0-9]{1,9})\.0", str(row.get(name))):
+            row[name] = int(whole[1])
+    if "views" in row:
+        row |= _views(row)
     example = _checked(Example, row, place, limits)
     require(all(map(str.strip, example.answer)), f"{place}: 'answer' holds an empty item. {_FIX}")
     if example.form is Form.YES_NO:
@@ -42,24 +58,6 @@ def to_example(record: Record, place: str, default_id: str, limits: Limits) -> E
         is_number = len(example.answer) == 1 and as_number(example.answer[0]) is not None
         require(is_number, f"{place}: a number row's 'answer' is one number. {_FIX}")
     return example
-
-
-def _tidied(record: Record) -> Record:
-    row = record | {name: _text(record[name]) for name in _TEXT_FIELDS if name in record}
-    row |= {name: _items(row[name]) for name in ("choices", "labels", "views") if name in row}
-    return row | {name: _path(row[name]) for name in ("image", "diagram", "views") if name in row}
-
-
-def _checked(kind: type[Row], row: Record, place: str, limits: Limits) -> Row:
-    require("options" not in row or "choices" in row, f"{place}: rename 'options' to 'choices'.")
-    try:
-        made = kind.model_validate(row)
-    except ValidationError as error:
-        raise UserError(f"{place}: {first_problem(error)} {_FIX}") from error
-    require(all(map(str.strip, made.choices)), f"{place}: 'choices' holds an empty item. {_FIX}")
-    length = sum(map(len, (made.question, made.context, *made.choices)))
-    limits.check("question_chars", length, f"{place}: the question")
-    return made
 
 
 def first_problem(error: ValidationError) -> str:
@@ -74,40 +72,52 @@ def first_problem(error: ValidationError) -> str:
     return f"'{field}'{found}: {message.replace('Input should', 'it should')}."
 
 
-def _answer(value: Any, choices: Any, form: Any) -> Any:
-    if not isinstance(choices, list):
-        whole = form == Form.TEXT and isinstance(value, str) and not value.startswith("[")
-        return [value] if whole else _items(value, r";|->|→" if form == Form.PATH else ";")
-    items = [_text(value)] if _text(value) in choices else _items(value)
-    letters = dict(zip(ascii_uppercase, choices, strict=False))
-    if isinstance(items, list) and len(items) == 1 and items[0] not in choices:
-        return [letters.get(str(items[0]), items[0])]
-    return items
+def _tidied(record: Record, place: str) -> Record:
+    row = record | {name: text(record[name]) for name in _TEXT_FIELDS if name in record}
+    row |= {name: file_path(row[name]) for name in ("image", "diagram") if name in row}
+    if "labels" in row:
+        row["labels"] = items(row["labels"])
+    if "choices" in row:
+        row["choices"] = texts(keyed(row["choices"], place))
+    if "form" in row:
+        row["form"] = _slug(row["form"])
+    return row
 
 
-def _items(value: Any, separators: str = ";") -> Any:
-    """A list of texts, from a list, a JSON list in a cell, or items between semicolons."""
-    if isinstance(value, str) and value.startswith("["):
-        value = _from_json(value)
-    if isinstance(value, str):
-        return [item.strip() for item in re.split(separators, value) if item.strip()]
-    return [_text(item) for item in value] if isinstance(value, list) else [_text(value)]
-
-
-def _from_json(text: str) -> Any:
+def _checked(kind: type[Row], row: Record, place: str, limits: Limits) -> Row:
+    require("options" not in row or "choices" in row, f"{place}: rename 'options' to 'choices'.")
     try:
-        return json.loads(text)
-    except ValueError:
-        return text
+        made = kind.model_validate(row)
+        made.model_dump_json()  # A run stores its rows, and deep nesting can't be stored.
+    except ValidationError as error:
+        own_names = error.errors()[0]["loc"] in (("level",), ("form",))
+        fix = "Correct it, or translate it under `values` in a mapping file." if own_names else _FIX
+        raise UserError(f"{place}: {first_problem(error)} {fix}") from error
+    except ValueError as error:
+        raise UserError(f"{place}: a value is nested too deeply. {_FIX}") from error
+    require(all(map(str.strip, made.choices)), f"{place}: 'choices' holds an empty item. {_FIX}")
+    length = sum(map(len, (made.question, made.context, *made.choices)))
+    limits.check("question_chars", length, f"{place}: the question")
+    return made
 
 
-def _text(value: Any) -> Any:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value) if isinstance(value, int | float) and value == value else value
+def _answer(value: Any, form: Any) -> list[Any]:
+    if form == Form.TEXT and isinstance(value, str) and not value.startswith("["):
+        return [value]
+    found = items(value, "[;；→]|->") if form == Form.PATH else items(value)
+    if form == Form.YES_NO:
+        return [_TRUTHS.get(str(item).lower(), item) for item in found]
+    return found
 
 
-def _path(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_path(item) for item in value]
-    return value.replace("\\", "/").removeprefix("./") if isinstance(value, str) else value
+def _views(row: Record) -> Record:
+    """A type or an intensity that is one of ours takes our spelling, and so shares our slices."""
+    found = {"views": [file_path(file) for file in items(row["views"])]}
+    for field, ours in (("view_perturbations", KINDS), ("view_intensities", INTENSITIES)):
+        if field in row:
+            found[field] = [_slug(n) if _slug(n) in ours else n for n in items(row[field])]
+    return found
+
+
+def _slug(name: Any) -> Any:
+    return re.sub(r"[\s/-]+", "_", name.lower()) if isinstance(name, str) else name

@@ -141,7 +141,7 @@ def data_module_for(
 
 
 def _opened(data: Dataset | Path | str) -> Dataset:
-    return data if isinstance(data, Dataset) else Dataset(Path(data))
+    return data if isinstance(data, Dataset) else Dataset(Path(data), unsplit="train")
 
 
 def own_share(batches: Sequence[Sequence[T]], trainer: Trainer) -> list[Sequence[T]]:

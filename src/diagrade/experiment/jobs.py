@@ -9,6 +9,7 @@ from diagrade.runs.folder import check_continues, check_out, has_results
 from diagrade.runs.models import is_local
 from diagrade.runs.planning import Plan, plan_evaluation
 from diagrade.runs.predictions import answered
+from diagrade.runs.seen import record_trained
 from diagrade.scoring.metrics import Metrics
 from diagrade.scoring.prediction import Key
 
@@ -17,8 +18,8 @@ def train(config: TrainConfig) -> Metrics:
     """Fine-tune into `config.out`, or resume there. Only the first rank returns metrics."""
     require(is_local(config), "train needs weights to change. Give --model a Hub id or a folder.")
     check_out(config.out)
-    dataset, periodic, wanted = Dataset(config.data, config.limits), None, config.eval
-    mixed = Dataset(config.mix, config.limits) if config.mix else None
+    dataset, periodic, wanted = Dataset(config.data, config.limits, "train"), None, config.eval
+    mixed = Dataset(config.mix, config.limits, "train") if config.mix else None
     hashes = {
         "data": dataset.verify(dataset.need("train", "training"), dataset.split("val")),
         "mix": mixed and mixed.verify(mixed.need("train", "--mix")),
@@ -37,7 +38,9 @@ def train(config: TrainConfig) -> Metrics:
 
     from diagrade.experiment.training import run_training
 
-    return run_training(config, dataset, mixed, hashes, periodic)
+    if metrics := run_training(config, dataset, mixed, hashes, periodic):
+        record_trained(config.out, (dataset, mixed))
+    return metrics
 
 
 def evaluate(config: EvaluateConfig) -> Metrics:
@@ -70,4 +73,5 @@ def _plan(config: EvaluateConfig) -> Plan:
         protocol=config.protocol,
         batch_size=config.batch_size,
         where=config.where,
+        adapter=config.adapter,
     )

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from diagrade.errors import UserError
+from diagrade.files import is_file, why_missing
 from diagrade.images.picture import Picture
 from diagrade.limits import DEFAULT_LIMITS, Limits
 
@@ -41,8 +42,9 @@ def png_bytes(picture: Picture) -> bytes:
 
 @contextmanager
 def _opened(path: Path, limits: Limits) -> Iterator[Image.Image]:
-    if not path.is_file():
-        raise UserError(f"{path}: there is no such image. Restore the file or correct the path.")
+    if not is_file(path):
+        fix = f"{why_missing(path)}Restore the file or correct the path."
+        raise UserError(f"{path!s:.300}: there is no such image. {fix}")
     limits.check("image_mb", path.stat().st_size / 1e6, str(path))
     # Pillow's own size guard would speak before ours, and isn't one of our settings.
     theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None

@@ -47,6 +47,9 @@ class Example(Question):
     labels: Items = ()
     """Every node's label, by which scoring tells a comma in a label from one between labels."""
     views: tuple[str, ...] = ()
+    view_perturbations: tuple[str, ...] = ()
+    view_intensities: tuple[str, ...] = ()
+    """The type and the intensity of each of `views`, or "" where it isn't known."""
     diagram: str | None = None
     tolerance: float = Field(default=0.0, ge=0, le=1)
     """How far a number may be from the gold one, as a share of the gold one."""
@@ -66,6 +69,20 @@ class Example(Question):
         ):
             raise ValueError("'answer' must be the text of one of the 'choices'")
         return self
+
+    @model_validator(mode="after")
+    def _each_view_is_described(self) -> Self:
+        for name in ("view_perturbations", "view_intensities"):
+            if len(getattr(self, name)) not in (0, len(self.views)):
+                raise ValueError(f"'{name}' must have one item for each of the 'views'")
+        return self
+
+    @property
+    def view_cells(self) -> tuple[tuple[str, str], ...]:
+        """The type and intensity of each ready-made view."""
+        unknown = ("",) * len(self.views)
+        kinds, intensities = self.view_perturbations or unknown, self.view_intensities or unknown
+        return tuple(zip(kinds, intensities, strict=True))
 
     def row(self) -> dict[str, Any]:
         """This example as JSON values, without the fields that don't apply to it."""

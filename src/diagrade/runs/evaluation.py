@@ -87,7 +87,9 @@ class Evaluation:
                 continue
             meter = Meter(shared, self._encoded.setdefault(method.label, set()))
             try:
-                rows = self._answer(method, meter, asks, lambda row: views(row.image, row.views))
+                rows = self._answer(
+                    method, meter, asks, lambda row: views(row.image, row.views, row.view_cells)
+                )
             except CallsFailedError as error:
                 # One bad call mustn't end a long job, but a server that is down should.
                 if not failed:

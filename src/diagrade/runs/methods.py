@@ -111,7 +111,7 @@ def _labelled(name: str, method: Method, settings: Any, **more: object) -> Label
 
 def _few_shot(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
     wanted = settings.few_shot
-    source = Dataset(wanted.data, settings.limits) if wanted.data else dataset
+    source = Dataset(wanted.data, settings.limits, "train") if wanted.data else dataset
     if source is None:
         raise UserError("few_shot needs examples. Name a dataset with --few_shot.data.")
     pool = source.need("train", "few_shot", ", or name another dataset with --few_shot.data")

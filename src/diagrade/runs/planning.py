@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import Split, ViewPlan
 from diagrade.datasets.sampling import Where, matched_sample, rows_where, stratified_sample
 from diagrade.errors import require
 from diagrade.methods.protocol import votes_over_views
+from diagrade.progress import warn
 from diagrade.runs.evaluation import Evaluation, Protocol
 from diagrade.runs.folder import RunManifest
 from diagrade.runs.methods import build_methods
+from diagrade.runs.seen import count_trained
 from diagrade.runs.settings import AnswerSettings, Choice
 
 
@@ -33,6 +36,7 @@ def plan_evaluation(
     protocol: Protocol = "paper",
     batch_size: int = 32,
     where: Where | None = None,
+    adapter: Path | None = None,
 ) -> Plan:
     where = dict(sorted((where or {}).items()))
     rows = rows_where(dataset.need(split, "this evaluation"), where)
@@ -48,6 +52,11 @@ def plan_evaluation(
         protocol == "paper" or plan.count > 0,
         "--protocol matched needs perturbed views, and there are none. Add --views 10.",
     )
+    if len(brought := {min(len(example.views), plan.count) for example in examples}) > 1:
+        warn(
+            f"These rows bring from {min(brought)} to {max(brought)} views, and one with none gets "
+            f"{plan.count} generated ones. PRS falls as views are added, so give all as many."
+        )
     benchmark = dataset.manifest.benchmark
     benchmark += "".join(re.sub(r"[^\w.-]", "_", f"-{key}_{value}") for key, value in where.items())
     if plan.count not in (0, own.count or ViewPlan().count):  # PRS falls as views are added.
@@ -74,5 +83,7 @@ def plan_evaluation(
             m.label: {**m.identity, "votes_over_views": votes_over_views(m.method)} for m in built
         },
     )
+    if adapter:
+        manifest.questions_trained_on = count_trained(adapter, dataset, examples)
     evaluation = Evaluation(dataset, examples, built, plan, protocol, batch_size, settings.caps)
     return Plan(evaluation, manifest)

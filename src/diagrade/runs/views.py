@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.manifest import ViewPlan
@@ -20,15 +21,22 @@ class View:
 
 
 def views_of(
-    dataset: Dataset, plan: ViewPlan, image: str, ready_made: tuple[str, ...]
+    dataset: Dataset,
+    plan: ViewPlan,
+    image: str,
+    ready_made: tuple[str, ...],
+    cells: tuple[tuple[str, str], ...] = (),
 ) -> list[View]:
-    """The clean image, and then its perturbed views."""
+    """The clean image, and then its perturbed views. `cells` describe the ready-made ones."""
     clean = dataset.picture(image)
     if not plan.count:
         return [View(clean)]
     if ready_made:
         pictures = (dataset.picture(file) for file in ready_made[: plan.count])
-        return [View(clean), *(View(Picture.of(p.pixels, clean.origin)) for p in pictures)]
+        return [View(clean)] + [
+            View(Picture.of(picture.pixels, clean.origin), kind or None, intensity or None)
+            for picture, (kind, intensity) in zip(pictures, cells or repeat(("", "")), strict=False)
+        ]
     clean = clean.capped(plan.long_side)
     return [View(clean)] + [
         View(picture, *view_cell(clean, index, plan.seed))

@@ -13,7 +13,7 @@ class InspectOptions:
     """Print a dataset's statistics, and write a page of samples and an audit sheet.
 
     Args:
-        data: The dataset folder.
+        data: A dataset folder, a CSV or JSONL file of rows, or a mapping file.
         out: The folder for the pages and the sheet. The default is `inspection` in the dataset.
         images: How many images the page of samples shows, with all their questions.
         per_level: How many questions of each level the audit sheet has.
@@ -45,6 +45,6 @@ def run(arguments: list[str]) -> None:
     if given.audited:
         tables = [error_rates(given.audited)]
     else:
-        out = given.out or given.data / "inspection"
+        out = given.out or dataset.root / "inspection"
         tables = write_inspection(dataset, out, given.images, given.per_level, given.seed)
     print(markdown(tables), end="")

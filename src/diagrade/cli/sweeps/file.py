@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-import yaml
 from pydantic import BaseModel, Field, ValidationError
 
-from diagrade.cli.config_files import read_mapping
 from diagrade.cli.sweeps.parameters import Parameter, Values, every_trial, random_trials
 from diagrade.cli.sweeps.trial import Trial
 from diagrade.errors import UserError, require
 from diagrade.files import read_text
 from diagrade.seeds import seeded
+from diagrade.yaml_files import read_yaml
 
 _START, _VALUES = ["diagrade", "sweep", "trial"], "${args}"
 
@@ -66,9 +65,7 @@ def is_sweep(path: Path) -> bool:
 
 def read_sweep(path: Path) -> Sweep:
     try:
-        sweep = Sweep.model_validate(read_mapping(read_text(path)))
-    except yaml.YAMLError as error:
-        raise UserError(f"{path} isn't valid YAML. Check its indentation and quotes.") from error
+        sweep = Sweep.model_validate(read_yaml(path))
     except ValidationError as error:
         first = error.errors()[0]
         where, problem = (

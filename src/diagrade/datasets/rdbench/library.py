@@ -19,9 +19,10 @@ from diagrade.datasets.rdbench.topic import (
     labels_in,
 )
 from diagrade.diagram.graph import Shape
-from diagrade.errors import require
+from diagrade.errors import UserError, require
 from diagrade.files import read_text
 from diagrade.questions.canonical import canonical
+from diagrade.yaml_files import read_yaml
 
 __all__ = ["Topic", "labels_in", "read_topics", "topics"]
 
@@ -43,6 +44,16 @@ def topics(language: Language = "en") -> tuple[Topic, ...]:
 
 def read_topics(path: Path, language: Language = "en") -> list[Topic]:
     """The topics in a file, whose folder names their domain."""
+    try:
+        return _topics_in(path, language)
+    except KeyError as error:
+        raise UserError(f"{path}: a topic has no {error}. Add it.") from error
+    except (yaml.YAMLError, AttributeError, IndexError, TypeError, ValueError) as error:
+        read_yaml(path)  # If the YAML itself is at fault, this names the line.
+        raise UserError(f"{path}: this isn't a topic. Follow docs/topics.md.") from error
+
+
+def _topics_in(path: Path, language: Language) -> list[Topic]:
     found = []
     for name, entry in _load(path).items():
         where = f"{path}: topic '{name}'"
@@ -64,7 +75,7 @@ def read_topics(path: Path, language: Language = "en") -> list[Topic]:
 
 @cache
 def _load(path: Path) -> Any:
-    return yaml.load(read_text(path), Loader=_LOADER)
+    return yaml.load(read_text(path).replace("\xa0", " "), Loader=_LOADER)
 
 
 def _label(text: str, language: Language) -> str:
@@ -121,6 +132,7 @@ def _check_labels(labels: list[str], where: str) -> None:
     seen: dict[str, str] = {}
     for label in labels:
         key = canonical(label)
+        require(bool(key), f"{where}: a label is empty. Give it a text.")
         same = f"{where}: '{seen.get(key)}' and '{label}' would be scored as the same. Reword one."
         require(key not in seen, same)
         reserved = f"{where}: '{label}' holds one of {' '.join(_RESERVED)}. Reword it."

@@ -1,0 +1,106 @@
+"""A row's choices, and which of them its answer names."""
+
+import re
+from string import ascii_uppercase
+from typing import Any, Literal
+
+from diagrade.datasets.cells import is_blank, items, spelling, structured, text
+from diagrade.errors import UserError, require
+from diagrade.questions.canonical import as_number, fold
+
+Notation = Literal["text", "letter", "index", "number"]
+"""How an answer names a choice. An index counts from 0, and a number from 1."""
+Choices = dict[str, Any]
+"""The choices' texts by their letters, or by the keys that the file gives them."""
+
+_LETTER = re.compile(r"[(\[（]?([A-Za-z])[)\]）]?[.:]?")
+_BOOLEANS = {"true": "yes", "false": "no"}
+
+
+def keyed(value: Any, place: str) -> Choices:
+    """From a dict, a list, or one cell. A dict's blank choices keep their keys' places."""
+    value = structured(value)
+    if isinstance(value, dict):
+        found = {key.strip().upper(): text(choice) for key, choice in value.items()}
+        require(len(found) == len(value), f"{place}: two 'choices' have one key. Change one.")
+        return dict(sorted(found.items())) if set(found) <= set(ascii_uppercase) else found
+    in_lines = isinstance(value, str) and not re.search("[;；]", value)
+    listed = items(value, "\n") if in_lines else items(value)
+    require(
+        len(listed) > 1 or not isinstance(value, str),
+        f"{place}: 'choices' holds only {value!r:.60}. Put semicolons between the choices.",
+    )
+    require(len(listed) <= len(ascii_uppercase), f"{place}: 'choices' has over 26. Remove some.")
+    require(not any(map(is_blank, listed)), f"{place}: 'choices' holds an empty item. Remove it.")
+    return dict(zip(ascii_uppercase, listed, strict=False))
+
+
+def texts(choices: Choices) -> list[Any]:
+    return [choice for choice in choices.values() if not is_blank(choice)]
+
+
+def unlettered(choices: Choices, place: str) -> Choices:
+    """Without the "A. " or "(A) " that each choice begins with."""
+    bare = dict(choices)
+    for key, choice in choices.items():
+        if not is_blank(choice):
+            found = re.fullmatch(rf"(?is)[(（]?{re.escape(key)}[.:)）、]\s*(.+)", str(choice))
+            if found is None:
+                raise UserError(
+                    f"{place}: the choice {choice!r:.60} doesn't begin with '{key}.'. "
+                    "Correct it, or remove `lettered_choices`."
+                )
+            bare[key] = found[1]
+    return bare
+
+
+def chosen(answer: Any, choices: Choices, place: str, notation: Notation | None = None) -> Any:
+    """The choice that an answer names. With no notation, that is by its text or else its letter."""
+    said = _single(answer, choices)
+    if notation in ("index", "number"):
+        counted = enumerate(choices.values(), start=notation == "number")
+        found = {str(number): choice for number, choice in counted}.get(spelling(said))
+    elif notation:
+        found = by_text(said, choices) if notation == "text" else by_letter(said, choices)
+    else:
+        exact = said if said in choices.values() else choices.get(str(said))
+        found = exact or by_text(said, choices) or by_letter(said, choices)
+    if is_blank(found):
+        counts = notation is None and spelling(said).isdecimal()
+        wanted = notation or "letter or the text"
+        raise UserError(
+            f"{place}: 'answer' is {said!r:.60}, which isn't the {wanted} "
+            f"of one of the 'choices' ({'; '.join(map(str, texts(choices))):.200}). Correct it"
+            + (", or give a mapping file `answers: index` or `answers: number`." if counts else ".")
+        )
+    return found
+
+
+def readings(answer: Any, choices: Choices) -> tuple[Any, Any]:
+    """The choice that an answer names if it is a text, and if it is a letter."""
+    said = _single(answer, choices)
+    return by_text(said, choices), by_letter(said, choices)
+
+
+def by_text(said: Any, choices: Choices) -> Any:
+    """A spreadsheet turns a cell's True into TRUE, and its 4.50 into 4.5."""
+    if said in choices.values():
+        return said
+    alike = [choice for choice in texts(choices) if _loosely(choice) == _loosely(said)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def by_letter(said: Any, choices: Choices) -> Any:
+    letter = _LETTER.fullmatch(str(said))
+    return choices.get(letter[1].upper() if letter else spelling(said).upper())
+
+
+def _single(answer: Any, choices: Choices) -> Any:
+    listed = [text(answer)] if text(answer) in choices.values() else items(answer)
+    return listed[0] if len(listed) == 1 else text(answer)
+
+
+def _loosely(value: Any) -> object:
+    lowered = fold(str(value))
+    number = as_number(lowered) if lowered[-1:].isdigit() else None
+    return _BOOLEANS.get(lowered, lowered) if number is None else number

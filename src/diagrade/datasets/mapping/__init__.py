@@ -1,0 +1,1 @@
+"""Reading rows in any layout, as a mapping file describes it."""

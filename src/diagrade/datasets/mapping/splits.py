@@ -1,0 +1,57 @@
+"""Dividing a user's rows into splits."""
+
+from collections.abc import Mapping, Sequence
+
+from diagrade.datasets.cells import file_path, spelling
+from diagrade.datasets.manifest import SPLITS, Split
+from diagrade.datasets.records import Placed
+from diagrade.errors import UserError, require
+from diagrade.seeds import derive_seed
+
+Splits = dict[Split, list[Placed]]
+
+_NAMES: dict[str, Split] = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def divided(rows: Sequence[Placed], unsplit: Split) -> Splits:
+    """By the rows' `split`. If none of them has one, they are all in `unsplit`."""
+    splits: Splits = {split: [] for split in SPLITS}
+    if not any("split" in row for _, row in rows):
+        return splits | {unsplit: list(rows)}
+    for place, row in rows:
+        if (split := _NAMES.get(spelling(row.get("split", "")))) is None:
+            raise UserError(
+                f"{place}: 'split' is {row.get('split', '')!r:.60}. Write train, val or test, or "
+                "translate it under `values` in a mapping file."
+            )
+        splits[split].append((place, row | {"split": split}))
+    return splits
+
+
+def held_out(splits: Splits, shares: Mapping[Split, float], named_at: str) -> Splits:
+    """Move these shares of the training images, with all their questions, to other splits."""
+    found = {_image(placed) for placed in splits["train"]}
+    # Each image draws its own place, so the order of the rows doesn't matter.
+    images = sorted(found, key=lambda image: derive_seed("hold out", image))
+    moved: dict[str, Split] = {}
+    for split, share in sorted(shares.items()):
+        require(not splits[split], f"{named_at}: there are {split} rows already. Remove '{split}'.")
+        count = max(1, round(share * len(images)))
+        moved |= dict.fromkeys(images[len(moved) :][:count], split)
+    require(
+        len(moved) < len(images),
+        f"{named_at} leaves none of the {len(images)} training images. Lower its shares.",
+    )
+    now: Splits = {split: [] if split == "train" else list(splits[split]) for split in SPLITS}
+    for place, row in splits["train"]:
+        split = moved.get(_image((place, row)), "train")
+        now[split].append((place, row | {"split": split}))
+    return now
+
+
+def _image(placed: Placed) -> str:
+    return str(file_path(placed[1]["image"]))
