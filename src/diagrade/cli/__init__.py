@@ -18,6 +18,7 @@ _COMMANDS = {
     "ask": "Answer questions about your own images.",
     "parse": "Print the graph in a picture, or a draw.io or BPMN file.",
     "report": "Lay runs side by side.",
+    "rescore": "Read runs' stored replies again, and recompute their metrics.",
     "sweep": "Run the trials of a W&B sweep file, and rank them.",
     "cells": "List the run folders of a train or evaluate command's grid.",
     "fetch": "Download what a job needs, for nodes without internet.",

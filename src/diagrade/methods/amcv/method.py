@@ -7,16 +7,15 @@ from functools import cache
 from diagrade.images.picture import Picture
 from diagrade.images.restore import repair, restored_view
 from diagrade.images.views import make_view
-from diagrade.methods.amcv.grouping import group_of
 from diagrade.methods.amcv.poll import Poll
 from diagrade.methods.amcv.settings import AmcvSettings
 from diagrade.methods.amcv.tally import Tally
 from diagrade.methods.asking import read, request_for
 from diagrade.models.embeddings import Embedder, MiniLm
-from diagrade.models.protocol import Model, Reply
+from diagrade.models.protocol import Model
 from diagrade.questions.types import Answer, Query
 
-_EMBEDDER = MiniLm(without="--amcv.similarity null")
+EMBEDDER = MiniLm(without="--amcv.similarity null")
 
 
 class Amcv:
@@ -25,7 +24,7 @@ class Amcv:
         settings: AmcvSettings,
         seed: int = 0,
         long_side: int = 1024,
-        embedder: Embedder = _EMBEDDER,
+        embedder: Embedder = EMBEDDER,
     ) -> None:
         """`seed` and `long_side` decide the views that it makes where a query brings too few."""
         self._settings, self._seed, self._long_side = settings, seed, long_side
@@ -59,12 +58,11 @@ class Amcv:
         while wave := [(poll, index) for poll in polls for index in poll.next_views()]:
             requests = [request_for(replace(p.query, image=view(p.query, at))) for p, at in wave]
             for (poll, _), reply in zip(wave, model.generate(requests), strict=True):
-                self._cast(poll, reply)
+                poll.cast(reply, read(poll.query, reply), self._embedder)
         while doubtful := [poll for poll in polls if poll.needs_correction()]:
             requests = [poll.correction_request() for poll in doubtful]
             for poll, reply in zip(doubtful, model.generate(requests), strict=True):
-                poll.replies.append(reply)
-                poll.corrections.append(read(poll.query, reply, explained=True))
+                poll.correct(reply, read(poll.query, reply, explained=True))
         return [poll.answer() for poll in polls]
 
     def _views(self) -> Callable[[Query, int], Picture]:
@@ -83,11 +81,3 @@ class Amcv:
             return given[index] if index < len(given) else made(query.image, index)
 
         return view
-
-    def _cast(self, poll: Poll, reply: Reply) -> None:
-        vote = group = read(poll.query, reply)
-        if (similarity := self._settings.similarity) is not None:
-            group = group_of(vote, poll.groups, poll.query.form, self._embedder, similarity)
-        poll.replies.append(reply)
-        poll.votes.append(vote)
-        poll.groups.append(group)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
+from diagrade.methods.amcv.grouping import group_of
 from diagrade.methods.amcv.settings import AmcvSettings
 from diagrade.methods.amcv.tally import Tally
 from diagrade.methods.asking import billed
+from diagrade.models.embeddings import Embedder
 from diagrade.models.protocol import Reply, Request
 from diagrade.questions.canonical import comparable
 from diagrade.questions.prompts import instruction, question_text, reply_for
@@ -24,6 +26,18 @@ class Poll:
     @property
     def tally(self) -> Tally:
         return Tally.of(self.groups, self.query.form, self.settings.n + 1)
+
+    def cast(self, reply: Reply, vote: Items, embedder: Embedder) -> None:
+        group = vote
+        if (similarity := self.settings.similarity) is not None:
+            group = group_of(vote, self.groups, self.query.form, embedder, similarity)
+        self.replies.append(reply)
+        self.votes.append(vote)
+        self.groups.append(group)
+
+    def correct(self, reply: Reply, correction: Items) -> None:
+        self.replies.append(reply)
+        self.corrections.append(correction)
 
     def next_views(self) -> range:
         """The next wave: the fewest views after which the vote might stop."""
@@ -82,8 +96,17 @@ class Poll:
                 "confidence": self.replies[0].confidence,
                 "corrections": [list(items) for items in self.corrections],
                 "explanation": said,
+                **self._marks(),
             },
         )
+
+    def _marks(self) -> dict[str, list[int]]:
+        """Which replies were cut off or refused, if any. Reading them again needs to know."""
+        places = {
+            mark: [at for at, reply in enumerate(self.replies) if getattr(reply, mark)]
+            for mark in ("cut_off", "refused")
+        }
+        return {mark: found for mark, found in places.items() if found}
 
     def _sure_at_once(self) -> bool:
         if len(self.votes) != 1 or not self.votes[0]:
