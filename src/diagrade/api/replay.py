@@ -1,0 +1,88 @@
+"""AMCV's ablation, from the votes that a run stored."""
+
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from pandas import DataFrame
+
+from diagrade.api.display import Replay
+from diagrade.api.options import AnyPath, arguments_for, several
+from diagrade.api.variants import Variant, variants_figure, variants_table
+from diagrade.cli.arguments import parse_options
+from diagrade.errors import UserError, require, suggest
+from diagrade.methods.amcv.settings import AmcvSettings
+from diagrade.reporting.headings import title_of
+from diagrade.runs.folder import read_manifest
+from diagrade.runs.replay import amcv_variants, replay_run
+from diagrade.runs.results import read_outcomes
+
+
+@dataclass(frozen=True)
+class _Options:
+    """AMCV's settings, under the names that `evaluate` gives them."""
+
+    amcv: AmcvSettings = field(default_factory=AmcvSettings)
+
+
+def replay_amcv(
+    run: AnyPath, *, method: str | None = None, baseline: str | None = None, **settings: Any
+) -> Replay:
+    """What AMCV would have scored in `run` with other settings. No model is asked.
+
+    Args:
+        run: An evaluation that holds AMCV's answers.
+        method: The stored variant whose settings are changed. The default is the run's first.
+        baseline: The stored method that differences are taken from. The default is `method`.
+        settings: Any of AMCV's, each with a value or a list. Every combination is replayed.
+    """
+    folder = Path(run)
+    manifest = read_manifest(folder)
+    stored = amcv_variants(manifest)
+    require(bool(stored), f"{run} has no AMCV votes. Evaluate it with methods=['amcv'] first.")
+    method = method or ("amcv" if "amcv" in stored else next(iter(stored)))
+    baseline = baseline or method
+    for label, known in ((method, stored), (baseline, manifest.methods)):
+        require(label in known, f"'{label}' can't be used in {run}. {suggest(label, known)}")
+    changes = _combinations(settings)
+    wanted = [_changed(stored[method], change) for change in changes]
+
+    base = Variant(f"{baseline}, as run", manifest)
+    unfinished = f"{baseline} hasn't answered every question in {run}. Run its command again."
+    require((folder / "questions.jsonl").exists(), unfinished)
+    for label, outcome in read_outcomes(folder):
+        if label == baseline:
+            if outcome is None:
+                raise UserError(unfinished)
+            base.add(outcome)
+    variants = [Variant(_name(each, settings) or method, manifest) for each in wanted]
+    for question in replay_run(folder, method, wanted):
+        for variant, replayed in zip(variants, question, strict=True):
+            variant.add_replayed(replayed)
+
+    title = f"{title_of(manifest)}: {method} replayed"
+    pairs = list(zip(wanted, variants, strict=True))
+    return Replay(
+        tables=[variants_table(title, base, variants)],
+        drawings={"replay": (title, partial(variants_figure, base, variants))},
+        figures=DataFrame(asdict(each) | row for each, v in pairs for row in v.rows(base)),
+        pending=[asdict(each) for each, variant in pairs if variant.missing],
+    )
+
+
+def _combinations(settings: dict[str, Any]) -> list[dict[str, Any]]:
+    values = {name: several(value) for name, value in settings.items()}
+    for name, given in values.items():
+        require(bool(given), f"{name} is empty. Give it at least one value.")
+    return [dict(zip(values, cell, strict=True)) for cell in product(*values.values())]
+
+
+def _changed(settings: AmcvSettings, change: dict[str, Any]) -> AmcvSettings:
+    arguments = arguments_for(_Options, {"amcv": asdict(settings) | change})
+    return parse_options(_Options, "evaluate", arguments).amcv
+
+
+def _name(settings: AmcvSettings, names: dict[str, Any]) -> str:
+    return ", ".join(f"{name} {getattr(settings, name)}" for name in names)

@@ -1,0 +1,100 @@
+"""Reading runs back."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal
+
+from pandas import DataFrame
+
+from diagrade.api.display import Report
+from diagrade.api.options import AnyPath, several
+from diagrade.errors import require
+from diagrade.files import stored_manifest
+from diagrade.reporting import comparison
+from diagrade.runs.folder import FORMAT, read_manifest
+from diagrade.runs.predictions import predictions_by_question
+from diagrade.runs.results import read_metrics, read_questions
+from diagrade.scoring.judge import judge
+from diagrade.scoring.slices import QUESTION_FIELDS
+
+Runs = AnyPath | Iterable[AnyPath]
+
+_OF_A_ROW = (
+    *("perturbation", "intensity", "source", "replies", "votes", "trace"),
+    *("calls", "prompt_tokens", "completion_tokens", "seconds"),
+)
+# A question has a `source` too, but in a row of predictions that name is the answer's.
+_OF_A_QUESTION = ("image", *(name for name in QUESTION_FIELDS if name != "source"))
+_FIRST = ("run", "method", "id", "view", "question", "gold", "answer", "right")
+
+
+def predictions(runs: Runs) -> DataFrame:
+    """A row for each run, question, method and view, with its question and whether it is right."""
+    rows = [row for name, run in _named(runs).items() for row in _predictions(name, run)]
+    return DataFrame(rows, columns=[*_FIRST, *_OF_A_ROW, *_OF_A_QUESTION])
+
+
+def metrics(runs: Runs) -> DataFrame:
+    """A row for each entry of each run's `metrics.json`, with its name taken apart."""
+    rows = [
+        (name, *_parts(metric), value)
+        for name, run in _named(runs).items()
+        for metric, value in read_metrics(run).items()
+    ]
+    return DataFrame(rows, columns=["run", "benchmark", "method", "metric", "slice", "value"])
+
+
+def compare(
+    runs: Runs, *, baseline: str | None = None, resample: Literal["image", "topic"] = "image"
+) -> Report:
+    """The tables and plots of `diagrade report`. Its `figures` are the rows of `report.csv`."""
+    found = comparison.compare(_folders(runs), resample=resample, baseline=baseline)
+    return Report(
+        tables=found.tables,
+        warnings=found.warnings,
+        drawings={plot.name: (plot.title, plot.figure) for plot in found.plots},
+        figures=DataFrame(map(asdict, found.figures)),
+    )
+
+
+def _folders(runs: Runs) -> list[Path]:
+    """A folder that holds runs, as a grid's does, stands for them all."""
+    folders = []
+    for path in map(Path, several(runs)):
+        inside = (manifest.parent for manifest in sorted(path.glob("*/manifest.json")))
+        cells = [folder for folder in inside if stored_manifest(folder, FORMAT)]
+        folders += cells if cells and not (path / "manifest.json").exists() else [path]
+    require(bool(folders), "Name at least one run.")
+    for folder in folders:
+        read_manifest(folder)
+    return folders
+
+
+def _named(runs: Runs) -> dict[str, Path]:
+    return comparison.name_runs(_folders(runs))
+
+
+def _predictions(name: str, run: Path) -> Iterator[tuple[Any, ...]]:
+    require(
+        read_manifest(run).kind == "evaluate",
+        f"{run} is a training run. Its predictions are in the runs in {run / 'evaluations'}.",
+    )
+    require((run / "questions.jsonl").exists(), f"{run} has no answers yet. Run its command again.")
+    with predictions_by_question(run) as rows_of:
+        for example in read_questions(run):
+            fields = list(map(example.row().get, _OF_A_QUESTION))
+            for row in rows_of(example.id):
+                yield (
+                    *(name, row.method, row.id, row.view, example.question, example.answer),
+                    *(row.answer, judge(example, row.answer).right),
+                    *(getattr(row, field) for field in _OF_A_ROW),
+                    *fields,
+                )
+
+
+def _parts(name: str) -> tuple[str, str, str, str]:
+    if name.count("/") < 2:  # Training's own, such as val/loss.
+        return "", "", name, ""
+    benchmark, method, metric, *part = name.split("/", 3)
+    return benchmark, method, metric, "".join(part)

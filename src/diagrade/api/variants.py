@@ -1,0 +1,123 @@
+"""Scoring replayed variants of a method, and laying them beside the one that was run."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from diagrade.reporting.headings import HEADINGS, scores_among
+from diagrade.reporting.tables import Cell, Table
+from diagrade.runs.folder import RunManifest
+from diagrade.runs.replay import Replayed
+from diagrade.scoring.intervals import Draws, Interval, Ledger
+from diagrade.scoring.metrics import PERCENTAGES
+from diagrade.scoring.outcome import Outcome
+from diagrade.scoring.slices import Scorer
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_CALLS = "calls_per_question"
+# Tokens and seconds are stored for a whole answer, so they can't be replayed.
+_METRICS = (
+    *("rs", "lss", "gcsr", "gcsr_exact_match", "accuracy", "f1", "ca", "prs", "vdc"),
+    *("view_accuracy", _CALLS, "self_corrected", "consistency"),
+)
+_UNKNOWN = Interval(math.nan, math.nan, math.nan)
+_FEW_IMAGES = 10
+
+
+class Variant:
+    def __init__(self, name: str, manifest: RunManifest) -> None:
+        identity, self.name, self.ledger = manifest.identity, name, Ledger()
+        self._scorer = Scorer(robustness=identity["robustness"], perturbed=identity["views"] > 0)
+        self.answers = self.missing = 0
+
+    def add(self, outcome: Outcome) -> None:
+        for name, (top, bottom) in self._scorer.add(outcome)[""].items():
+            self.ledger.add(outcome.example.image, name, top, bottom)
+
+    def add_replayed(self, replayed: Replayed) -> None:
+        self.answers += replayed.answers
+        self.missing += replayed.missing
+        if replayed.outcome:
+            self.add(replayed.outcome)
+
+    @cached_property
+    def draws(self) -> dict[str, Draws]:
+        """None if any answer is missing: those are the doubtful ones, so the rest are biased."""
+        if self.missing:
+            return {}
+        known = self._scorer.metrics()
+        ratios = self.ledger.resample({name: [name] for name in _METRICS if name in known})
+        return {name: d * (100 if name in PERCENTAGES else 1) for name, (d, _) in ratios.items()}
+
+    def interval(self, metric: str, minus: "Variant | None" = None) -> Interval:
+        if metric not in self.draws or (minus and metric not in minus.draws):
+            return _UNKNOWN
+        return Interval.of(self.draws[metric] - (minus.draws[metric] if minus else 0))
+
+    def rows(self, base: "Variant") -> Iterator[dict[str, Any]]:
+        for metric in self.draws or base.draws:
+            own, gap = self.interval(metric), self.interval(metric, base)
+            gaps = {"difference": gap.value, "difference_low": gap.low, "difference_high": gap.high}
+            yield {"metric": metric, **vars(own), **gaps, "missing": self.missing}
+
+
+def variants_table(title: str, base: Variant, variants: Sequence[Variant]) -> Table:
+    scores, rows, images = _scores(base, variants), [], len(base.ledger.units)
+    for variant in (base, *variants):
+        cells: list[Cell | str] = []
+        for score in scores:
+            style = HEADINGS[score][1]
+            gap = "" if variant is base else _cell(variant.interval(score, base), f"+z{style}")
+            cells += [_cell(variant.interval(score), style), gap]
+        for cost, style in ((_CALLS, ".2f"), ("self_corrected", ".0%")):
+            cells.append(format(variant.draws[cost][0], style) if cost in variant.draws else "-")
+        lacking = f"{variant.missing:,} of {variant.answers:,} answers" if variant.missing else ""
+        rows.append((variant.name, *cells, lacking))
+    headings = (heading for score in scores for heading in (HEADINGS[score][0], "difference"))
+    header = ("settings", *headings, "calls", "self-corrected", "needs the model for")
+    note = f"95% intervals are from a bootstrap over images, of which there are {images:,}"
+    note += ", so they may be too narrow." if images < _FEW_IMAGES else "."
+    note += " Differences are paired, and from the first row. Calls are per question."
+    return Table(title, header, tuple(rows), 1, note=note)
+
+
+def variants_figure(base: Variant, variants: Sequence[Variant]) -> "Figure":
+    """A line for each variant: each score's paired difference, and then the calls."""
+    from matplotlib.figure import Figure
+
+    from diagrade.reporting.drawing import style
+
+    scores, places = _scores(base, variants), range(len(variants))
+    with style():
+        figure = Figure(figsize=(9.5, 0.9 + 0.28 * len(variants)), layout="constrained")
+        panels = figure.subplots(1, len(scores) + 1, sharey=True)
+        for axes, metric in zip(panels, (*scores, _CALLS), strict=True):
+            minus = None if metric == _CALLS else base
+            found = [variant.interval(metric, minus) for variant in variants]
+            axes.axvline(0 if minus else base.draws[metric][0], color="#555555", lw=0.8, ls="--")
+            axes.hlines(places, [i.low for i in found], [i.high for i in found], "#0072b2", lw=1)
+            axes.plot([i.value for i in found], places, "o", color="#0072b2")
+            axes.set_xlabel(f"{HEADINGS[metric][0]} minus {base.name}" if minus else "calls")
+        panels[-1].set_xlim(left=0)
+        names = [v.name + " (needs the model)" * bool(v.missing) for v in variants]
+        panels[0].set_yticks(places, names)
+        panels[0].set_ylim(len(variants) - 0.5, -0.5)
+    return figure
+
+
+def _scores(base: Variant, variants: Sequence[Variant]) -> list[str]:
+    """Voting doesn't decide VDC. The PRS of a method that answers once is its CA."""
+    scored = [variant.draws for variant in (base, *variants) if "prs" in variant.draws]
+    repeated = all(np.array_equal(draws["prs"], draws["ca"]) for draws in scored)
+    return [s for s in scores_among(base.draws) if s != "vdc" and not (s == "prs" and repeated)]
+
+
+def _cell(found: Interval, style: str) -> Cell | str:
+    if math.isnan(found.value):
+        return "-"
+    return Cell(format(found.value, style), "", (f"{found.low:{style}}", f"{found.high:{style}}"))
