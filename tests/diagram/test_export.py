@@ -109,3 +109,9 @@ def test_an_empty_diagram_exports_in_every_format(tmp_path):
 def test_an_unknown_format_is_refused():
     with pytest.raises(UserError, match="Did you mean 'mermaid'"):
         export(DIAGRAM, "mermade")
+
+
+def test_graphviz_reads_a_very_long_label():
+    label = "审核" * 5_000
+    graph = pygraphviz.AGraph(string=export(Diagram((Node("a", label),)), "dot"))
+    assert graph.get_node("n0").attr["label"] == label

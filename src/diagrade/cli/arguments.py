@@ -119,7 +119,8 @@ def _apply(setting: Setting, given: Namespace, schema: type) -> None:
         given[setting.key] = single.parse_object({"value": setting.value})["value"]
     except argparse.ArgumentError as error:
         raise UserError(
-            f"{setting.place}: '{setting.key}' can't be {setting.value!r:.200}. Give {_describe(kind)}."
+            f"{setting.place}: '{setting.key}' can't be {setting.value!r:.200}. "
+            f"Give {_describe(kind)}."
         ) from error
 
 

@@ -31,6 +31,7 @@ _DOT_SHAPES: dict[Shape, str] = {
     "parallelogram": "shape=parallelogram",
     "other": "shape=hexagon",
 }
+_DOT_PIECE = 2_000  # Graphviz refuses a quoted string of over 16,384 bytes.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n", "\0": " "})
 
 
@@ -75,7 +76,8 @@ def _dot(diagram: Diagram) -> str:
 
 
 def _dot_label(label: str) -> str:
-    return f'label="{label.translate(_DOT_ESCAPES)}"'
+    pieces = (label[at : at + _DOT_PIECE] for at in range(0, len(label) or 1, _DOT_PIECE))
+    return "label=" + " + ".join(f'"{piece.translate(_DOT_ESCAPES)}"' for piece in pieces)
 
 
 def _drawio(diagram: Diagram) -> str:

@@ -15,6 +15,7 @@ from diagrade import __version__
 from diagrade.errors import UserError, require
 from diagrade.files import locked, stored_manifest, write_json, write_text
 from diagrade.progress import warn
+from diagrade.runs.stored_files import ScoredManifest
 from diagrade.runs.commit import current_commit
 
 FORMAT = "diagrade-run"
@@ -63,6 +64,8 @@ def read_manifest(folder: Path) -> RunManifest:
         f"{VERSION}. Upgrade diagrade.",
     )
     try:
+        if stored.get("kind") == "evaluate":
+            ScoredManifest.model_validate(stored)
         return RunManifest.model_validate(stored)
     except ValidationError as error:
         raise UserError(f"{path} is damaged. Restore it, or use a new folder.") from error

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from diagrade.files import stored_manifest
-from diagrade.runs.folder import FORMAT, Lineage
+from diagrade.runs.folder import FORMAT, Lineage, read_manifest
 
 # The devices change how fast an adapter is trained, but not the updates.
 _NOT_THE_RECIPE = ("seed", "trainer.world_size", "trainer.accumulate_grad_batches")
@@ -16,7 +16,8 @@ def lineage_of(adapter: Path) -> Lineage:
     for run in (folder, folder.parent) if folder.name == "adapter" else (folder,):
         stored = stored_manifest(run, FORMAT)
         if stored and stored.get("kind") == "train":
-            return Lineage(name=run.name, wandb_id=stored["wandb_id"], recipe=stored["identity"])
+            training = read_manifest(run)
+            return Lineage(name=run.name, wandb_id=training.wandb_id, recipe=training.identity)
     return Lineage(name=folder.name)
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from diagrade.errors import require
-from diagrade.files import read_json, write_json, write_jsonl
+from pydantic import ValidationError
+
+from diagrade.errors import UserError, require
+from diagrade.files import write_json, write_jsonl
 from diagrade.progress import warn
 from diagrade.questions.example import Example
 from diagrade.runs.folder import read_manifest
 from diagrade.runs.predictions import predictions_by_question
+from diagrade.runs.stored_files import RUN_AGAIN, read_checked
 from diagrade.runs.views import view_count
 from diagrade.scoring.metrics import Metrics
 from diagrade.scoring.outcome import Outcome
@@ -22,8 +25,13 @@ def write_questions(folder: Path, examples: Sequence[Example]) -> None:
 
 
 def read_questions(folder: Path) -> Iterator[Example]:
-    with (folder / "questions.jsonl").open("rb") as file:
-        yield from map(Example.model_validate_json, file)
+    with (path := folder / "questions.jsonl").open("rb") as file:
+        for number, line in enumerate(file, start=1):
+            try:
+                if line.strip():
+                    yield Example.model_validate_json(line)
+            except ValidationError as error:
+                raise UserError(f"{path}:{number}: this row is damaged. {RUN_AGAIN}") from error
 
 
 def read_outcomes(folder: Path) -> Iterator[tuple[str, Outcome | None]]:
@@ -74,5 +82,5 @@ def write_metrics(folder: Path, metrics: Metrics) -> None:
 def read_metrics(folder: Path) -> Metrics:
     path = folder / "metrics.json"
     require(path.exists(), f"{folder} has no metrics yet. Run its command again to finish it.")
-    metrics: Metrics = read_json(path)
+    metrics: Metrics = read_checked(path, dict[str, float])
     return metrics

@@ -9,11 +9,12 @@ from PIL import Image
 
 from diagrade.datasets.folder import Dataset
 from diagrade.datasets.sampling import stratified_sample
-from diagrade.files import atomic, read_json, write_json
+from diagrade.files import atomic, is_file, write_json
 from diagrade.images.load import png_bytes
 from diagrade.questions.example import Example, by_image
 from diagrade.runs.predictions import read_predictions
 from diagrade.runs.results import read_questions
+from diagrade.runs.stored_files import MistakesIndex, read_checked
 from diagrade.scoring.judge import judge
 from diagrade.scoring.prediction import Prediction
 
@@ -54,7 +55,7 @@ def read_samples(folder: Path) -> list[Sample]:
     path = folder / "samples" / "index.json"
     if not path.exists():
         return []
-    index = read_json(path)
+    index = read_checked(path, dict[str, str])
     rows = [row for row in read_predictions(folder) if row.id in index and row.view == 0]
     return [
         Sample(
@@ -88,14 +89,14 @@ def kept_pictures(folder: Path) -> dict[str, Kept]:
     """All that a run has of its dataset's pictures, by their names there."""
     kept = {}
     if (path := folder / "samples" / "index.json").exists():
-        index = read_json(path)
+        index = read_checked(path, dict[str, str])
         for example in (example for example in read_questions(folder) if example.id in index):
             file = path.parent / index[example.id]
-            with suppress(OSError), Image.open(file) as image:
+            with suppress(OSError, ValueError), Image.open(file) as image:
                 kept[example.image] = Kept(file, exact=max(image.size) < _LONG_SIDE)
     if (path := folder / _MISTAKES / "index.json").exists():
-        index = read_json(path)
+        index = read_checked(path, MistakesIndex)
         for name, file in index["images"].items():
-            if (path.parent / file).exists():
+            if is_file(path.parent / file):
                 kept[name] = Kept(path.parent / file, exact=True, seed=index["seed"])
     return kept

@@ -112,10 +112,20 @@ def _regrouped(answer: Items, known: Collection[str], all_known: bool) -> Items:
         return answer
     parts, items, start = _COMMA.split(answer[0]), [], 0  # Pieces alternate with their commas.
     while start < len(parts):
-        ends = range(len(parts), start, -2)
-        end = next((e for e in ends if canonical("".join(parts[start:e])) in known), start + 1)
+        end = _end_of_label(parts, start, known)
         items.append("".join(parts[start:end]))
         start = end + 1
     # Unless all labels are known, a text with none in it may be one that holds a comma.
     split = all_known or any(canonical(item) in known for item in items)
     return tuple(filter(None, items)) if split else answer
+
+
+def _end_of_label(parts: list[str], start: int, known: Collection[str]) -> int:
+    """Where the longest known label that begins at `start` ends, or else that one piece."""
+    found, longest = start + 1, max(map(len, known))
+    for end in range(start + 1, len(parts) + 1, 2):
+        label = canonical("".join(parts[start:end]))
+        if len(label) > longest:  # Trying every end takes minutes on a reply that loops.
+            break
+        found = end if label in known else found
+    return found
