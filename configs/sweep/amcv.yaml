@@ -2,6 +2,7 @@
 # eleven images, however many views it votes over.
 name: amcv
 project: diagrade
+program: evaluate.py  # W&B asks for one, but `command` is what runs.
 method: grid
 metric: {name: sweep/prs, goal: maximize}
 parameters:

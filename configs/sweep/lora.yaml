@@ -1,6 +1,7 @@
 # LoRA's learning rate, rank and dropout, by the validation loss after a short training.
 name: lora
 project: diagrade
+program: train.py  # W&B asks for one, but `command` is what runs.
 method: random
 run_cap: 16
 metric: {name: val/loss, goal: minimize}

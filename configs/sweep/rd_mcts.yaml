@@ -2,6 +2,7 @@
 # settings give the same answers.
 name: rd_mcts
 project: diagrade
+program: evaluate.py  # W&B asks for one, but `command` is what runs.
 method: random
 run_cap: 24
 metric: {name: sweep/view_accuracy, goal: maximize}

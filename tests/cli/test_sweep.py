@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-from wandb.sdk.launch.sweeps.utils import create_sweep_command_args
 
 from diagrade.cli.sweeps.file import read_sweep
 from diagrade.experiment.objective import unlabelled
-from tests.folders import metrics, read_wandb, refusal, run, scripted
+from tests.folders import metrics, refusal, run, scripted
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [
@@ -35,42 +34,6 @@ def sweep_file(folder, **changes):
     }
     (folder / "sweep.yaml").write_text(yaml.safe_dump(sweep | changes))
     return folder / "sweep.yaml"
-
-
-@pytest.fixture(scope="module")
-def flowcharts(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("flowcharts")
-    run("build", "rdbench", "--out", folder, "--images", 10, "--workers", 1)
-    return folder
-
-
-@pytest.mark.parametrize("name", ["lora", "amcv", "rd_mcts"])
-def test_an_agents_trial_of_each_shipped_sweep_logs_its_metric(
-    name, data, tiny_model, tmp_path, request
-):
-    path = ROOT / "configs" / "sweep" / f"{name}.yaml"
-    sweep = read_sweep(path)
-    trials = sweep.trials([], None, seed=0)
-    values = next(t.values for t in trials if not t.values.get("rd_mcts.prior_similarity"))
-    told = {"args": {key: {"value": value} for key, value in values.items()}}
-    line = [*sweep.command[:-1], *create_sweep_command_args(told)["args"]]
-    if name == "lora":
-        line += ["--model", tiny_model, "--local.max_pixels=null", "--trainer.max_steps=1"]
-    else:
-        line += ["--model", scripted("B"), "--limit=2", "--views=1"]
-    if name == "rd_mcts":
-        data = request.getfixturevalue("flowcharts")
-        line += ["--rd_mcts.parser=source", "--rd_mcts.question_embeddings=false"]
-    agent = {"WANDB_RUN_ID": "run7", "WANDB_SWEEP_ID": "abc", "WANDB_MODE": "offline"}
-    line = [sys.executable, "-m", *line, "--data", data, "--out", tmp_path / "runs"]
-    subprocess.run(line, cwd=ROOT, env=os.environ | agent, check=True)
-
-    segments = read_wandb(tmp_path / "runs" / "run7")
-    assert {segment["id"] for segment in segments} == {"run7"}
-    assert any(sweep.metric.name in row for segment in segments for row in segment["history"])
-    config = yaml.safe_load((tmp_path / "runs" / "run7" / "config.yaml").read_text())
-    assert {key: config[key.split(".")[0]][key.split(".")[1]] for key in values} == values
-    assert config.get("split", "val") == "val"
 
 
 @pytest.mark.parametrize(("name", "count"), [("lora", 16), ("amcv", 12), ("rd_mcts", 24)])

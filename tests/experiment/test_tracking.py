@@ -11,22 +11,20 @@ from PIL import Image
 
 from diagrade.reporting.comparison import compare
 from diagrade.runs.folder import read_manifest
-from tests.experiment.wandb_server import KEY, serving
+from tests.experiment.wandb_server import KEY, fresh_session, logged_in
 from tests.fakes import ScriptedModel
-from tests.folders import make_dataset, metrics, read_wandb, refusal, run, scripted, write_rows
+from tests.folders import (
+    make_dataset,
+    metrics,
+    read_rows,
+    read_wandb,
+    refusal,
+    run,
+    scripted,
+    write_rows,
+)
 
 OFFLINE = ("--wandb.mode", "offline")
-
-
-def fresh_session(patch, home):
-    """W&B reads its variables once, when its process starts."""
-    wandb.teardown()
-    home.mkdir()
-    patch.setenv("HOME", str(home))
-    for name in [name for name in os.environ if name.startswith("XDG_")]:
-        patch.delenv(name)
-    for name in ("WANDB_CACHE_DIR", "WANDB_CONFIG_DIR"):
-        patch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="module")
@@ -49,12 +47,8 @@ def study(tmp_path_factory, tiny_model):
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    fresh_session(monkeypatch, tmp_path / "home")
-    with serving() as project:
-        for name, value in project.variables().items():
-            monkeypatch.setenv(name, value)
+    with logged_in(monkeypatch, tmp_path / "home") as project:
         yield project
-        wandb.teardown()
 
 
 @pytest.fixture
@@ -110,7 +104,9 @@ def test_a_sync_links_an_offline_evaluation_to_its_training_run(study, project, 
     try:
         for name in ("train", "after"):
             segments = sorted(study.root.glob(f"{name}/wandb/offline-run-*"))
-            subprocess.run([sys.executable, "-m", "wandb", "sync", *segments], check=True)
+            subprocess.run(
+                [sys.executable, "-m", "wandb", "sync", *segments], check=True, cwd=tmp_path
+            )
         weights = (study.root / "train" / "adapter" / "adapter_model.safetensors").read_bytes()
     finally:  # A sync may delete what was staged.
         shutil.rmtree(study.root)
@@ -222,6 +218,17 @@ def test_slice_tables_hold_the_reports_figures_as_numbers(command, data, tmp_pat
     for plot in comparison.plots:
         (path,) = tmp_path.glob(f"run/wandb/offline-*/files/{logged[f'plots/{plot.name}.path']}")
         assert Image.open(path).width > 300
+
+
+def test_a_mapped_datasets_hash_follows_its_rows(command, data, tmp_path):
+    (data / "mine.yaml").write_text("files: {test: test.jsonl}")
+    configs = []
+    for name in ("before", "after"):
+        run(*command, *OFFLINE, "--data", data / "mine.yaml", "--out", tmp_path / name)
+        configs.append(read_wandb(tmp_path / name)[0]["config"])
+        write_rows(data / "test.jsonl", read_rows(data / "test.jsonl")[:1])
+    assert configs[0]["dataset"] == configs[1]["dataset"] == "mine.yaml"
+    assert configs[0]["dataset_hash"] != configs[1]["dataset_hash"]
 
 
 def test_users_own_group_and_tags_are_added_from_flags_and_variables(

@@ -2,11 +2,15 @@
 
 import gzip
 import json
+import os
 import re
 import threading
 from collections import defaultdict
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import matplotlib
+import wandb
 
 KEY = "0123456789abcdef0123456789abcdef01234567"
 
@@ -19,6 +23,7 @@ class Project(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.runs, self.artifacts, self.files = defaultdict(dict), {}, {}
         self.heard, self.refused = [], set()
+        self.sweep, self.trials, self.summary = None, [], {}
 
     def variables(self):
         """They send all that the client asks for here, whichever host it has in mind."""
@@ -49,7 +54,23 @@ class Project(ThreadingHTTPServer):
                 return {"createRunFiles": {"runID": "r", "uploadHeaders": [], "files": files}}
             case "ArtifactType":
                 return {"project": None}
-        return self._answer_on_artifacts(operation, given)
+        return self._answer_on_sweeps(operation, given) or self._answer_on_artifacts(
+            operation, given
+        )
+
+    def _answer_on_sweeps(self, operation, given):
+        match operation:
+            case "UpsertSweep":
+                self.sweep = given["config"]
+                return {"upsertSweep": {"sweep": {"name": "abc"}}}
+            case "SweepWithRuns":
+                return {"project": {"sweep": {"config": self.sweep, "runs": {"edges": []}}}}
+            case "CreateAgent":
+                return {"createAgent": {"agent": {"id": "agent"}}}
+            case "Heartbeat":
+                commands, self.trials = self.trials, []
+                return {"agentHeartbeat": {"commands": json.dumps(commands)}}
+        return None
 
     def _answer_on_artifacts(self, operation, given):
         match operation:
@@ -94,6 +115,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self._body()
         if not self.path.endswith("/graphql"):
+            summary = b"wandb-summary.json" in body and json.loads(body)["files"]
+            if summary:
+                self.server.summary |= json.loads(summary["wandb-summary.json"]["content"][-1])
             return self._reply(200, {})
         asked = json.loads(body)
         operation = re.search(r"(?:query|mutation) (\w+)", asked["query"])[1]
@@ -120,11 +144,28 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def fresh_session(patch, home):
+    """W&B reads its variables once, when its process starts."""
+    wandb.teardown()
+    home.mkdir()
+    patch.setenv("MPLCONFIGDIR", matplotlib.get_cachedir())  # Or it would list the fonts again.
+    patch.setenv("HOME", str(home))
+    for name in [name for name in os.environ if name.startswith("XDG_")]:
+        patch.delenv(name)
+    for name in ("WANDB_CACHE_DIR", "WANDB_CONFIG_DIR"):
+        patch.delenv(name, raising=False)
+
+
 @contextmanager
-def serving():
+def logged_in(patch, home):
+    """A server, and a client that is logged in to it."""
+    fresh_session(patch, home)
     with Project() as project:
-        threading.Thread(target=project.serve_forever, daemon=True).start()
+        threading.Thread(target=project.serve_forever, args=[0.05], daemon=True).start()
+        for name, value in project.variables().items():
+            patch.setenv(name, value)
         try:
             yield project
         finally:
+            wandb.teardown()
             project.shutdown()

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import wandb
 
+from diagrade.datasets.cells import file_path
 from diagrade.datasets.folder import Dataset
-from diagrade.datasets.manifest import SPLITS
+from diagrade.datasets.manifest import SPLITS, Manifest
+from diagrade.datasets.mapping.file import SUFFIXES, read_layout
 from diagrade.experiment.tracking.labels import digest
 from diagrade.experiment.tracking.secrets import without_secrets
 from diagrade.files import atomic, file_digest, write_text
@@ -21,18 +23,17 @@ from diagrade.models.adapters import ADAPTER_CONFIG, ADAPTER_WEIGHTS
 
 
 def dataset_name(dataset: Dataset) -> str:
-    """A built dataset's benchmark, and the folder's name for a user's own."""
-    built = dataset.manifest.content_hash
-    return dataset.manifest.benchmark if built else dataset.root.resolve().name
+    """Its benchmark, or else the name of the user's own folder or file."""
+    benchmark = dataset.manifest.benchmark
+    return dataset.path.resolve().name if benchmark == Manifest().benchmark else benchmark
 
 
 def use_dataset(run: wandb.Run, dataset: Dataset) -> str:
     """Make its manifest an input of the run, and return its hash. No row or image is uploaded."""
-    files = sorted(p for p in dataset.root.iterdir() if p.is_file() and p.stem.lower() in SPLITS)
     # Rows may be edited after a build, and a user's own have no manifest but these hashes.
     described = {
         **without_secrets(dataset.manifest.model_dump(mode="json", exclude_unset=True)),
-        "files": {path.name: file_digest(path) for path in files},
+        "files": {name: file_digest(path) for name, path in _row_files(dataset).items()},
     }
     content, kind = digest(described), re.sub(r"[^A-Za-z0-9.-]", "_", dataset.manifest.benchmark)
     artifact = wandb.Artifact(
@@ -57,6 +58,15 @@ def log_adapter(
 def use_adapter(run: wandb.Run, folder: Path, content: str) -> None:
     """Make an adapter an input of the run. Its weights are neither copied nor uploaded."""
     _use(run, _adapter(folder, content, upload=False))
+
+
+def _row_files(dataset: Dataset) -> dict[str, Path]:
+    """The files that the rows are read from, and the mapping that says how."""
+    path = dataset.path
+    if path.is_dir():
+        return {p.name: p for p in path.iterdir() if p.is_file() and p.stem.lower() in SPLITS}
+    mapped = read_layout(path).files.values() if path.suffix.lower() in SUFFIXES else ()
+    return {path.name: path} | {n: dataset.root / file_path(n) for names in mapped for n in names}
 
 
 def _adapter(folder: Path, content: str, upload: bool) -> wandb.Artifact:
