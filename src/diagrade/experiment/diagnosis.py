@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, requires, version
 from importlib.util import find_spec
 from typing import Literal
 
@@ -15,7 +15,6 @@ import wandb
 from diagrade.diagram.fonts import CHINESE, font_for, width_in_ems
 from diagrade.experiment.tracking.session import choose_mode
 
-_INSTALL = "In the checkout, run `pip install '.[cluster]'`."
 _FAMILIES = ("DejaVu Sans", "DejaVu Sans Mono", "DejaVu Serif", "STIXGeneral", CHINESE)
 
 
@@ -42,6 +41,15 @@ def examine(name: str, online: bool) -> Finding:
         return Finding("broken", f"{type(error).__name__}: {reason}. {fix}")
 
 
+def _install(name: str) -> str:
+    """It names the library and not the `cluster` extra, since there may be no checkout."""
+    try:
+        declared = [line.partition(";")[0].strip() for line in requires("diagrade") or ()]
+    except PackageNotFoundError:
+        declared = []
+    return f"Run `pip install '{next((d for d in declared if d.startswith(name)), name)}'`."
+
+
 def _cuda() -> Finding:
     build = f"torch {torch.__version__}"
     if torch.version.cuda is None:
@@ -50,7 +58,7 @@ def _cuda() -> Finding:
         hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
         if shutil.which("nvidia-smi") and not hidden and torch.cuda.device_count():
             torch.cuda.init()  # A GPU is there, so this raises the reason, such as an old driver.
-        fix = "Unset CUDA_VISIBLE_DEVICES" if hidden else "Run `slurm/submit.sh doctor`"
+        fix = "Unset CUDA_VISIBLE_DEVICES" if hidden else "Run this in a job that has a GPU"
         return Finding("absent", f"{build} sees no GPU. {fix}, or go to a machine that has one.")
     cards = []
     for index in range(torch.cuda.device_count()):
@@ -66,7 +74,8 @@ def _cuda() -> Finding:
 def _bitsandbytes() -> Finding:
     if not find_spec("bitsandbytes"):
         return Finding(
-            "absent", f"It isn't installed, and --local.quantization needs it. {_INSTALL}"
+            "absent",
+            f"It isn't installed, and --local.quantization needs it. {_install('bitsandbytes')}",
         )
     functions = import_module("bitsandbytes.functional")
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -79,7 +88,7 @@ def _bitsandbytes() -> Finding:
 
 def _deepspeed() -> Finding:
     if not find_spec("deepspeed"):
-        return Finding("absent", f"It isn't installed, and the ZeRO configs need it. {_INSTALL}")
+        return Finding("absent", f"It isn't installed, and ZeRO needs it. {_install('deepspeed')}")
     device = import_module("deepspeed.accelerator").get_accelerator().device_name()
     if device != "cuda":
         return Finding(
@@ -108,7 +117,7 @@ def _wandb(online: bool) -> Finding:
         cause, fix = f"WANDB_MODE is {mode}", "Unset it"
         if mode == "online":
             cause, fix = "There is no login", "Run `wandb login`"
-        later = "or upload them later with slurm/sync_wandb.sh"
+        later = "or upload them later with `wandb sync`"
         return Finding("absent", f"{cause}, so runs are offline. {fix}, {later}.")
     if not online:
         return Finding("ok", f"{named} has a login. Add --online to try it on the server.")

@@ -17,6 +17,7 @@ from diagrade.seeds import seeded
 from diagrade.yaml_files import read_yaml
 
 _START, _VALUES = ["diagrade", "sweep", "trial"], "${args}"
+_EXAMPLES = "Follow a sweep file in configs/sweep, in diagrade's repository."
 
 
 class Goal(BaseModel):
@@ -72,14 +73,12 @@ def read_sweep(path: Path) -> Sweep:
             ".".join(map(str, first["loc"])),
             first["msg"].removeprefix("Value error, "),
         )
-        raise UserError(
-            f"{path}: {where or 'the file'}: {problem}. Follow a sweep file in configs/sweep."
-        ) from error
+        raise UserError(f"{path}: {where or 'the file'}: {problem}. {_EXAMPLES}") from error
     macros = [word for word in sweep.command if "${" in str(word)]
     require(
         sweep.command[: len(_START)] == _START and macros == [_VALUES],
         f"{path}: `command` must begin with {', '.join(_START)}, and have {_VALUES} as its only "
-        "macro. Follow a sweep file in configs/sweep.",
+        f"macro. {_EXAMPLES}",
     )
     for name, parameter in sweep.parameters.items():
         require(
