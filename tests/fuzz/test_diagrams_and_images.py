@@ -96,6 +96,7 @@ def test_a_label_stays_text_in_every_format(folder, label):
         pytest.param(saved("F", "TIFF"), id="tiff"),
         pytest.param(saved("RGB", "WEBP"), id="webp"),
         pytest.param(saved("P", "BMP"), id="bmp"),
+        pytest.param(saved("RGB", "AVIF"), id="avif"),
     ],
 )
 @fuzz

@@ -3,7 +3,7 @@ import io
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from diagrade.errors import UserError
 from diagrade.images.load import check_image, load_picture, png_bytes
@@ -89,6 +89,19 @@ def test_exif_rotation_is_applied(reload, name, orientation, turns):
     exif[0x0112] = orientation
     seen = np.array(reload(Image.fromarray(stored), name, exif=exif))
     assert np.array_equal(seen > 127, np.rot90(stored, turns) > 127)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_turned_as_pillow_turns_it(reload, tmp_path, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    seen = reload(Image.fromarray(NOISE[:2, :3]), exif=exif)
+    assert np.array_equal(seen, ImageOps.exif_transpose(Image.open(tmp_path / "image.png")))
+
+
+def test_damaged_exif_and_blank_floats_dont_spoil_a_picture(reload):
+    assert reload(row("L", 0, 90), "image.webp", lossless=True, exif=b"broken") == greys(0, 90)
+    assert reload(row("F", float("nan"), 0.4), "image.tiff") == greys(255, 102)
 
 
 @both_readers

@@ -4,24 +4,32 @@ import io
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from diagrade.errors import UserError
 from diagrade.files import is_file, why_missing
 from diagrade.images.picture import Picture
 from diagrade.limits import DEFAULT_LIMITS, Limits
 
-_BROKEN = (OSError, ValueError, SyntaxError, EOFError, struct.error)
+_BROKEN = (OSError, ValueError, SyntaxError, EOFError, struct.error, TypeError, RuntimeError)
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def load_picture(path: Path, limits: Limits = DEFAULT_LIMITS) -> Picture:
     with _opened(path, limits) as image:
-        upright = ImageOps.exif_transpose(image)
-        return Picture.of(np.asarray(_on_white(_eight_bit(upright))))
+        return Picture.of(np.asarray(_on_white(_eight_bit(_upright(image)))))
 
 
 def check_image(path: Path, limits: Limits = DEFAULT_LIMITS) -> None:
@@ -61,15 +69,26 @@ def _opened(path: Path, limits: Limits) -> Iterator[Image.Image]:
         Image.MAX_IMAGE_PIXELS = theirs
 
 
+def _upright(image: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` fails on any damaged tag, though viewers show such a picture."""
+    image.load()
+    with suppress(KeyError, *_BROKEN):
+        return image.transpose(_TURNS[image.getexif()[ExifTags.Base.Orientation]])
+    return image
+
+
 def _eight_bit(image: Image.Image) -> Image.Image:
     """Scale deep grey images down. Pillow's `convert` clips them, which leaves a white page."""
     if image.mode != "F" and not image.mode.startswith("I"):
         return image
     values = np.asarray(image).astype(np.float64)
+    blank = ~np.isfinite(values)  # Plots and maps mark "no data" so.
+    values[blank] = 0
     if image.mode.startswith("I;16") or values.max() > 255:
         white = max(65535.0, values.max())
     else:
         white = 1.0 if image.mode == "F" and values.max() <= 1 else 255.0
+    values[blank] = white
     if "transparency" in image.info:
         values[values == image.info["transparency"]] = white
     return Image.fromarray(np.rint(np.clip(values / white, 0, 1) * 255).astype(np.uint8))

@@ -15,8 +15,8 @@ from diagrade import __version__
 from diagrade.errors import UserError, require
 from diagrade.files import locked, stored_manifest, write_json, write_text
 from diagrade.progress import warn
-from diagrade.runs.stored_files import ScoredManifest
 from diagrade.runs.commit import current_commit
+from diagrade.runs.stored_files import ScoredManifest
 
 FORMAT = "diagrade-run"
 VERSION = 1

@@ -69,12 +69,15 @@ def _find(value: Any, column: str) -> Any:
         return _ABSENT
     if column in value:
         return value[column]
-    # A name may hold dots of its own, so the longest one that fits is tried first.
+    first, _, rest = column.partition(".")
+    if first in value and (found := _find(value[first], rest)) is not _ABSENT:
+        return found
+    # A name may be in another case, or hold dots of its own.
     for key in sorted(value, key=len, reverse=True):
         name = name_of(key)
         if column == name:
             return value[key]
-        if column.startswith(f"{name}."):
+        if key != first and column.startswith(f"{name}."):
             return _find(value[key], column[len(name) + 1 :])
     return _ABSENT
 
