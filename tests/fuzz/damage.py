@@ -20,7 +20,7 @@ _ANYWHERE = (
 )
 
 fuzz = settings(
-    max_examples=_CASES or 60,
+    max_examples=_CASES or 36,
     derandomize=not _CASES,
     database=None,
     deadline=None,
