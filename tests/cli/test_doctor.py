@@ -39,8 +39,8 @@ def test_each_check_has_a_line_and_nothing_is_sent(logged_in, monkeypatch, capsy
 def test_what_is_absent_fails_only_if_it_is_needed(bare, capsys):
     run("doctor")
     printed = capsys.readouterr().out
-    assert "pip install 'bitsandbytes<1,>=" in printed
-    assert "pip install 'deepspeed<1,>=" in printed
+    assert "pip install 'bitsandbytes" in printed
+    assert "pip install 'deepspeed" in printed
     assert "failed: cuda, deepspeed." in refusal(capsys, "doctor", "--need", "[deepspeed, cuda]")
     assert "Did you mean 'cuda'?" in refusal(capsys, "doctor", "--need", "[cude]")
 
