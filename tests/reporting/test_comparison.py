@@ -197,7 +197,8 @@ def test_a_plot_draws_each_figure_with_its_interval(base):
         "GCSR",
         ["en", "zh"],
     )
-    assert [list(line.get_ydata()) for line in panel.lines] == [[0.5, 0], [1, 0.5]]
+    # Each row's points, and then the hollow ones, on which all images score alike.
+    assert [list(line.get_ydata()) for line in panel.lines] == [[0.5, 0], [0], [1, 0.5], [1]]
     english = find(comparison, part="language=en", method="vanilla")
     assert list(panel.collections[0].get_segments()[0][:, 1]) == [english.low, english.high]
     assert plots["cost"].figure().axes[1].lines[0].get_xydata().tolist() == [[0.5, 0.25]]

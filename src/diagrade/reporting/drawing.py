@@ -30,6 +30,7 @@ _COSTS = {
 }
 _WIDTH, _HEIGHT, _LEGEND_LINE = 9.5, 3.2, 0.19  # inches
 _LONGEST_LABEL = 130
+_FRAIL = "Bars are 95% intervals. That of a hollow point may be too narrow."
 
 
 @contextmanager
@@ -64,6 +65,7 @@ def slice_figure(group: Group, field: str, name: str) -> Drawing:
             points = {x + shift: figure for x, figure in enumerate(figures) if figure}
             look = _look(group, entry) | ({} if ordered else {"linestyle": "none"})
             axes.plot(list(points), [figure.value for figure in points.values()], **look)
+            _hollow(axes, points, look)
             spans = [_span(figure) for figure in points.values()]
             lows, highs = [low for low, _ in spans], [high for _, high in spans]
             axes.vlines(list(points), lows, highs, colors=look["color"], lw=0.9, alpha=0.6)
@@ -87,6 +89,7 @@ def cost_figure(group: Group) -> Drawing:
             x, y, look = group.figure(entry, cost), group.figure(entry, score), _look(group, entry)
             if x and y:
                 axes.plot([x.value], [y.value], **look, clip_on=False)
+                _hollow(axes, {x.value: y}, look)
                 for line in (([x.value] * 2, _span(y)), (_span(x), [y.value] * 2)):
                     axes.plot(*line, color=look["color"], lw=0.9, alpha=0.6)
         axes.set(xlabel=name, ylabel=HEADINGS[score][0])
@@ -132,6 +135,15 @@ def _look(group: Group, entry: Entry) -> dict[str, Any]:
         "markersize": 4.5,
         "linewidth": 1.1,
     }
+
+
+def _hollow(axes: Axes, points: dict[float, Figure], look: dict[str, Any]) -> None:
+    """Blank the middle of each point whose interval may be too narrow, and say so once."""
+    frail = {x: figure.value for x, figure in points.items() if figure.frail}
+    if frail:
+        blank = look | {"linestyle": "none", "markerfacecolor": "white", "label": "_frail"}
+        axes.plot(list(frail), list(frail.values()), **blank, clip_on=False)
+        axes.figure.suptitle(_FRAIL, x=1, ha="right", fontsize=7, color="#5c6575")
 
 
 def _span(figure: Figure) -> tuple[float, float]:

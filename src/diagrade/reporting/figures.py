@@ -11,6 +11,7 @@ from diagrade.reporting.measuring import SIZES, Unit
 from diagrade.reporting.pairs import Pair, rival_name
 from diagrade.scoring.intervals import Interval
 
+FEW_UNITS = 10
 _ORDER = (*KINDS, *INTENSITIES)
 
 
@@ -36,6 +37,15 @@ class Figure:
     resampled: Unit
     units: int
     """How many images or topics it rests on."""
+
+    @property
+    def has_width(self) -> bool:
+        return self.low is not None and self.high is not None and self.high - self.low > 1e-9
+
+    @property
+    def frail(self) -> bool:
+        """Whether a bootstrap has too little to go on, and so gives too narrow an interval."""
+        return self.units < FEW_UNITS or not self.has_width
 
 
 @dataclass(frozen=True)

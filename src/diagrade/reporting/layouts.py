@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from diagrade.reporting.entries import Entry
-from diagrade.reporting.figures import Figure, Group
+from diagrade.reporting.figures import FEW_UNITS, Figure, Group
 from diagrade.reporting.headings import HEADINGS
 from diagrade.reporting.pairs import rival_name
 from diagrade.reporting.tables import Cell, Table
@@ -28,7 +28,6 @@ QUESTION_FIELDS = {
     "form": "form of answer",
 }
 _MOST_COLUMNS = 10
-_FEW_UNITS = 10
 _CLEAR, _FRAIL = "*", "†"
 _UNEVEN = "For PRS, a method that votes must be right once, and the others on every view."
 
@@ -112,10 +111,9 @@ def _cell(figure: Figure | None) -> Cell | str:
     deviation = "" if figure.deviation is None else format(figure.deviation, plain)
     if figure.low is None or figure.high is None:
         return Cell(value, deviation)
-    no_width = figure.high - figure.low < 1e-9
-    if no_width and figure.metric in _COSTS:
+    if figure.metric in _COSTS and not figure.has_width:
         return Cell(value, deviation)
-    if no_width or figure.units < _FEW_UNITS:
+    if figure.frail:
         mark = _FRAIL
     else:
         mark = _CLEAR if figure.minus and (figure.low > 1e-9 or figure.high < -1e-9) else ""
@@ -129,7 +127,7 @@ def _explained(table: Table, group: Group) -> Table:
         f"95% intervals are from a bootstrap over {group.unit}s.": any(c.interval for c in cells),
         "± is the standard deviation over training seeds.": any(c.deviation for c in cells),
         f"{_CLEAR} excludes 0.": any(cell.marks == _CLEAR for cell in cells),
-        f"{_FRAIL} may be too narrow: it rests on fewer than {_FEW_UNITS} {group.unit}s, or on "
+        f"{_FRAIL} may be too narrow: it rests on fewer than {FEW_UNITS} {group.unit}s, or on "
         "ones that all score alike.": any(cell.marks == _FRAIL for cell in cells),
     }
     if any("PRS" in text for text in (table.title, *table.header)):

@@ -14,11 +14,10 @@ import yaml
 
 from diagrade.models.settings import HTTP_PREFIX
 from diagrade.runs.folder import Lineage, RunManifest
+from diagrade.runs.lineage import shared_recipe
 
 UNTUNED = "none"
 _QUESTIONS = ("data", "split", "where", "limit", "protocol", "views", "robustness")
-# The devices change how fast an adapter is trained, but not the updates.
-_NOT_THE_RECIPE = ("seed", "trainer.world_size", "trainer.accumulate_grad_batches")
 _LONGEST_SHOWN = 20
 
 
@@ -56,8 +55,7 @@ class Setup:
 
     @property
     def recipe(self) -> dict[str, Any]:
-        recipe = self.trained.recipe.items()
-        return {k: v for k, v in recipe if v is not None and k not in _NOT_THE_RECIPE}
+        return shared_recipe(self.trained)
 
 
 def seed_sets(setups: Sequence[Setup]) -> list[list[Setup]]:
