@@ -8,6 +8,7 @@ from scipy import stats
 from diagrade.errors import UserError
 from diagrade.reporting.comparison import compare
 from diagrade.reporting.text import markdown
+from diagrade.runs.folder import read_manifest, write_manifest
 from tests.folders import metrics
 from tests.reporting.made_runs import IMAGES, QUESTIONS, below, make_run
 
@@ -202,3 +203,9 @@ def test_a_plot_draws_each_figure_with_its_interval(base):
     english = find(comparison, part="language=en", method="vanilla")
     assert list(panel.collections[0].get_segments()[0][:, 1]) == [english.low, english.high]
     assert plots["cost"].figure().axes[1].lines[0].get_xydata().tolist() == [[0.5, 0.25]]
+
+
+def test_questions_that_were_trained_on_are_a_warning(tmp_path):
+    run = make_run(tmp_path / "run", {"vanilla": below(6)}, trained=("lora", {}))
+    write_manifest(run, read_manifest(run).model_copy(update={"questions_trained_on": 7}))
+    assert compare([run]).warnings == ("The adapter of run was trained on 7 of its questions.",)

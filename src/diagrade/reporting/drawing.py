@@ -143,7 +143,7 @@ def _hollow(axes: Axes, points: dict[float, Figure], look: dict[str, Any]) -> No
     if frail:
         blank = look | {"linestyle": "none", "markerfacecolor": "white", "label": "_frail"}
         axes.plot(list(frail), list(frail.values()), **blank, clip_on=False)
-        axes.figure.suptitle(_FRAIL, x=1, ha="right", fontsize=7, color="#5c6575")
+        axes.figure.suptitle(_FRAIL, x=0.99, ha="right", fontsize=7, color="#5c6575")
 
 
 def _span(figure: Figure) -> tuple[float, float]:

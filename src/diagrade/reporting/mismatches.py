@@ -24,6 +24,9 @@ def mismatches(setups: Sequence[Setup]) -> Iterator[str]:
         if len(runs) > 1:
             kinds = "; ".join(f"{value} in {', '.join(names)}" for value, names in runs.items())
             yield f"The runs differ in {aspect}: {kinds}. {effect}"
+    for setup in setups:
+        if count := setup.manifest.questions_trained_on:
+            yield f"The adapter of {setup.name} was trained on {count:,} of its questions."
 
 
 def _data(identity: _Identity) -> str:
