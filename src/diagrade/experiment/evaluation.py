@@ -17,6 +17,7 @@ from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
 from diagrade.experiment.zero import uses_deepspeed
 from diagrade.models.cache import ReplyStore
 from diagrade.models.lazy import LazyModel
+from diagrade.reporting.mistakes import keep_pictures
 from diagrade.reporting.page import write_page
 from diagrade.runs.evaluation import Evaluation
 from diagrade.runs.folder import has_results
@@ -71,5 +72,6 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
             shutil.rmtree(own_cache, ignore_errors=True)
         trainer.test(_Examinee(model, plan.evaluation), verbose=False)
         if trainer.is_global_zero:
+            keep_pictures(config.out, plan.evaluation.dataset)
             log_comparison(trainer, write_page([config.out], config.out / "report.html"))
     return callback.metrics

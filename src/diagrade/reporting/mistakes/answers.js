@@ -9,6 +9,12 @@ function reply(number) {
   return el("pre.reply", { tabindex: 0 }, text.trim() ? text : el("i", {}, "empty"));
 }
 
+/** A tile's reply, unless it is just the answer. */
+function rawReply(number, { text }) {
+  const raw = data.texts[number];
+  return raw !== undefined && raw.trim() !== text && el("code.raw", {}, raw);
+}
+
 function steps(path) {
   const light = (number) => (event) => spotlight(event.target.closest(".mk-body"), number);
   const items = path.steps.map(({ action, edges }, at) => {
@@ -25,7 +31,7 @@ function steps(path) {
 function voteName(vote, index, answer) {
   if (!index) return answer.view ? "As given" : "Clean";
   if (answer.poll.restored) return `${index}: repaired`;
-  return viewName(index, data.pictures[vote.picture]?.cell);
+  return viewName(index, vote.cell ?? data.pictures[vote.picture]?.cell);
 }
 
 function tally({ votes, tally: counts, voters = votes.length, tau }) {
@@ -41,14 +47,13 @@ function tally({ votes, tally: counts, voters = votes.length, tau }) {
 function poll(answer) {
   const votes = answer.poll.votes.map((vote, index) => {
     const name = voteName(vote, index, answer);
-    const raw = data.texts[vote.reply];
     return el(
       `li.vote.${vote.right ? "right" : "wrong"}`,
       {},
       pictureOf(vote.picture, `${name}. Vote: ${vote.text || "unreadable"}`),
       el("span.view-name", {}, name),
       verdict(vote),
-      raw !== undefined && raw.trim() !== vote.text && el("code.raw", {}, raw),
+      rawReply(vote.reply, vote),
     );
   });
   return [tally(answer.poll), el("ul.votes", {}, votes)];
@@ -85,28 +90,30 @@ function workings(answer) {
   ];
 }
 
-/** A disclosure whose content is made when it is first opened. */
-function disclosure(name, summary, content, open) {
-  const details = el(`details.${name}`, {}, el("summary", {}, summary));
-  const fill = () => details.children.length > 1 || details.append(el("div.inside", {}, content()));
-  details.addEventListener("toggle", fill);
-  if (open) fill();
-  details.open = open;
-  return details;
-}
-
+/** A tile for each. Those with votes or a path behind them show these below, one at a time. */
 function wrongViews(answers, cleanIsRight) {
-  const tiles = answers.map((answer, at) => {
+  const panel = el("div.panel");
+  const buttons = new Map();
+  function show(answer) {
+    const title = answer && heading(`On ${viewName(answer.view, answer.cell, "view ")}`);
+    panel.replaceChildren(...(answer ? [el("div", {}, title, workings(answer))] : []));
+    buttons.forEach((button, each) => button.setAttribute("aria-expanded", each === answer));
+  }
+  const tiles = answers.map((answer) => {
     const name = viewName(answer.view, answer.cell);
-    const caption = `${name}. Answer: ${answer.text || "unreadable"}`;
-    const parts = [pictureOf(answer.picture, caption, answer.path), el("span.view-name", {}, name), verdict(answer)];
-    if (!answer.poll && !answer.path && !answer.explanation) {
-      const raw = (answer.replies ?? []).map((number) => data.texts[number]);
-      const differing = raw.filter((text) => text.trim() !== answer.text);
-      return el("li.vote.wrong", {}, parts, differing.map((text) => el("code.raw", {}, text)));
+    const click = ({ target }) => show(target.getAttribute("aria-expanded") === "true" ? null : answer);
+    if (answer.poll || answer.path || answer.explanation) {
+      buttons.set(answer, el("button.how", { type: "button", click }, answer.poll ? "Votes" : "How"));
     }
-    const more = disclosure("why", "How it came to this", () => workings(answer), cleanIsRight && !at);
-    return el("li.wide", {}, el("div.vote.wrong", {}, parts), more);
+    return el(
+      "li.vote.wrong",
+      {},
+      pictureOf(answer.picture, `${name}. Answer: ${answer.text || "unreadable"}`, answer.path),
+      el("span.view-name", {}, name),
+      verdict(answer),
+      buttons.get(answer) ?? answer.replies?.map((number) => rawReply(number, answer)),
+    );
   });
-  return [heading(`Wrong on ${plural(answers.length, "view")}`), el("ul.votes.views", {}, tiles)];
+  show(cleanIsRight && buttons.has(answers[0]) ? answers[0] : null);
+  return [heading(`Wrong on ${plural(answers.length, "view")}`), el("ul.votes.views", {}, tiles), panel];
 }

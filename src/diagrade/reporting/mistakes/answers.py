@@ -41,7 +41,7 @@ class Attempt:
     def _settings(self) -> dict[str, Any]:
         """A built-in method's. Nothing is assumed of the traces of a user's own."""
         settings = self.run.manifest.methods[self.label]
-        return {} if "class_path" in settings else settings
+        return {} if "class_path" in settings else {"views": "perturb"} | settings  # 0.1 had none.
 
     def answer(self, row: Prediction, verdict: Verdict, foremost: bool) -> dict[str, Any]:
         """Only the `foremost` of an attempt's answers is sure of pictures for its votes."""
@@ -55,7 +55,7 @@ class Attempt:
         shown = self._said(row.answer, verdict.right) | {
             "view": row.view,
             "picture": self.gallery.number(shot),
-            "cell": [row.perturbation, row.intensity] if row.perturbation else None,
+            "cell": [row.perturbation, row.intensity] if row.view else None,
             "overlap": [verdict.hits, verdict.predicted, verdict.gold] if verdict.hits else None,
             "source": row.source,
             "replies": [self.texts.number(reply) for reply in replies],
@@ -90,6 +90,8 @@ class Attempt:
                 shot = given
             elif self.answers_once and index <= self.views:
                 shot = self._view(index)
+                if self.example.views:
+                    vote["cell"] = self.example.view_cells[index - 1]
             elif "tau" in settings:
                 shot = self._further(given, (settings["views"], index))
             if shot:

@@ -34,6 +34,16 @@ function verdict({ text, right }) {
     `span.said.${right ? "right" : "wrong"}`,
     {},
     el("span.mark", { role: "img", "aria-label": right ? "right" : "wrong" }, right ? "✓" : "✗"),
-    text ? el("bdi", {}, text) : el("i", {}, "unreadable"),
+    text ? el("bdi", { title: text }, text) : el("i", {}, "unreadable"),
   );
+}
+
+/** A disclosure whose content is made when it is first opened. */
+function disclosure(name, summary, content, open) {
+  const details = el(`details.${name}`, {}, el("summary", {}, summary));
+  const fill = () => details.children.length > 1 || details.append(el("div.inside", {}, content()));
+  details.addEventListener("toggle", fill);
+  if (open) fill();
+  details.open = open;
+  return details;
 }

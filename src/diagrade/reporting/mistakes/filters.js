@@ -88,16 +88,11 @@ function update() {
   showMore();
 }
 
-function clear() {
+form.append(...menus.map((menu) => menu.label), el("label.search", {}, el("span", {}, "Text"), search));
+root.querySelector(".mk-clear").addEventListener("click", () => {
   form.reset();
   update();
-}
-
-form.append(
-  ...menus.map((menu) => menu.label),
-  el("label.search", {}, el("span", {}, "Text"), search),
-  el("button", { type: "button", click: clear }, "Clear"),
-);
+});
 form.addEventListener("input", update);
 form.addEventListener("submit", (event) => event.preventDefault());
 // The keyboard goes on from the first new card.

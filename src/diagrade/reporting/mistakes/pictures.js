@@ -37,6 +37,7 @@ function pictureOf(number, caption, path) {
 }
 
 /** Such as "3: occlusion, high". */
-function viewName(index, cell) {
-  return cell ? `${index}: ${spaced(cell[0])}, ${cell[1]}` : `View ${index}`;
+function viewName(index, cell = [], prefix = "") {
+  const damage = spaced(cell.filter(Boolean).join(", "));
+  return damage ? `${prefix}${index}: ${damage}` : `${prefix || "View "}${index}`;
 }

@@ -6,12 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
 
-import yaml
-
 from diagrade import __version__
 from diagrade.datasets.folder import Dataset
 from diagrade.errors import UserError
-from diagrade.files import read_text
 from diagrade.images.load import load_picture
 from diagrade.images.picture import Picture
 from diagrade.limits import Limits
@@ -19,6 +16,7 @@ from diagrade.questions.example import Example
 from diagrade.reporting.mistakes.choosing import Run
 from diagrade.runs.results import read_questions
 from diagrade.runs.samples import Kept, kept_pictures
+from diagrade.yaml_files import read_yaml
 
 
 @dataclass(frozen=True)
@@ -93,9 +91,9 @@ def _shelf(runs: Sequence[Run]) -> Shelf:
 def _places(run: Run) -> Iterator[tuple[Path, Limits]]:
     """`data` is relative to where the run was started: here, or likely a folder above the run."""
     try:
-        config = yaml.safe_load(read_text(run.folder / "config.yaml"))
+        config = read_yaml(run.folder / "config.yaml")
         data, limits = Path(config["data"]).expanduser(), Limits(**config.get("limits", {}))
-    except (UserError, yaml.YAMLError, LookupError, TypeError):
+    except (UserError, LookupError, TypeError):
         return
     for start in (Path.cwd(), *run.folder.resolve().parents):
         with suppress(OSError):  # A folder that may not be looked into.
