@@ -103,7 +103,7 @@ def variants_figure(base: Variant, variants: Sequence[Variant]) -> "Figure":
             axes.hlines(places, [i.low for i in found], [i.high for i in found], "#0072b2", lw=1)
             axes.plot([i.value for i in found], places, "o", color="#0072b2")
             axes.set_xlabel(f"{HEADINGS[metric][0]} minus {base.name}" if minus else "calls")
-        panels[-1].set_xlim(left=0)
+        panels[-1].set_xlim(0, 1.05 * panels[-1].get_xlim()[1])
         names = [v.name + " (needs the model)" * bool(v.missing) for v in variants]
         panels[0].set_yticks(places, names)
         panels[0].set_ylim(len(variants) - 0.5, -0.5)
