@@ -1,20 +1,21 @@
 """Run real `train` and `evaluate` jobs on one GPU, on a Qwen2.5-VL-7B-shaped model.
 
 The weights are random and take 17 GB in the temporary folder. Without a GPU it runs at toy size,
-and leaves DeepSpeed out. Each job prints a line of JSON, and any failure makes the status 1.
+without DeepSpeed or the cramped job. Each prints a line of JSON. Any failure makes the status 1.
 
-python benchmarks/gpu_jobs.py [--only JOB...] [--at_once N] [--toy]
+python benchmarks/gpu_jobs.py [--only JOB...] [--at_once N] [--toy] [--folder DIR]
 """
 
 import argparse
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -26,28 +27,37 @@ from safetensors.torch import load_file
 HERE = Path(__file__).resolve().parent
 ON_GPU = torch.cuda.is_available()
 STEPS = 4
+_QLORA = ["--config", HERE.parent / "configs/model/qwen2_5_vl_7b_qlora.yaml"]
+_ZERO2 = ["--trainer.strategy", "deepspeed_stage_2"]
 TRAINING = {
     "bf16": [],
-    "preempted": [],
-    "ddp": ["--trainer.strategy", "ddp"],
-    "4bit": ["--local.quantization", "4bit"],
-    "8bit": ["--local.quantization", "8bit"],
-    "zero2": ["--trainer.strategy", "deepspeed_stage_2"],
-    "zero2_4bit": ["--trainer.strategy", "deepspeed_stage_2", "--local.quantization", "4bit"],
     "zero3": ["--trainer.strategy", "deepspeed_stage_3"],
+    "4bit": _QLORA,
+    "preempted": [],
+    "zero2": _ZERO2,
+    "8bit": ["--local.quantization", "8bit"],
+    "ddp": ["--trainer.strategy", "ddp"],
+    "zero2_4bit": [*_ZERO2, *_QLORA],
+    "float16": ["--trainer.precision", "16-mixed"],
 }
 PREEMPTED = ("preempted", "zero2", "zero3")
-EVALUATION = {"evaluate": "bf16", "evaluate_cramped": "bf16", "evaluate_4bit": "4bit"}
-CRAMPED_GIB = 17.5  # The weights fit, but a whole pack doesn't.
+# The training job whose adapter each one takes, and its own options.
+EVALUATION = {
+    "evaluate": ("bf16", []),
+    "evaluate_4bit": ("4bit", []),
+    "evaluate_methods": ("bf16", ["--methods", "[few_shot, amcv]", "--limit", 46]),
+    "evaluate_cramped": ("bf16", []),
+}
 
 
 class Watch(Callback):
     """Runs inside each job: records its memory, and plays the scheduler."""
 
-    def setup(self, *_: Any, **__: Any) -> None:
-        if os.environ["JOB"] == "evaluate_cramped" and ON_GPU:
+    def setup(self, trainer: Any, *_: Any, **__: Any) -> None:
+        if os.environ["JOB"] == "evaluate_cramped":  # It gets less than the same job took before.
+            peak = watched(Path(trainer.default_root_dir).with_name("evaluate"))["peak_gib"]
             total = torch.cuda.get_device_properties(0).total_memory
-            torch.cuda.set_per_process_memory_fraction(CRAMPED_GIB * 2**30 / total)
+            torch.cuda.set_per_process_memory_fraction(0.995 * peak * 2**30 / total)
 
     def on_train_batch_start(self, trainer: Any, *_: Any) -> None:
         if os.environ["JOB"] in PREEMPTED and trainer.global_step == 1:
@@ -56,10 +66,15 @@ class Watch(Callback):
     def teardown(self, trainer: Any, *_: Any, **__: Any) -> None:
         if ON_GPU:
             figures = {
-                "peak_gib": round(torch.cuda.max_memory_allocated() / 2**30, 1),
+                "peak_gib": round(torch.cuda.max_memory_allocated() / 2**30, 2),
+                "reserved_gib": round(torch.cuda.max_memory_reserved() / 2**30, 2),
                 "out_of_memory_errors": torch.cuda.memory_stats()["num_ooms"],
             }
             Path(trainer.default_root_dir, "watch.json").write_text(json.dumps(figures))
+
+
+def watched(run: Path) -> dict[str, Any]:
+    return json.loads((run / "watch.json").read_text()) if ON_GPU else {}
 
 
 def prepare(work: Path, toy: bool) -> None:
@@ -81,41 +96,51 @@ def prepare(work: Path, toy: bool) -> None:
         (work / "data" / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
 
 
-def job(work: Path, name: str, port: int) -> bool:
-    out = work / name
-    line = ["--config", HERE.parent / "configs/model/qwen2_5_vl_7b.yaml", "--out", out]
-    line += ["--model", work / "model", "--data", work / "data", "--wandb.mode", "disabled"]
-    line += ["--trainer.callbacks", json.dumps([{"class_path": "gpu_jobs.Watch"}])]
-    line += ["--max_new_tokens", NEW_TOKENS]
+def arguments(work: Path, name: str) -> list[str]:
+    line = ["--config", HERE.parent / "configs/model/qwen2_5_vl_7b.yaml"]
     if name in TRAINING:
         line = ["train", *line, *TRAINING[name], "--trainer.max_steps", STEPS, "--optim.lr", 1e-4]
         line += ["--eval.every_n_steps", STEPS, "--eval.limit", 4]
     else:
-        base = EVALUATION[name]
-        line = ["evaluate", *line, *TRAINING[base], "--adapter", work / base, "--batch_size", 128]
-    path = os.pathsep.join([str(HERE), *sys.path[1:]])
+        base, options = EVALUATION[name]
+        line = ["evaluate", *line, *TRAINING[base], *options, "--adapter", work / base]
+        line += ["--batch_size", 128]
+    line += ["--model", work / "model", "--data", work / "data", "--out", work / name]
+    line += ["--trainer.callbacks", json.dumps([{"class_path": "gpu_jobs.Watch"}])]
+    return [*map(str, line), "--wandb.mode=disabled", f"--max_new_tokens={NEW_TOKENS}"]
+
+
+def job(work: Path, name: str, earlier: dict[str, Future[bool]]) -> bool:
+    reference = "bf16" if name in TRAINING else "evaluate"
+    needs = [EVALUATION[name][0]] if name in EVALUATION else []
+    needs += [reference] if name == "evaluate_cramped" else []
+    if not all(need in earlier and earlier[need].result() for need in needs):
+        print(json.dumps({"job": name, "passed": False, "needs": needs}), flush=True)
+        return False
+    path, port = os.pathsep.join([str(HERE), *sys.path[1:]]), 29600 + len(earlier)
     variables = os.environ | {"JOB": name, "PYTHONPATH": path, "MASTER_PORT": str(port)}
-    started, statuses = time.perf_counter(), []
-    for _ in range(2 if name in PREEMPTED else 1):
-        command = [sys.executable, "-m", "diagrade", *map(str, line)]
-        done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
-        statuses.append(done.returncode)
-    figures = {"job": name, "statuses": statuses, "seconds": round(time.perf_counter() - started)}
-    passed = statuses == ([143, 0] if name in PREEMPTED else [0])
-    if passed:
-        figures |= results(out, work / ("bf16" if name in TRAINING else "evaluate"))
-    else:
-        print(f"{name}: {done.stderr[-2500:]}", file=sys.stderr)
-    print(json.dumps(figures), flush=True)
+    command = [sys.executable, "-m", "diagrade", *arguments(work, name)]
+    started, expected = time.perf_counter(), [143, 0] if name in PREEMPTED else [0]
+    with (work / f"{name}.log").open("w") as log:
+        statuses = [
+            subprocess.call(command, env=variables, stdout=log, stderr=log) for _ in expected
+        ]
+    figures = {"statuses": statuses, "seconds": round(time.perf_counter() - started)}
+    if passed := statuses == expected:
+        compared = reference in earlier and earlier[reference].result()
+        figures |= results(work / name, work / reference if compared else None)
+        passed = name != "evaluate_cramped" or figures["out_of_memory_errors"] > 0
+    if not passed:
+        print(f"{name}: {Path(log.name).read_text()[-2500:]}", file=sys.stderr)
+    print(json.dumps({"job": name, "passed": passed, **figures}), flush=True)
     return passed
 
 
-def results(out: Path, reference: Path) -> dict[str, Any]:
+def results(out: Path, reference: Path | None) -> dict[str, Any]:
     metrics = json.loads((out / "metrics.json").read_text())
     figures = {name: metrics[name] for name in ("train/loss", "val/loss") if name in metrics}
-    if (out / "watch.json").exists():
-        figures |= json.loads((out / "watch.json").read_text())
-    if not (reference / "metrics.json").exists():
+    figures |= watched(out)
+    if reference is None or out.name == "evaluate_methods":
         return figures
     if (out / "adapter").exists():
         ours, theirs = map(learnt, (out, reference))
@@ -136,21 +161,19 @@ def first_words(run: Path) -> list[list[str]]:
 
 
 def main() -> int:
-    names = [name for name in (*TRAINING, *EVALUATION) if ON_GPU or "zero" not in name]
+    names = [n for n in (*TRAINING, *EVALUATION) if ON_GPU or not re.search("zero|cramped", n)]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--at_once", type=int, default=1, help="jobs that share the GPU")
     parser.add_argument("--toy", action="store_true", default=not ON_GPU)
+    parser.add_argument("--folder", type=Path, help="a new folder that keeps the runs and logs")
     given = parser.parse_args()
-    # The others are compared with the first two, and the last need an adapter.
-    waves = (["bf16"], ["evaluate", *list(TRAINING)[1:]], list(EVALUATION)[1:])
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(given.at_once) as pool:
-        prepare(work := Path(folder), given.toy)
-        passed = []
-        for wave in waves:
-            chosen = [name for name in wave if name in given.only]
-            passed += pool.map(lambda name: job(work, name, 29600 + names.index(name)), chosen)
-    return int(not all(passed))
+        prepare(work := given.folder or Path(folder), given.toy)
+        jobs: dict[str, Future[bool]] = {}
+        for name in filter(given.only.__contains__, names):
+            jobs[name] = pool.submit(job, work, name, dict(jobs))
+    return int(not all(each.result() for each in jobs.values()))
 
 
 if __name__ == "__main__":
