@@ -137,3 +137,12 @@ def test_the_papers_tables_can_be_counted_from_their_configs(table, command, cap
     config = ROOT / "configs" / "experiment" / f"scidiagram_table{table}.yaml"
     run(*command[:5], "--config", config, "--dry-run")
     assert " amcv " in capsys.readouterr().out
+
+
+def test_a_page_that_cant_be_made_doesnt_fail_a_finished_job(
+    command, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr("diagrade.experiment.evaluation.write_page", lambda *_: 1 / 0)
+    run(*command, "--out", tmp_path / "run")
+    assert metrics(tmp_path / "run")["custom/vanilla/ca"] == 100
+    assert "report.html couldn't be made (ZeroDivisionError" in capsys.readouterr().err

@@ -1,4 +1,5 @@
 import json
+import shutil
 import statistics
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy import stats
 from diagrade.errors import UserError
 from diagrade.reporting.comparison import compare
 from diagrade.reporting.text import markdown
-from diagrade.runs.folder import read_manifest, write_manifest
+from diagrade.runs.folder import RunManifest, read_manifest, write_manifest
+from diagrade.runs.lineage import periodic_evaluations, training_of
 from tests.folders import metrics
 from tests.reporting.made_runs import IMAGES, QUESTIONS, below, make_run
 
@@ -48,7 +50,9 @@ def test_an_interval_agrees_with_scipys_bootstrap_of_the_images(tmp_path):
     shares = np.reshape([right[row] or below(8)(row) for row in QUESTIONS], (IMAGES, 4)).mean(
         axis=1
     )
-    theirs = stats.bootstrap([shares], np.mean, method="percentile", rng=0).confidence_interval
+    level = 1 - 2 * stats.norm.cdf(stats.t.ppf(0.025, 23) * (24 / 23) ** 0.5)
+    found = stats.bootstrap([shares], np.mean, confidence_level=level, method="percentile", rng=0)
+    theirs = found.confidence_interval
     ours = find(compare([run]), "accuracy")
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=0.011)
 
@@ -76,7 +80,7 @@ def test_many_sizes_are_pooled_into_ranges(base):
 def test_a_difference_is_paired_and_so_narrower_than_either_figure(tmp_path):
     comparison = compare([make_run(tmp_path / "run", {"amcv": below(13), "vanilla": below(12)})])
     gain, alone = find(comparison, minus="vanilla"), find(comparison, method="amcv")
-    assert (gain.value, gain.low, gain.high) == pytest.approx((1 / 24, 0, 3 / 24))
+    assert (gain.value, gain.low, gain.high) == pytest.approx((1 / 24, 0, 4 / 24))
     assert alone.high - alone.low > 0.35
 
 
@@ -87,10 +91,10 @@ def test_methods_are_paired_with_vanilla_and_fine_tuning_with_its_base(base, tmp
     search = "rd_mcts (vision parser, 25% from the model)"
     assert rows(compare([tuned, base, other]), "differences", 5) == [
         ("Small", "none", search, "vanilla", "+0.500 (+0.292 to +0.708)*"),
-        ("Small", "lora", "vanilla", "untuned", "+0.250 (+0.083 to +0.417)*"),
-        ("Small", "lora", search, "vanilla", "+0.250 (+0.083 to +0.417)*"),
+        ("Small", "lora", "vanilla", "untuned", "+0.250 (+0.083 to +0.458)*"),
+        ("Small", "lora", search, "vanilla", "+0.250 (+0.083 to +0.458)*"),
         ("Small", "lora", search, "untuned", "+0.000 (+0.000 to +0.000)†"),
-        ("big", "none", "vanilla", "Small", "+0.042 (+0.000 to +0.125)"),
+        ("big", "none", "vanilla", "Small", "+0.042 (+0.000 to +0.167)"),
     ]
 
 
@@ -106,7 +110,7 @@ def test_topics_give_a_wider_interval_where_their_images_score_alike(base, tmp_p
         find(compare([base], resample=unit), method="vanilla") for unit in ("image", "topic")
     )
     assert (by_image.units, by_topic.units, by_topic.value) == (24, 4, 0.25)
-    assert (by_topic.low, by_topic.high) == (0, 0.75)
+    assert (by_topic.low, by_topic.high) == (0, 1)
     assert by_image.high < 0.5
     bare = [row.model_copy(update={"topic": None}) for row in QUESTIONS]
     comparison = compare([make_run(tmp_path, {"a": below(6)}, questions=bare)], resample="topic")
@@ -127,9 +131,23 @@ def test_training_seeds_give_one_row_with_their_mean_and_deviation(base, tmp_pat
     assert figure.deviation == pytest.approx(statistics.stdev([10, 12, 17]) / 24)
     assert find(comparison, minus="untuned", seeds=3).value == pytest.approx(7 / 24)
     assert "0.542 ± 0.150 (" in markdown(comparison.tables)
+    assert find(comparison, minus="untuned", seeds=3).deviation == pytest.approx(figure.deviation)
     # The same seed twice is no new draw.
-    again = compare([seeds[0], run("copy", 10, seed=0)])
-    assert [row[1] for row in rows(again)] == ["lora+seed0", "copy"]
+    again = compare([*seeds, run("copy", 10, seed=0)])
+    assert [row[1] for row in rows(again)] == ["lora, 3 seeds", "copy"]
+
+
+def test_two_methods_on_the_same_adapters_are_subtracted_seed_by_seed(tmp_path):
+    runs = [
+        make_run(
+            tmp_path / f"seed{seed}",
+            {"vanilla": below(plain), "amcv": below(voted)},
+            trained=(f"seed{seed}", {"seed": seed, "optim.lr": 1}),
+        )
+        for seed, (plain, voted) in enumerate([(2, 3), (10, 13), (18, 20)])
+    ]
+    gain = find(compare(runs), minus="vanilla", fine_tuning="LoRA, 3 seeds")
+    assert (gain.value, gain.deviation) == pytest.approx((2 / 24, 1 / 24))
 
 
 def test_rows_that_would_share_a_name_are_told_apart(base, tmp_path):
@@ -149,10 +167,73 @@ def test_rows_that_would_share_a_name_are_told_apart(base, tmp_path):
     ]
     assert [row[1] for row in rows(compare(rates))] == ["lora (lr 1)", "lora (lr 2)"]
     twin = make_run(tmp_path / "twin", {"vanilla": below(9)})
-    assert {row[0] for row in rows(compare([base, twin]))} == {
-        "Small (run base)",
-        "Small (run twin)",
-    }
+    methods = [row[2] for row in rows(compare([base, twin]))]
+    assert methods[:2] == ["vanilla (run base)", "vanilla (run twin)"]
+
+
+def test_a_repeated_vanilla_doesnt_part_a_fine_tuning_from_its_base(base, tmp_path):
+    other = make_run(tmp_path / "other", {"vanilla": below(20)}, model="Big")
+    twin = make_run(tmp_path / "twin", {"vanilla": below(6)})
+    tuned = make_run(tmp_path / "tuned", {"vanilla": below(12)}, trained=("lora", {}))
+    comparison = compare([other, base, twin, tuned])
+    assert find(comparison, fine_tuning="lora", minus="untuned, vanilla (run base)").value == 0.25
+
+
+def test_other_weights_under_one_name_dont_pass_for_a_methods_effect(tmp_path):
+    def differences(**settings):
+        runs = [
+            make_run(tmp_path / name, {method: below(6)}, **{k: v[at] for k, v in settings.items()})
+            for at, (name, method) in enumerate({"a": "vanilla", "b": "amcv"}.items())
+        ]
+        found = rows(compare(runs), "differences", 4)
+        for run in runs:
+            shutil.rmtree(run)
+        return found
+
+    assert differences(**{"local.revision": ["0" * 40, "1" * 40]}) == [
+        ("Small (run b)", "none", "amcv", "Small (run a), vanilla")
+    ]
+    assert differences(trained=[("lora", {"data": digit * 32}) for digit in "01"]) == [
+        ("Small", "lora (run b)", "amcv", "lora (run a), vanilla")
+    ]
+
+
+def test_a_periodic_evaluation_is_named_by_its_step_and_is_not_the_base(base, tmp_path):
+    write_manifest(tmp_path / "lora", RunManifest(kind="train", benchmark="rdbench", identity={}))
+    step = make_run(tmp_path / "lora" / "evaluations" / "step-0000020", {"vanilla": below(9)})
+    assert find(compare([step, base]), fine_tuning="lora, step 20", minus="untuned").value == 0.125
+    own = make_run(step.with_name("test"), {"vanilla": below(9)})
+    assert (training_of(own), periodic_evaluations(tmp_path / "lora")) == (None, [step])
+
+
+def test_matched_images_are_resampled_together_and_their_languages_paired(tmp_path):
+    def image(row):
+        return int(row.image.removesuffix(".png"))
+
+    twins = [
+        row.model_copy(update={"matched_set": "language", "match": f"m{image(row) % 12}"})
+        for row in QUESTIONS
+    ]
+    run = make_run(tmp_path, {"vanilla": lambda row: image(row) % 12 < 6}, questions=twins)
+    comparison = compare([run])
+    assert find(comparison).units == 12
+    gap = find(comparison, part="language=zh", minus="language=en")
+    assert (gap.value, gap.low, gap.high) == (0, 0, 0)
+
+
+def test_users_own_slices_neither_break_nor_swell_a_report(tmp_path):
+    questions = [
+        QUESTIONS[0].model_copy(
+            update={"id": str(n), "source": f"doi:{n}", "nodes": ("1-5", "6-10", "11+")[n % 3]}
+            | ({"level": None, "layout": f"odd{n}"} if n < 2 else {"layout": None})
+        )
+        for n in range(201)
+    ]
+    comparison = compare([make_run(tmp_path, {"vanilla": below(6)}, questions=questions)])
+    assert comparison.groups[0].values("nodes") == ["1-5", "6-10", "11+"]
+    assert [plot.name for plot in comparison.plots] == ["rdbench-nodes"]
+    assert not comparison.groups[0].values("source")
+    assert "'source' has over 200 values" in comparison.warnings[0]
 
 
 def test_runs_on_other_questions_share_no_table_and_no_difference(base, tmp_path):

@@ -28,15 +28,15 @@ def report(tmp_path_factory):
 
 
 def test_every_format_has_the_same_figure_and_interval(report):
-    assert "| 0.250 (0.083 to 0.417) |" in (report / "report.md").read_text()
-    assert "0.250<br><small>0.083 to 0.417</small>" in (report / "report.html").read_text()
+    assert "| 0.250 (0.083 to 0.458) |" in (report / "report.md").read_text()
+    assert "0.250<br><small>0.083 to 0.458</small>" in (report / "report.html").read_text()
     table = (report / "tables" / "rdbench.tex").read_text()
-    assert r"$0.250$\\[-3pt]{\scriptsize $[0.083, 0.417]$}" in table
+    assert r"$0.250$\\[-3pt]{\scriptsize $[0.083, 0.458]$}" in table
     assert table in (report / "report.tex").read_text()
     with (report / "report.csv").open(newline="") as file:
         row = next(row for row in csv.DictReader(file) if row["metric"] == "gcsr")
     found = [float(row[name]) for name in ("value", "low", "high", "units")]
-    assert found == pytest.approx([6 / 24, 2 / 24, 10 / 24, 24])
+    assert found == pytest.approx([6 / 24, 2 / 24, 11 / 24, 24])
     assert "base,rdbench/vanilla/gcsr,0.25\n" in (report / "metrics.csv").read_text()
 
 

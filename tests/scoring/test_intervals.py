@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from diagrade.scoring.intervals import Interval, interval
+from diagrade.scoring.intervals import Interval, Ledger, interval
 
 
 def test_an_interval_is_as_wide_as_the_binomial_one():
@@ -9,6 +10,15 @@ def test_an_interval_is_as_wide_as_the_binomial_one():
     assert (found.value, found.low, found.high) == pytest.approx(
         (0.3, 0.3 - half, 0.3 + half), abs=0.006
     )
+
+
+def test_intervals_cover_the_truth_95_times_in_100_even_with_15_units():
+    ledger, names = Ledger(), [str(trial) for trial in range(3000)]
+    for unit, values in enumerate(np.random.default_rng(0).normal(size=(15, len(names)))):
+        for name, value in zip(names, values, strict=True):
+            ledger.add(str(unit), name, value, 1)
+    found = [Interval.of(*each) for each in ledger.resample({n: [n] for n in names}).values()]
+    assert np.mean([each.low <= 0 <= each.high for each in found]) == pytest.approx(0.95, abs=0.012)
 
 
 def test_more_questions_on_the_same_images_do_not_narrow_it():

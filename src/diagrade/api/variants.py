@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from diagrade.reporting.headings import HEADINGS, scores_among
+from diagrade.reporting.headings import HEADINGS, UNEVEN, scores_among
+from diagrade.reporting.measuring import scaled, unit_of
 from diagrade.reporting.tables import Cell, Table
 from diagrade.runs.folder import RunManifest
 from diagrade.runs.replay import Replayed
-from diagrade.scoring.intervals import Draws, Interval, Ledger
-from diagrade.scoring.metrics import PERCENTAGES
+from diagrade.scoring.intervals import FEW_UNITS, Draws, Interval, Ledger
 from diagrade.scoring.outcome import Outcome
 from diagrade.scoring.slices import Scorer
 
@@ -26,7 +26,6 @@ _METRICS = (
     *("view_accuracy", _CALLS, "self_corrected", "consistency"),
 )
 _UNKNOWN = Interval(math.nan, math.nan, math.nan)
-_FEW_IMAGES = 10
 
 
 class Variant:
@@ -34,10 +33,11 @@ class Variant:
         identity, self.name, self.ledger = manifest.identity, name, Ledger()
         self._scorer = Scorer(robustness=identity["robustness"], perturbed=identity["views"] > 0)
         self.answers = self.missing = 0
+        self._units: dict[str, int] = {}
 
     def add(self, outcome: Outcome) -> None:
         for name, (top, bottom) in self._scorer.add(outcome)[""].items():
-            self.ledger.add(outcome.example.image, name, top, bottom)
+            self.ledger.add(unit_of(outcome.example), name, top, bottom)
 
     def add_replayed(self, replayed: Replayed) -> None:
         self.answers += replayed.answers
@@ -52,12 +52,14 @@ class Variant:
             return {}
         known = self._scorer.metrics()
         ratios = self.ledger.resample({name: [name] for name in _METRICS if name in known})
-        return {name: d * (100 if name in PERCENTAGES else 1) for name, (d, _) in ratios.items()}
+        self._units = {name: units for name, (_, units) in ratios.items()}
+        return {name: scaled(name, draws) for name, (draws, _) in ratios.items()}
 
     def interval(self, metric: str, minus: "Variant | None" = None) -> Interval:
         if metric not in self.draws or (minus and metric not in minus.draws):
             return _UNKNOWN
-        return Interval.of(self.draws[metric] - (minus.draws[metric] if minus else 0))
+        draws = self.draws[metric] - (minus.draws[metric] if minus else 0)
+        return Interval.of(draws, self._units[metric])
 
     def rows(self, base: "Variant") -> Iterator[dict[str, Any]]:
         for metric in self.draws or base.draws:
@@ -81,8 +83,14 @@ def variants_table(title: str, base: Variant, variants: Sequence[Variant]) -> Ta
     headings = (heading for score in scores for heading in (HEADINGS[score][0], "difference"))
     header = ("settings", *headings, "calls", "self-corrected", "needs the model for")
     note = f"95% intervals are from a bootstrap over images, of which there are {images:,}"
-    note += ", so they may be too narrow." if images < _FEW_IMAGES else "."
+    note += ", so they may be too narrow." if images < FEW_UNITS else "."
     note += " Differences are paired, and from the first row. Calls are per question."
+    # Only a method that is asked on each view has an accuracy per view.
+    if (
+        "prs" in scores
+        and len({"view_accuracy" in v.draws for v in (base, *variants) if v.draws}) > 1
+    ):
+        note += f" {UNEVEN}"
     return Table(title, header, tuple(rows), 1, note=note)
 
 

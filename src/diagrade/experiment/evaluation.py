@@ -10,7 +10,7 @@ from diagrade.errors import require
 from diagrade.experiment.callbacks import EvaluationCallback
 from diagrade.experiment.config import EvaluateConfig
 from diagrade.experiment.data import own_share
-from diagrade.experiment.failures import explained_failures
+from diagrade.experiment.failures import explained_failures, only_the_page_lost
 from diagrade.experiment.stopping import StopRequest
 from diagrade.experiment.tracking.logger import log_comparison, tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
@@ -72,6 +72,7 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
             shutil.rmtree(own_cache, ignore_errors=True)
         trainer.test(_Examinee(model, plan.evaluation), verbose=False)
         if trainer.is_global_zero:
-            keep_pictures(config.out, plan.evaluation.dataset)
-            log_comparison(trainer, write_page([config.out], config.out / "report.html"))
+            with only_the_page_lost(config.out):
+                keep_pictures(config.out, plan.evaluation.dataset)
+                log_comparison(trainer, write_page([config.out], config.out / "report.html"))
     return callback.metrics

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import torch
 from lightning.fabric.utilities.exceptions import MisconfigurationException
@@ -10,7 +11,7 @@ from lightning.pytorch.utilities.exceptions import SIGTERMException
 
 from diagrade.errors import UserError
 from diagrade.experiment.stopping import StoppedError
-from diagrade.progress import note
+from diagrade.progress import note, warn
 
 
 @contextmanager
@@ -36,3 +37,12 @@ def explained_failures() -> Iterator[None]:
         if isinstance(error, ValueError) and "val_check_interval" not in str(error):
             raise
         raise UserError(f"{str(error).strip()} Correct the --trainer settings.") from error
+
+
+@contextmanager
+def only_the_page_lost(run: Path) -> Iterator[None]:
+    """A job whose results are saved has succeeded, and the jobs that wait for it may start."""
+    try:
+        yield
+    except Exception as error:
+        warn(f"The results are in {run}, but its report.html couldn't be made ({error!r:.200}).")

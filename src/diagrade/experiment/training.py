@@ -15,7 +15,7 @@ from diagrade.experiment.callbacks import PeriodicEvaluation, TrainingProgress
 from diagrade.experiment.checkpoints import Checkpointer, latest_checkpoint
 from diagrade.experiment.config import TrainConfig
 from diagrade.experiment.data import DiagramDataModule, data_module_for, lessons_for
-from diagrade.experiment.failures import explained_failures
+from diagrade.experiment.failures import explained_failures, only_the_page_lost
 from diagrade.experiment.lora_module import LoraModule
 from diagrade.experiment.tracking.logger import log_adapter, tracked_run
 from diagrade.experiment.trainer import make_trainer, on_gpu, with_precision
@@ -26,6 +26,7 @@ from diagrade.models.local.spec import Spec
 from diagrade.progress import note
 from diagrade.reporting.page import write_page
 from diagrade.runs.folder import RunManifest, has_results, read_manifest
+from diagrade.runs.lineage import periodic_evaluations, step_of
 from diagrade.runs.models import local_spec
 from diagrade.runs.planning import Plan
 from diagrade.runs.results import read_metrics, write_metrics
@@ -103,7 +104,9 @@ def run_training(
         metrics = {**progress.losses, "train/steps": trainer.global_step, **_latest(config.out)}
         write_metrics(config.out, metrics)
         log_adapter(trainer, adapter, replace(spec, adapter=adapter).identity()["adapter"])
-        write_page([config.out, *_evaluated(config.out)[-1:]], config.out / "report.html")
+        with only_the_page_lost(config.out):
+            last = periodic_evaluations(config.out)[-1:]
+            write_page([config.out, *last], config.out / "report.html")
         note(f"The adapter is in {adapter}.")
     return metrics
 
@@ -166,13 +169,9 @@ def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
             check_length(module.backbone, lesson)
 
 
-def _evaluated(run: Path) -> list[Path]:
-    return sorted(path.parent for path in run.glob("evaluations/step-*/metrics.json"))
-
-
 def _latest(run: Path) -> Metrics:
     """The last periodic evaluation, and its step, which may be before the adapter's."""
-    folders = _evaluated(run)
+    folders = periodic_evaluations(run)
     if not folders:
         return {}
-    return {"eval/step": int(folders[-1].name.removeprefix("step-")), **read_metrics(folders[-1])}
+    return {"eval/step": step_of(folders[-1]), **read_metrics(folders[-1])}

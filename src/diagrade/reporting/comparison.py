@@ -20,8 +20,6 @@ from diagrade.reporting.summary import loss_table
 from diagrade.reporting.tables import Table
 from diagrade.runs.folder import read_manifest
 
-_SAME_QUESTIONS = ("data", "views", "views.seed")
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -49,9 +47,7 @@ def compare(
     warnings = list(mismatches(setups))
     alike = defaultdict(list)
     for setup in setups:
-        identity = setup.manifest.identity
-        size = identity["views"] and identity["views.long_side"]
-        alike[setup.manifest.benchmark, size, *map(identity.get, _SAME_QUESTIONS)].append(setup)
+        alike[setup.questions].append(setup)
     found = (_group(members, resample, warnings.append) for members in alike.values())
     groups = _numbered([group for group in found if group])
     if baseline is not None:
@@ -61,7 +57,7 @@ def compare(
     if len(setups) > 1:
         tables.append(_run_table(groups))
     plots = tuple(plot for group in groups for plot in plots_of(group))
-    return Comparison(named, tuple(groups), tuple(tables), plots, tuple(warnings))
+    return Comparison(named, tuple(groups), tuple(tables), plots, tuple(dict.fromkeys(warnings)))
 
 
 def name_runs(runs: Sequence[Path]) -> dict[str, Path]:

@@ -17,9 +17,8 @@ from matplotlib.lines import Line2D
 from diagrade.diagram.fonts import CHINESE, font_file
 from diagrade.reporting.entries import Entry
 from diagrade.reporting.figures import Figure, Group
-from diagrade.reporting.headings import HEADINGS
+from diagrade.reporting.headings import HEADINGS, UNEVEN
 from diagrade.reporting.measuring import SIZES
-from diagrade.scoring.prediction import VIEW_FIELDS
 
 # Okabe and Ito's palette, which survives colour blindness.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#555555", "#b5a900")
@@ -30,6 +29,7 @@ _COSTS = {
 }
 _WIDTH, _HEIGHT, _LEGEND_LINE = 9.5, 3.2, 0.19  # inches
 _LONGEST_LABEL = 130
+_SLANTED: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
 _FRAIL = "Bars are 95% intervals. That of a hollow point may be too narrow."
 
 
@@ -51,11 +51,9 @@ def style() -> Iterator[None]:
         yield
 
 
-def slice_figure(group: Group, field: str, name: str) -> Drawing:
+def slice_figure(group: Group, field: str, name: str, metrics: Sequence[str]) -> Drawing:
     """A panel for each score, with a point for each row and value of the field."""
     values, ordered = group.values(field), field in (*SIZES, "intensity")
-    wanted = ("prs", "view_accuracy") if field in VIEW_FIELDS else group.scores
-    metrics = [m for m in wanted if group.present(*(f"{m}/{field}={v}" for v in values))]
     drawing, panels = _frame(group, len(metrics))
     for axes, metric in zip(panels, metrics, strict=True):
         for at, entry in enumerate(group.entries):
@@ -63,7 +61,9 @@ def slice_figure(group: Group, field: str, name: str) -> Drawing:
             shift = (at - (len(group.entries) - 1) / 2) * 0.6 / max(len(group.entries), 4)
             figures = (group.figure(entry, f"{metric}/{field}={value}") for value in values)
             points = {x + shift: figure for x, figure in enumerate(figures) if figure}
-            look = _look(group, entry) | ({} if ordered else {"linestyle": "none"})
+            look = _look(group, entry)
+            if not ordered:
+                look["linestyle"] = "none"
             axes.plot(list(points), [figure.value for figure in points.values()], **look)
             _hollow(axes, points, look)
             spans = [_span(figure) for figure in points.values()]
@@ -71,9 +71,10 @@ def slice_figure(group: Group, field: str, name: str) -> Drawing:
             axes.vlines(list(points), lows, highs, colors=look["color"], lw=0.9, alpha=0.6)
         names = [textwrap.fill(_tidy(value).replace("_", " "), 10) or " " for value in values]
         crowded = len(metrics) * sum(max(map(len, n.split("\n"))) + 2 for n in names) > 120
-        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-        axes.set_xticks(range(len(values)), names, **slant)
+        axes.set_xticks(range(len(values)), names, **(_SLANTED if crowded else {}))
         axes.set(xlabel=name, title=HEADINGS[metric][0], xlim=(-0.5, len(values) - 0.5))
+        if metric == "prs" and any(entry.answers_once for entry in group.entries):
+            axes.set_xlabel(f"{name}\n{textwrap.fill(UNEVEN, 48)}")
         _not_below_zero(axes)
     return drawing
 
@@ -92,7 +93,8 @@ def cost_figure(group: Group) -> Drawing:
                 _hollow(axes, {x.value: y}, look)
                 for line in (([x.value] * 2, _span(y)), (_span(x), [y.value] * 2)):
                     axes.plot(*line, color=look["color"], lw=0.9, alpha=0.6)
-        axes.set(xlabel=name, ylabel=HEADINGS[score][0])
+        most = max(axes.get_xlim()[1], 0.01)
+        axes.set(xlabel=name, ylabel=HEADINGS[score][0], xlim=(-0.02 * most, 1.04 * most))
         _not_below_zero(axes)
     return drawing
 
@@ -100,10 +102,10 @@ def cost_figure(group: Group) -> Drawing:
 def _frame(group: Group, count: int) -> tuple[Drawing, Sequence[Axes]]:
     """Panels in a row, above a legend."""
     one_model = len({entry.model for entry in group.entries}) == 1
-    tuned = any(entry.setups[0].adapter for entry in group.entries)
+    tuned = any(entry.tuned for entry in group.entries)
     labels = []
     for entry in group.entries:
-        tuning = entry.tuning if entry.setups[0].adapter else "untuned"
+        tuning = entry.tuning if entry.tuned else "untuned"
         parts = [entry.model] * (not one_model) + [tuning] * tuned + [entry.method_in_full]
         labels.append(_tidy(" · ".join(parts)))
     columns = max(1, min(len(labels), 5, _LONGEST_LABEL // (max(map(len, labels)) + 6)))
@@ -123,9 +125,9 @@ def _frame(group: Group, count: int) -> tuple[Drawing, Sequence[Axes]]:
 
 def _look(group: Group, entry: Entry) -> dict[str, Any]:
     """Colours tell methods apart and shapes models, unless there is only one method."""
-    methods = list(dict.fromkeys(other.method for other in group.entries))
+    methods = list(dict.fromkeys(other.method_in_short for other in group.entries))
     models = list(dict.fromkeys((other.model, other.tuning) for other in group.entries))
-    method, model = methods.index(entry.method), models.index((entry.model, entry.tuning))
+    method, model = methods.index(entry.method_in_short), models.index((entry.model, entry.tuning))
     colour = method if len(methods) > 1 else model
     shape = model + len(models) * (method // len(_COLOURS))
     return {
@@ -141,7 +143,11 @@ def _hollow(axes: Axes, points: dict[float, Figure], look: dict[str, Any]) -> No
     """Blank the middle of each point whose interval may be too narrow, and say so once."""
     frail = {x: figure.value for x, figure in points.items() if figure.frail}
     if frail:
-        blank = look | {"linestyle": "none", "markerfacecolor": "white", "label": "_frail"}
+        blank: dict[str, Any] = look | {
+            "linestyle": "none",
+            "markerfacecolor": "white",
+            "label": "_frail",
+        }
         axes.plot(list(frail), list(frail.values()), **blank, clip_on=False)
         axes.figure.suptitle(_FRAIL, x=0.99, ha="right", fontsize=7, color="#5c6575")
 

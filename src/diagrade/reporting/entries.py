@@ -1,23 +1,34 @@
 """A row of a report: one model, fine-tuning and method, over one or several training seeds."""
 
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from diagrade.reporting.headings import method_name
 from diagrade.reporting.measuring import Measured
-from diagrade.reporting.setups import Setup, as_key, seed_sets, told_apart, tuning_name
+from diagrade.reporting.naming import Named, told_apart
+from diagrade.reporting.setups import Setup, as_key, seed_sets, tuning_name
 from diagrade.scoring.intervals import Draws
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """Within a group, the names of two different models or fine-tunings are never equal."""
+
     model: str
     tuning: str
     method: str
     setups: tuple[Setup, ...]
     seeds: tuple[Measured, ...]
+    repeat: str = ""
+    """Its run's name, if another row is the same in all else."""
+
+    @property
+    def tuned(self) -> bool:
+        return self.setups[0].adapter is not None
 
     @property
     def metrics(self) -> list[str]:
@@ -31,29 +42,36 @@ class Entry:
         mean: Draws = np.mean([seed.draws[metric] for seed in self.seeds], axis=0)
         return mean
 
-    def deviation(self, metric: str) -> float | None:
-        values = [seed.draws[metric][0] for seed in self.seeds]
-        return float(np.std(values, ddof=1)) if len(values) > 1 else None
+    def deviation(self, metric: str, minus: "tuple[Entry, str] | None" = None) -> float | None:
+        """Over the seeds. A difference is taken seed by seed if both have the same adapters."""
+        values = self._by_adapter(metric)
+        if minus:
+            rival, theirs = minus[0], minus[0]._by_adapter(minus[1])
+            if theirs.keys() != values.keys():
+                both = (self.deviation(metric), rival.deviation(minus[1]))
+                return None if both == (None, None) else math.hypot(*(d or 0 for d in both))
+            values = {adapter: value - theirs[adapter] for adapter, value in values.items()}
+        return float(np.std(list(values.values()), ddof=1)) if len(values) > 1 else None
 
     def units(self, metric: str) -> int:
         return min(seed.units[metric] for seed in self.seeds)
 
     @property
     def answers_once(self) -> bool:
-        """Whether it saw all the views together, as the paper protocol lets a voting method."""
-        manifest = self.setups[0].manifest
-        votes = manifest.methods[self.method]["votes_over_views"]
-        return bool(votes) and manifest.identity["protocol"] == "paper"
+        return self.setups[0].manifest.answers_once(self.method)
+
+    @property
+    def method_in_short(self) -> str:
+        return f"{self.method} (run {self.repeat})" if self.repeat else self.method
 
     @property
     def method_in_full(self) -> str:
-        """RD-MCTS's score means little without its parser, and how much the model answered."""
-        parser = self.setups[0].manifest.methods[self.method].get("parser")
-        if parser is None:
-            return self.method
-        bound = "an upper bound: " if parser == "source" else ""
-        share = self.draws("from_model")[0]
-        return f"{self.method} ({bound}{parser} parser, {share:.0%} from the model)"
+        settings = self.setups[0].manifest.methods[self.method]
+        return method_name(self.method_in_short, settings, self.draws("from_model")[0])
+
+    def _by_adapter(self, metric: str) -> dict[str | None, float]:
+        pairs = zip(self.setups, self.seeds, strict=True)
+        return {setup.adapter: seed.draws[metric][0] for setup, seed in pairs}
 
 
 def entries_of(
@@ -66,7 +84,9 @@ def entries_of(
             # A seed also draws few-shot's examples.
             settings = setup.manifest.methods[label] | {"examples": None}
             by_method[label, as_key(settings)].append(setup)
-    named = told_apart((None, setup.model_name, setup.model_settings) for setup in setups)
+    named = told_apart(
+        [Named(s.model_name, as_key(s.model_settings), s.model_settings, s.name) for s in setups]
+    )
     models = {setup.name: model for setup, model in zip(setups, named, strict=True)}
     entries = [
         Entry(
@@ -79,18 +99,21 @@ def entries_of(
         for (label, _), members in by_method.items()
         for seeds in seed_sets(members)
     ]
-    tunings = told_apart((e.model, e.tuning, e.setups[0].recipe) for e in entries)
+    tunings = told_apart([_tuning(entry) for entry in entries])
     entries = [replace(e, tuning=tuning) for e, tuning in zip(entries, tunings, strict=True)]
-    return _in_order(_named_by_run_if_alike(entries), setups)
+    return _in_order(_with_repeats(entries), setups)
 
 
-def _named_by_run_if_alike(entries: list[Entry]) -> list[Entry]:
-    counts = Counter((entry.model, entry.tuning, entry.method) for entry in entries)
-    # All of a run's rows take its name, so that they are still seen to belong together.
-    alike = {e.setups[0].name for e in entries if counts[e.model, e.tuning, e.method] > 1}
+def _tuning(entry: Entry) -> Named:
+    first, adapters = entry.setups[0], frozenset(setup.adapter for setup in entry.setups)
+    return Named(entry.tuning, adapters, first.recipe, first.name, scope=entry.model)
+
+
+def _with_repeats(entries: list[Entry]) -> list[Entry]:
+    rows = [(entry.model, entry.tuning, entry.method) for entry in entries]
     return [
-        replace(e, model=f"{e.model} (run {name})") if (name := e.setups[0].name) in alike else e
-        for e in entries
+        replace(entry, repeat=entry.setups[0].name) if rows.count(row) > 1 else entry
+        for entry, row in zip(entries, rows, strict=True)
     ]
 
 
@@ -103,7 +126,7 @@ def _in_order(entries: list[Entry], setups: Sequence[Setup]) -> list[Entry]:
         entries,
         key=lambda entry: (
             models.index(entry.model),
-            entry.setups[0].adapter is not None,
+            entry.tuned,
             tunings.index(entry.tuning),
             entry.method != "vanilla",
             methods.index(entry.method),

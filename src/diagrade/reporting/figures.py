@@ -1,25 +1,30 @@
 """Rows on the same questions, and each of their figures with its interval."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 
 from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.reporting.entries import Entry
 from diagrade.reporting.headings import scores_among
 from diagrade.reporting.measuring import SIZES, Unit
 from diagrade.reporting.pairs import Pair, rival_name
-from diagrade.scoring.intervals import Interval
+from diagrade.scoring.intervals import FEW_UNITS, Interval
 
-FEW_UNITS = 10
+TWINS = ("language", "layout")
+"""The fields whose values are compared with each other."""
 _ORDER = (*KINDS, *INTENSITIES)
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A metric, or its paired difference from the row that `minus` names."""
+    """A metric, or its paired difference from the row or slice that `minus` names."""
 
     benchmark: str
+    questions: str
+    """Only figures that have the same can be compared."""
     runs: str
     model: str
     fine_tuning: str
@@ -69,45 +74,71 @@ class Group:
     def present(self, *metrics: str) -> list[str]:
         return [name for name in metrics if any(name in entry for entry in self.entries)]
 
-    @property
+    @cached_property
     def scores(self) -> list[str]:
         return scores_among({name for entry in self.entries for name in entry.metrics})
 
     def values(self, field: str) -> list[str]:
         """A slice's values, in their natural order. Many sizes come as ranges."""
-        slices = (name.partition("/")[2] for entry in self.entries for name in entry.metrics)
-        values = {name.partition("=")[2] for name in slices if name.startswith(f"{field}=")}
+        values = {name.partition("=")[2] for name in self._slices if name.startswith(f"{field}=")}
         if field in SIZES:
-            values = {value for value in values if re.fullmatch(r"\d+-\d+", value)} or values
+            pooled = {size for entry in self.entries for size in entry.seeds[0].pooled}
+            values = {value for value in values if f"{field}={value}" not in pooled}
         return sorted(values, key=_place)
 
-    def figure(self, entry: Entry, name: str, minus: Entry | None = None) -> Figure | None:
-        rows = (entry, minus) if minus else (entry,)
-        if not all(name in row for row in rows):
+    def sliced(self, metrics: Sequence[str], field: str) -> list[str]:
+        """Those of these metrics that have figures in this field's slices."""
+        values = self.values(field)
+        return [m for m in metrics if self.present(*(f"{m}/{field}={v}" for v in values))]
+
+    def figure(self, entry: Entry, name: str, rival: Entry | None = None) -> Figure | None:
+        if rival is None:
+            return self._figure(entry, name)
+        return self._figure(entry, name, (rival, name), rival_name((entry, rival)))
+
+    def contrast(self, entry: Entry, metric: str, field: str, value: str) -> Figure | None:
+        """A row's figure in one slice, minus that in the field's first."""
+        first = f"{field}={self.values(field)[0]}"
+        return self._figure(entry, f"{metric}/{field}={value}", (entry, f"{metric}/{first}"), first)
+
+    def figures(self) -> Iterator[Figure]:
+        for entry, rival in (*((entry, None) for entry in self.entries), *self.pairs):
+            yield from filter(None, (self.figure(entry, name, rival) for name in entry.metrics))
+        for entry, field, metric in product(self.entries, TWINS, self.scores):
+            values = self.values(field)[1:]
+            yield from filter(None, (self.contrast(entry, metric, field, v) for v in values))
+
+    @cached_property
+    def _slices(self) -> set[str]:
+        return {name.partition("/")[2] for entry in self.entries for name in entry.metrics}
+
+    def _figure(
+        self, entry: Entry, name: str, minus: tuple[Entry, str] | None = None, called: str = ""
+    ) -> Figure | None:
+        sides = [(entry, name), *filter(None, [minus])]
+        if not all(metric in row for row, metric in sides):
             return None
-        found = Interval.of(entry.draws(name) - (minus.draws(name) if minus else 0))
-        units, (metric, _, part) = min(row.units(name) for row in rows), name.partition("/")
+        own, *subtracted = (row.draws(metric) for row, metric in sides)
+        units = min(row.units(metric) for row, metric in sides)
+        found, (metric, _, part) = Interval.of(own - sum(subtracted), units), name.partition("/")
         return Figure(
             benchmark=self.benchmark,
+            questions=self.title,
             runs="; ".join(setup.name for setup in entry.setups),
             model=entry.model,
             fine_tuning=entry.tuning,
             method=entry.method,
-            minus=rival_name((entry, minus)) if minus else "",
+            minus=called,
             metric=metric,
             slice=part,
             value=found.value,
             low=found.low if units else None,
             high=found.high if units else None,
-            deviation=None if minus else entry.deviation(name),
+            deviation=entry.deviation(name, minus),
             seeds=len(entry.seeds),
             resampled=self.unit,
             units=units,
         )
-
-    def figures(self) -> Iterator[Figure]:
-        for entry, minus in (*((entry, None) for entry in self.entries), *self.pairs):
-            yield from filter(None, (self.figure(entry, name, minus) for name in entry.metrics))
 
 
 def _place(value: str) -> tuple[int, int, str]:

@@ -1,6 +1,7 @@
 """How each metric is headed and rounded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from diagrade.runs.folder import RunManifest
 
@@ -30,6 +31,7 @@ HEADINGS = {
     "from_model": ("from model", ".0%"),
     "questions": ("n", ",.0f"),
 }
+UNEVEN = "For PRS, a method that votes must be right once, and the others on every view."
 _RELATIONAL = ("rs", "lss", "gcsr", "gcsr_exact_match")
 
 
@@ -37,6 +39,15 @@ def scores_among(metrics: Collection[str]) -> list[str]:
     """The papers' own metrics, or accuracy and F1 where there are none."""
     scores = [name for name in (*_RELATIONAL, "ca", "prs", "vdc") if name in metrics]
     return scores or [name for name in ("accuracy", "f1") if name in metrics]
+
+
+def method_name(label: str, settings: Mapping[str, Any], from_model: float | None = None) -> str:
+    """RD-MCTS's score means little without its parser, and how much the model answered."""
+    if "parser" not in settings:
+        return label
+    bound = "an upper bound: " if settings["parser"] == "source" else ""
+    share = "" if from_model is None else f", {from_model:.0%} from the model"
+    return f"{label} ({bound}{settings['parser']} parser{share})"
 
 
 def title_of(manifest: RunManifest) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from diagrade.reporting.entries import Entry
-from diagrade.reporting.figures import FEW_UNITS, Figure, Group
-from diagrade.reporting.headings import HEADINGS
+from diagrade.reporting.figures import TWINS, Figure, Group
+from diagrade.reporting.headings import HEADINGS, UNEVEN
 from diagrade.reporting.pairs import rival_name
 from diagrade.reporting.tables import Cell, Table
 from diagrade.scoring.errors import ERRORS
+from diagrade.scoring.intervals import FEW_UNITS
 from diagrade.scoring.prediction import VIEW_FIELDS
 
 _LABELS = ("model", "fine-tuning", "method")
@@ -29,7 +30,6 @@ QUESTION_FIELDS = {
 }
 _MOST_COLUMNS = 10
 _CLEAR, _FRAIL = "*", "†"
-_UNEVEN = "For PRS, a method that votes must be right once, and the others on every view."
 
 
 def tables_of(group: Group) -> list[Table]:
@@ -44,6 +44,7 @@ def tables_of(group: Group) -> list[Table]:
         )
         detail = field not in ("category", *_VIEW_FIELDS)
         tables += [replace(table, detail=detail) for table in _sliced(group, field, name, metrics)]
+    tables += [table for field in TWINS if (table := _contrasts(group, field))]
     if group.pairs:
         tables.append(_differences(group, headline))
     if errors := group.present(*ERRORS):
@@ -55,8 +56,7 @@ def tables_of(group: Group) -> list[Table]:
 
 
 def _sliced(group: Group, field: str, name: str, metrics: Sequence[str]) -> Iterator[Table]:
-    values = group.values(field)
-    metrics = [m for m in metrics if group.present(*(f"{m}/{field}={v}" for v in values))]
+    values, metrics = group.values(field), group.sliced(metrics, field)
     if len(values) < 2 or not metrics:
         return
     step = max(1, _MOST_COLUMNS // len(metrics))
@@ -94,6 +94,20 @@ def _differences(group: Group, metrics: Sequence[str]) -> Table:
     return _explained(Table(f"{group.title}: paired differences", header, rows, 4), group)
 
 
+def _contrasts(group: Group, field: str) -> Table | None:
+    values, metrics = group.values(field), group.sliced(group.scores, field)
+    if len(values) < 2 or not metrics:
+        return None
+    rows = tuple(
+        (*_names(entry), value, *(_cell(group.contrast(entry, m, field, value)) for m in metrics))
+        for entry in group.entries
+        for value in values[1:]
+    )
+    title = f"{group.title}: each {field} minus {values[0]}"
+    header = (*_LABELS, field, *(HEADINGS[name][0] for name in metrics))
+    return _explained(Table(title, header, rows, 4, detail=True), group)
+
+
 def _headed(metrics: Sequence[str]) -> list[tuple[str, str]]:
     return [(name, HEADINGS[name][0]) for name in metrics]
 
@@ -125,12 +139,14 @@ def _explained(table: Table, group: Group) -> Table:
     cells = [cell for row in table.rows for cell in row if isinstance(cell, Cell)]
     notes = {
         f"95% intervals are from a bootstrap over {group.unit}s.": any(c.interval for c in cells),
-        "± is the standard deviation over training seeds.": any(c.deviation for c in cells),
+        "± is the standard deviation over training seeds, which intervals leave out.": any(
+            c.deviation for c in cells
+        ),
         f"{_CLEAR} excludes 0.": any(cell.marks == _CLEAR for cell in cells),
         f"{_FRAIL} may be too narrow: it rests on fewer than {FEW_UNITS} {group.unit}s, or on "
         "ones that all score alike.": any(cell.marks == _FRAIL for cell in cells),
     }
     if any("PRS" in text for text in (table.title, *table.header)):
-        notes[_UNEVEN] = any(entry.answers_once for entry in group.entries)
+        notes[UNEVEN] = any(entry.answers_once for entry in group.entries)
     note = " ".join(note for note, used in notes.items() if used)
     return replace(table, note=note, questions=group.title)

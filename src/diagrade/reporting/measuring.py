@@ -1,7 +1,7 @@
 """Scoring a run's stored answers again, with every metric's bootstrap draws."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from diagrade.questions.example import Example
 from diagrade.runs.folder import RunManifest
 from diagrade.runs.results import read_metrics, read_outcomes, read_questions
 from diagrade.scoring.intervals import RESAMPLES, Draws, Ledger
@@ -19,6 +20,7 @@ Unit = Literal["image", "topic"]
 SIZES = ("nodes", "edges")
 _COUNTS = ("questions", "images", "total_calls")
 _MOST_SIZES = 6
+_MOST_VALUES = 200
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,15 @@ class Measured:
     units: dict[str, int]
     """How many images or topics each figure rests on. 0 if that isn't known."""
     counts: Metrics
+    pooled: frozenset[str] = frozenset()
+    """The slices, such as `nodes=7`, that are also part of a range."""
+
+
+def unit_of(example: Example, unit: Unit = "image") -> str:
+    """What is resampled. RD-Bench's matched images repeat each other, so they count as one."""
+    if unit == "image" and getattr(example, "matched_set", None):
+        return str(getattr(example, "match", example.image))
+    return str(getattr(example, unit))
 
 
 def has_answers(run: Path) -> bool:
@@ -50,7 +61,7 @@ def measure(
         own = {k.removeprefix(prefix): v for k, v in stored.items() if k.startswith(prefix)}
         if label in scored:
             metrics = scored[label][0].metrics()
-            measured[label] = _resampled(metrics, scored[label][1])
+            measured[label] = _resampled(_without_crowds(metrics, warn), scored[label][1])
             if any(not math.isclose(v, metrics.get(k, v), abs_tol=1e-9) for k, v in own.items()):
                 warn(
                     f"{run}: {label}'s answers score otherwise than its metrics.json says, and the "
@@ -77,21 +88,36 @@ def _scored(run: Path, manifest: RunManifest, unit: Unit) -> dict[str, tuple[Sco
         if outcome is None:
             scored.pop(label, None)
         elif label in scored:
-            (scorer, ledger), place = scored[label], str(getattr(outcome.example, unit))
+            (scorer, ledger), place = scored[label], unit_of(outcome.example, unit)
             for ending, terms in scorer.add(outcome).items():
                 for name, (top, bottom) in terms.items():
                     ledger.add(place, name + ending, top, bottom)
     return scored
 
 
+def _without_crowds(metrics: Metrics, warn: Callable[[str], None]) -> Metrics:
+    """A field such as each row's own source would make thousands of tables."""
+    fields = {name: name.partition("/")[2].partition("=")[0] for name in metrics}
+    values = Counter(field for name, field in fields.items() if name.startswith("questions/"))
+    for field in (field for field, count in values.items() if count > _MOST_VALUES):
+        warn(f"'{field}' has over {_MOST_VALUES} values, so its slices are in metrics.csv alone.")
+    return {name: v for name, v in metrics.items() if values[fields[name]] <= _MOST_VALUES}
+
+
 def _resampled(metrics: Metrics, ledger: Ledger) -> Measured:
     ratios = {name: [name] for name in metrics if not _is_count(name)}
-    for field in SIZES:
-        ratios |= _ranges(ratios, field)
-    draws, units = {}, {}
-    for name, (ratio, units[name]) in ledger.resample(ratios).items():
-        draws[name] = ratio * (100 if name.partition("/")[0] in PERCENTAGES else 1)
-    return Measured(draws, units, {k: v for k, v in metrics.items() if _is_count(k)})
+    ranges = {name: parts for field in SIZES for name, parts in _ranges(ratios, field).items()}
+    found = ledger.resample(ratios | ranges)
+    return Measured(
+        draws={name: scaled(name, draws) for name, (draws, _) in found.items()},
+        units={name: units for name, (_, units) in found.items()},
+        counts={name: value for name, value in metrics.items() if _is_count(name)},
+        pooled=frozenset(name.partition("/")[2] for parts in ranges.values() for name in parts),
+    )
+
+
+def scaled(name: str, ratio: Draws) -> Draws:
+    return ratio * (100 if name.partition("/")[0] in PERCENTAGES else 1)
 
 
 def _ranges(names: Collection[str], field: str) -> dict[str, list[str]]:

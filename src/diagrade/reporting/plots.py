@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from diagrade.reporting.figures import Group
 from diagrade.reporting.layouts import QUESTION_FIELDS
+from diagrade.scoring.prediction import VIEW_FIELDS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +37,9 @@ class Plot:
         with drawing.style():
             if self.field is None:
                 return drawing.cost_figure(self.group)
-            return drawing.slice_figure(self.group, self.field, _FIELDS[self.field])
+            return drawing.slice_figure(
+                self.group, self.field, _FIELDS[self.field], plotted(self.group, self.field)
+            )
 
     def file(self, kind: str) -> bytes:
         """As svg, pdf or png."""
@@ -57,9 +60,13 @@ class Plot:
         return self.file("svg").decode()
 
 
+def plotted(group: Group, field: str) -> list[str]:
+    return group.sliced(("prs", "view_accuracy") if field in VIEW_FIELDS else group.scores, field)
+
+
 def plots_of(group: Group) -> Iterator[Plot]:
     for field, name in _FIELDS.items():
-        if len(group.values(field)) > 1:
+        if len(group.values(field)) > 1 and plotted(group, field):
             yield Plot(f"{group.stem}-{field}", f"{group.title}: by {name}", group, field)
     if len(group.entries) > 1:
         yield Plot(f"{group.stem}-cost", f"{group.title}: accuracy against cost", group, None)

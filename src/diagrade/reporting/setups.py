@@ -3,10 +3,11 @@
 import json
 import os
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,10 @@ import yaml
 
 from diagrade.models.settings import HTTP_PREFIX
 from diagrade.runs.folder import Lineage, RunManifest
-from diagrade.runs.lineage import shared_recipe
+from diagrade.runs.lineage import shared_recipe, step_of, training_of
 
 UNTUNED = "none"
 _QUESTIONS = ("data", "split", "where", "limit", "protocol", "views", "robustness")
-_LONGEST_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,27 @@ class Setup:
     @property
     def model_settings(self) -> dict[str, Any]:
         left_out = (*_QUESTIONS, "adapter", "seed")
-        settings = self.manifest.identity.items()
+        settings = (self.manifest.identity | {"server": self.manifest.server}).items()
         return {k: v for k, v in settings if v is not None and k.partition(".")[0] not in left_out}
 
     @property
+    def questions(self) -> str:
+        """What runs share if they were asked the same questions on the same images and views."""
+        identity = self.manifest.identity
+        views = identity["views"] and [identity[f"views.{key}"] for key in ("seed", "long_side")]
+        return as_key([self.manifest.benchmark, identity["data"], identity["views"], views])
+
+    @cached_property
     def adapter(self) -> str | None:
-        """The hash of its weights."""
+        """What tells its adapter from others: the hash of its weights, if they were saved."""
+        if training_of(self.folder):
+            return str(self.folder.resolve())
         return self.manifest.identity.get("adapter")
 
-    @property
+    @cached_property
     def trained(self) -> Lineage:
+        if training := training_of(self.folder):
+            return Lineage(name=f"{training.name}, step {step_of(self.folder)}")
         if self.adapter is None:
             return Lineage(name=UNTUNED)
         return self.manifest.trained or Lineage(name=_adapter_name(self.folder))
@@ -60,15 +71,14 @@ class Setup:
 
 def seed_sets(setups: Sequence[Setup]) -> list[list[Setup]]:
     """These runs of one method, with those together whose training differed only in its seed."""
-    alike: dict[str, list[Setup]] = defaultdict(list)
+    sets: dict[tuple[str, int], list[Setup]] = defaultdict(list)
+    times = Counter[tuple[str, object]]()
     for setup in setups:
-        alike[as_key([setup.model_settings, setup.recipe or setup.name])].append(setup)
-    sets = []
-    for members in alike.values():
-        # A seed that came twice would count double in the mean.
-        distinct = len({s.trained.recipe.get("seed") for s in members}) == len(members)
-        sets += [members] if distinct else [[setup] for setup in members]
-    return sets
+        alike = as_key([setup.model_settings, setup.recipe or setup.name])
+        times[seed := (alike, setup.trained.recipe.get("seed"))] += 1
+        # A seed that comes again starts another set, or it would count double in the mean.
+        sets[alike, times[seed]].append(setup)
+    return list(sets.values())
 
 
 def tuning_name(seeds: Sequence[Setup]) -> str:
@@ -77,22 +87,6 @@ def tuning_name(seeds: Sequence[Setup]) -> str:
     shared = os.path.commonprefix([setup.trained.name for setup in seeds])  # noqa: RUF071
     shared = re.sub(r"[\W_]*(seed[\W_]*\d*)?$", "", shared)
     return f"{shared or 'LoRA'}, {len(seeds)} seeds"
-
-
-def told_apart(things: Iterable[tuple[Hashable, str, Mapping[str, Any]]]) -> list[str]:
-    """Each name, followed by the settings in which it differs from namesakes in its scope."""
-    things = list(things)
-    names = []
-    for scope, name, settings in things:
-        others = [theirs for *key, theirs in things if key == [scope, name]]
-        differing = [
-            f"{key.rpartition('.')[2]} {value}"
-            for key, value in settings.items()
-            if any(theirs.get(key) != value for theirs in others)
-            and len(str(value)) <= _LONGEST_SHOWN
-        ]
-        names.append(f"{name} ({', '.join(differing)})" if differing else name)
-    return names
 
 
 def as_key(value: object) -> str:

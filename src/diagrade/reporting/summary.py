@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from diagrade.reporting.headings import HEADINGS, scores_among, title_of
+from diagrade.reporting.headings import HEADINGS, method_name, scores_among, title_of
 from diagrade.reporting.tables import Table
 from diagrade.runs.folder import read_manifest
 from diagrade.runs.results import read_metrics
@@ -20,9 +20,8 @@ def summary_table(run: Path) -> Table:
     methods = {}
     for label, method in manifest.methods.items():
         prefix = f"{manifest.benchmark}/{label}/"
-        shown = f"{label} ({method['parser']} parser)" if "parser" in method else label
         if figures := {m: metrics[prefix + m] for m in HEADINGS if prefix + m in metrics}:
-            methods[shown] = figures
+            methods[method_name(label, method)] = figures
     columns = [*scores_among({m for row in methods.values() for m in row}), *_ALSO, "questions"]
     rows = tuple(
         (name, shown, *(_cell(figures.get(m), HEADINGS[m][1]) for m in columns))

@@ -53,6 +53,11 @@ class RunManifest(BaseModel):
     versions: dict[str, str] = Field(default_factory=dict)
     commit: str | None = None
 
+    def answers_once(self, label: str) -> bool:
+        """Whether a method saw all the views together, as the paper protocol lets a voter."""
+        votes = bool(self.methods[label]["votes_over_views"])
+        return votes and self.identity["protocol"] == "paper"
+
 
 def read_manifest(folder: Path) -> RunManifest:
     path, stored = folder / "manifest.json", stored_manifest(folder, FORMAT)

@@ -1,5 +1,6 @@
 """Where an evaluated adapter came from."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from diagrade.runs.folder import FORMAT, Lineage, read_manifest
 
 # The devices change how fast an adapter is trained, but not the updates.
 _NOT_THE_RECIPE = ("seed", "trainer.world_size", "trainer.accumulate_grad_batches")
+_STEP = re.compile(r"step-[0-9]+")
 
 
 def lineage_of(adapter: Path) -> Lineage:
@@ -19,6 +21,25 @@ def lineage_of(adapter: Path) -> Lineage:
             training = read_manifest(run)
             return Lineage(name=run.name, wandb_id=training.wandb_id, recipe=training.identity)
     return Lineage(name=folder.name)
+
+
+def training_of(run: Path) -> Path | None:
+    """The training run that this is a periodic evaluation of, if it is one."""
+    folder = run.resolve()
+    if folder.parent.name != "evaluations" or not _STEP.fullmatch(folder.name):
+        return None
+    stored = stored_manifest(folder.parents[1], FORMAT)
+    return folder.parents[1] if stored and stored.get("kind") == "train" else None
+
+
+def periodic_evaluations(training: Path, having: str = "metrics.json") -> list[Path]:
+    """In order, those that have this file. A user may keep other runs among them."""
+    found = (path.parent for path in training.glob(f"evaluations/*/{having}"))
+    return sorted(folder for folder in found if _STEP.fullmatch(folder.name))
+
+
+def step_of(evaluation: Path) -> int:
+    return int(evaluation.resolve().name.removeprefix("step-"))
 
 
 def shared_recipe(trained: Lineage) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def reread(
 
 def _stored_poll(asked: Row, example: Example, manifest: RunManifest) -> StoredPoll:
     method, identity, trace = manifest.methods[asked["method"]], manifest.identity, asked["trace"]
-    once = identity["protocol"] == "paper" and method["votes_over_views"]
+    once = manifest.answers_once(asked["method"])
     query = blank_query(example, view_count(example, identity["views"]) if once else 0)
     votes, corrections = _tuples(asked["votes"]), _tuples(trace["corrections"])
     return StoredPoll(query, stored_settings(method), votes, corrections, trace.get("confidence"))

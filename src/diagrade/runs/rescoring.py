@@ -12,9 +12,10 @@ from pathlib import Path
 from pydantic_core import from_json, to_json
 
 from diagrade.errors import UserError, require
-from diagrade.files import atomic, locked, stored_manifest
+from diagrade.files import atomic, locked
 from diagrade.methods.stored import Lack
-from diagrade.runs.folder import FORMAT, LOCK, read_manifest
+from diagrade.runs.folder import LOCK, read_manifest
+from diagrade.runs.lineage import periodic_evaluations, step_of, training_of
 from diagrade.runs.predictions import gather_predictions, predictions_by_question
 from diagrade.runs.rereading import Reread, is_read_again, reread
 from diagrade.runs.results import (
@@ -62,7 +63,7 @@ class Rescored:
 
 def rescore(run: Path, write_page: Callable[[Sequence[Path], Path], object]) -> list[Rescored]:
     """Rescore an evaluation, or a training run's periodic ones. The page is made under the lock."""
-    training = run if read_manifest(run).kind == "train" else _training_of(run)
+    training = run if read_manifest(run).kind == "train" else training_of(run)
     with ExitStack() as stack:
         try:
             stack.enter_context(locked((training or run) / LOCK, run))
@@ -72,21 +73,14 @@ def rescore(run: Path, write_page: Callable[[Sequence[Path], Path], object]) -> 
             done = [_evaluation(run)]
             shown = [run]
         else:
-            steps = sorted(path.parent for path in training.glob("evaluations/*/manifest.json"))
+            steps = periodic_evaluations(training, having="manifest.json")
             done = [_evaluation(step) for step in steps if run == training or step.samefile(run)]
-            last = [step for step in steps if (step / "metrics.json").exists()][-1:]
+            last = periodic_evaluations(training)[-1:]
             done.append(_training(training, *last))
             shown = [training, *last]
         if done[-1].after is not None:
             write_page(shown, shown[0] / "report.html")
     return done
-
-
-def _training_of(run: Path) -> Path | None:
-    """The training run that a periodic evaluation belongs to, which holds its lock and its page."""
-    parent = run.resolve().parent
-    stored = stored_manifest(parent.parent, FORMAT) if parent.name == "evaluations" else None
-    return parent.parent if stored and stored.get("kind") == "train" else None
 
 
 def _evaluation(run: Path) -> Rescored:
@@ -114,7 +108,7 @@ def _training(run: Path, last: Path | None = None) -> Rescored:
         return Rescored(run, {}, {}, None, [])
     before = after = read_metrics(run)
     with _superseding(run, "metrics.json") as superseded:
-        if last and before.get("eval/step") == int(last.name.removeprefix("step-")):
+        if last and before.get("eval/step") == step_of(last):
             prefix = f"{read_manifest(last).benchmark}/"
             after = {k: v for k, v in before.items() if not k.startswith(prefix)}
             write_metrics(run, after := after | read_metrics(last))
@@ -123,7 +117,10 @@ def _training(run: Path, last: Path | None = None) -> Rescored:
 
 def _reread_rows(run: Path) -> dict[str, Changes]:
     manifest, path = read_manifest(run), run / "predictions.jsonl"
-    examples, methods = {row.id: row for row in read_questions(run)}, defaultdict(Changes)
+    examples, methods = (
+        {row.id: row for row in read_questions(run)},
+        defaultdict[str, Changes](Changes),
+    )
     with (
         atomic(path) as draft,
         predictions_by_question(run) as rows_of,  # It refuses a damaged row.

@@ -37,13 +37,13 @@ def read_questions(folder: Path) -> Iterator[Example]:
 def read_outcomes(folder: Path) -> Iterator[tuple[str, Outcome | None]]:
     """Each method's label and outcome, question by question. None is one that isn't answered."""
     manifest = read_manifest(folder)
-    views, protocol = manifest.identity["views"], manifest.identity["protocol"]
+    views = manifest.identity["views"]
     with predictions_by_question(folder) as rows_of:
         for example in read_questions(folder):
             rows, count = rows_of(example.id), view_count(example, views)
-            for label, method in manifest.methods.items():
+            for label in manifest.methods:
                 own = [row for row in rows if row.method == label]
-                due = 1 if protocol == "paper" and method["votes_over_views"] else 1 + count
+                due = 1 if manifest.answers_once(label) else 1 + count
                 yield label, Outcome.of(example, own, count) if len(own) == due else None
 
 

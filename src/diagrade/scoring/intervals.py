@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ Draws = NDArray[np.float64]
 """A figure on the data, and then on each resample. It is NaN on one that has nothing to count."""
 
 RESAMPLES = 2_000
+FEW_UNITS = 10
+"""With fewer, an interval may still be too narrow."""
 _WEIGHTS_AT_ONCE = 500_000
 
 
@@ -23,9 +26,10 @@ class Interval:
     high: float
 
     @classmethod
-    def of(cls, draws: Draws) -> "Interval":
-        known = draws[1:][~np.isnan(draws[1:])]
-        low, high = np.percentile(known if len(known) else draws[:1], [2.5, 97.5])
+    def of(cls, draws: Draws, units: int) -> "Interval":
+        """`units` is how many images or topics the figure rests on."""
+        known, tail = draws[1:][~np.isnan(draws[1:])], _tail(units)
+        low, high = np.quantile(known if len(known) else draws[:1], [tail, 1 - tail])
         return cls(float(draws[0]), float(low), float(high))
 
     def __format__(self, style: str) -> str:
@@ -91,7 +95,7 @@ def interval(terms: Iterable[Term], minus: Iterable[Term] | None = None) -> Inte
         if others != images:
             raise ValueError("A paired difference needs the same images on both sides.")
         draws -= subtracted
-    return Interval.of(draws)
+    return Interval.of(draws, len(images))
 
 
 def _resampled(terms: Iterable[Term]) -> tuple[set[str], Draws]:
@@ -101,6 +105,19 @@ def _resampled(terms: Iterable[Term]) -> tuple[set[str], Draws]:
     return set(ledger.units), ledger.resample({"": [""]})[""][0]
 
 
+@cache
+def _tail(units: int) -> float:
+    """The share of the resamples left out at each end: 2.5%, or less where the units are few.
+
+    Plain percentiles cover only 92% with 15 units. These are as wide as Student's t would be.
+    """
+    from scipy.special import ndtr, stdtrit
+
+    if units < 2:
+        return 0.0
+    return float(ndtr((units / (units - 1)) ** 0.5 * stdtrit(units - 1, 0.025)))
+
+
 def _weights(units: int) -> Iterator[NDArray[np.float64]]:
     """How often each unit (a row) is in the data itself, and then in each resample (a column)."""
     yield np.ones((units, 1))
@@ -108,4 +125,5 @@ def _weights(units: int) -> Iterator[NDArray[np.float64]]:
     for start in range(0, RESAMPLES, step):
         count = min(step, RESAMPLES - start)
         cells = rng.integers(units, size=(count, units)) * count + np.arange(count)[:, None]
-        yield np.bincount(cells.ravel(), minlength=units * count).reshape(units, count) * 1.0
+        times = np.bincount(cells.ravel(), minlength=units * count)
+        yield times.reshape(units, count).astype(np.float64)

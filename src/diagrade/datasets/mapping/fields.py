@@ -86,7 +86,7 @@ def _in_image_folder(row: Record, record: Record, place: str, layout: Layout) ->
 
     def inside(file: Any) -> str:
         require(isinstance(file, str), f"{place}: {file!r:.60} isn't an image's path. Correct it.")
-        return posixpath.join(file_path(folder), file_path(file))
+        return str(posixpath.join(file_path(folder), file_path(file)))
 
     views = {"views": [inside(file) for file in items(row["views"])]} if "views" in row else {}
     return {"image": inside(text(row["image"])), **views}

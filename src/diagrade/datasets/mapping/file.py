@@ -39,7 +39,7 @@ def read_layout(path: Path) -> Layout:
         layout = Layout.model_validate({k: v for k, v in written.items() if v is not None})
     except ValidationError as error:
         keys = tuple(key for key in error.errors()[0]["loc"] if isinstance(key, str))
-        place = places.get(keys) or places.get(keys[:1], path)
+        place = places.get(keys) or places.get(keys[:1], str(path))
         raise UserError(f"{place}: {first_problem(error)}") from error
     return layout.model_copy(update={"root": path.parent / _at_home(layout.root)})
 

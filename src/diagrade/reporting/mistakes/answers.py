@@ -34,8 +34,7 @@ class Attempt:
 
     @property
     def answers_once(self) -> bool:
-        paper = self.run.manifest.identity["protocol"] == "paper"
-        return paper and bool(self.run.manifest.methods[self.label]["votes_over_views"])
+        return self.run.manifest.answers_once(self.label)
 
     @property
     def _settings(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from diagrade.images.picture import Picture
 from diagrade.limits import Limits
 from diagrade.questions.example import Example
 from diagrade.reporting.mistakes.choosing import Run
+from diagrade.runs.lineage import training_of
 from diagrade.runs.results import read_questions
 from diagrade.runs.samples import Kept, kept_pictures
 from diagrade.yaml_files import read_yaml
@@ -91,7 +92,7 @@ def _shelf(runs: Sequence[Run]) -> Shelf:
 def _places(run: Run) -> Iterator[tuple[Path, Limits]]:
     """`data` is relative to where the run was started: here, or likely a folder above the run."""
     try:
-        config = read_yaml(run.folder / "config.yaml")
+        config = read_yaml((training_of(run.folder) or run.folder) / "config.yaml")
         data, limits = Path(config["data"]).expanduser(), Limits(**config.get("limits", {}))
     except (UserError, LookupError, TypeError):
         return
