@@ -9,7 +9,6 @@ from diagrade.runs.folder import check_continues, check_out, has_results
 from diagrade.runs.models import is_local
 from diagrade.runs.planning import Plan, plan_evaluation
 from diagrade.runs.predictions import answered
-from diagrade.runs.seen import record_trained
 from diagrade.scoring.metrics import Metrics
 from diagrade.scoring.prediction import Key
 
@@ -38,9 +37,7 @@ def train(config: TrainConfig) -> Metrics:
 
     from diagrade.experiment.training import run_training
 
-    if metrics := run_training(config, dataset, mixed, hashes, periodic):
-        record_trained(config.out, (dataset, mixed))
-    return metrics
+    return run_training(config, dataset, mixed, hashes, periodic)
 
 
 def evaluate(config: EvaluateConfig) -> Metrics:

@@ -30,6 +30,7 @@ from diagrade.runs.lineage import periodic_evaluations, step_of
 from diagrade.runs.models import local_spec
 from diagrade.runs.planning import Plan
 from diagrade.runs.results import read_metrics, write_metrics
+from diagrade.runs.seen import record_trained
 from diagrade.scoring.metrics import Metrics
 
 # The Trainer's settings that change the weights, or the place that a checkpoint marks in an epoch.
@@ -94,6 +95,7 @@ def run_training(
             shutil.rmtree(config.out / "evaluations", ignore_errors=True)
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         if trainer.is_global_zero:
+            record_trained(config.out, (dataset, mixed))
             save_adapter(module.adapted, adapter, whole.weights)
         # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
         if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:

@@ -156,8 +156,9 @@ def _continued(folder: Path, stored: RunManifest, wanted: RunManifest) -> RunMan
     methods = stored.methods | wanted.methods
     # The adapter is the same, but a copy of it may know less of its past.
     trained = stored.trained if stored.trained and stored.trained.recipe else wanted.trained
+    seen = max(stored.questions_trained_on, wanted.questions_trained_on)
     now = {"methods": methods, "server": wanted.server, "trained": trained}
-    return stored.model_copy(update=now)
+    return stored.model_copy(update=now | {"questions_trained_on": seen})
 
 
 def _changes(before: dict[str, Any], now: dict[str, Any], prefix: str) -> list[str]:

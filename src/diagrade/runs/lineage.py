@@ -14,13 +14,18 @@ _STEP = re.compile(r"step-[0-9]+")
 
 def lineage_of(adapter: Path) -> Lineage:
     """`adapter` is what --adapter was given: a training run, its adapter, or anyone's adapter."""
-    folder = adapter.resolve()
-    for run in (folder, folder.parent) if folder.name == "adapter" else (folder,):
+    for run in runs_around(adapter):
         stored = stored_manifest(run, FORMAT)
         if stored and stored.get("kind") == "train":
             training = read_manifest(run)
             return Lineage(name=run.name, wandb_id=training.wandb_id, recipe=training.identity)
-    return Lineage(name=folder.name)
+    return Lineage(name=adapter.resolve().name)
+
+
+def runs_around(adapter: Path) -> tuple[Path, ...]:
+    """The folders that may be its training run."""
+    folder = adapter.resolve()
+    return (folder, folder.parent) if folder.name == "adapter" else (folder,)
 
 
 def training_of(run: Path) -> Path | None:

@@ -10,6 +10,7 @@ from diagrade.datasets.stored import StoredRows
 from diagrade.files import read_text, write_text
 from diagrade.progress import warn
 from diagrade.questions.example import Example
+from diagrade.runs.lineage import runs_around
 
 _FILE = "trained_on.txt"
 _LENGTH = 16
@@ -33,8 +34,7 @@ def record_trained(run: Path, datasets: Iterable[Dataset | None]) -> None:
 
 def count_trained(adapter: Path, dataset: Dataset, examples: Sequence[Example]) -> int:
     """How many of these questions the adapter was trained on. It warns of any, and of images."""
-    folder = adapter.resolve()
-    runs = (folder, folder.parent) if folder.name == "adapter" else (folder,)
+    runs = runs_around(adapter)
     trained = {
         word for run in runs if (run / _FILE).is_file() for word in read_text(run / _FILE).split()
     }

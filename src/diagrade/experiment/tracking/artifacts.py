@@ -64,7 +64,8 @@ def _row_files(dataset: Dataset) -> dict[str, Path]:
     """The files that the rows are read from, and the mapping that says how."""
     path = dataset.path
     if path.is_dir():
-        return {p.name: p for p in path.iterdir() if p.is_file() and p.stem.lower() in SPLITS}
+        names = {split + suffix for split in SPLITS for suffix in (".jsonl", ".csv")}
+        return {p.name: p for p in path.iterdir() if p.is_file() and p.name.lower() in names}
     mapped = read_layout(path).files.values() if path.suffix.lower() in SUFFIXES else ()
     return {path.name: path} | {n: dataset.root / file_path(n) for names in mapped for n in names}
 

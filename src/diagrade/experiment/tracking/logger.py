@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,8 @@ from diagrade.runs.folder import RunManifest, open_run
 from diagrade.runs.samples import read_samples
 from diagrade.scoring.metrics import Metrics
 
+_SLOW_SECONDS, _PAUSE_SECONDS = 15, 600
+
 
 class _Logger(WandbLogger):
     """SLURM's SIGTERM may end W&B's own process, while the job still has its work to save."""
@@ -34,6 +37,17 @@ class _Logger(WandbLogger):
     def __init__(self, run: wandb.Run, config: RunConfig, keys: Mapping[str, Any]) -> None:
         super().__init__(save_dir=config.out, experiment=run)
         self.settings, self.keys, self._warned = config.wandb, keys, False
+        self._stalled_until = 0.0
+
+    def log_tables(self, tables: Mapping[str, wandb.Table], step: int) -> None:
+        """In an outage each table would hold up the job, so none follows one that was slow."""
+        for name, table in tables.items():
+            if (began := time.monotonic()) < self._stalled_until:
+                return
+            self.experiment.log({name: table, STEP: step})
+            if not self.experiment.offline and time.monotonic() - began > _SLOW_SECONDS:
+                self._stalled_until = time.monotonic() + _PAUSE_SECONDS
+                warn("W&B is slow to answer, so no more tables are sent to it for a while.")
 
     def log_metrics(self, *args: Any, **kwargs: Any) -> None:
         try:
@@ -86,7 +100,7 @@ def log_evaluation(trainer: Trainer, metrics: Metrics, folder: Path) -> None:
     if isinstance(logger := trainer.logger, _Logger):
         with carrying_on("the samples"):
             samples = results.samples_table(read_samples(folder))
-            logger.experiment.log({"samples": samples, STEP: trainer.global_step})
+            logger.log_tables({"samples": samples}, trainer.global_step)
         goals = unlabelled(metrics) if logger.settings.trial else {}
         logger.log_metrics(metrics | goals, step=trainer.global_step)
 
@@ -94,7 +108,8 @@ def log_evaluation(trainer: Trainer, metrics: Metrics, folder: Path) -> None:
 def log_comparison(trainer: Trainer, comparison: Comparison) -> None:
     if isinstance(logger := trainer.logger, _Logger):
         with carrying_on("the slice tables"):
-            logger.experiment.log(results.slice_tables(comparison.figures, logger.keys))
+            tables = results.slice_tables(comparison.figures, logger.keys)
+            logger.log_tables(tables, trainer.global_step)
         with carrying_on("the plots"):
             logger.experiment.log(results.plot_images(comparison.plots))
 

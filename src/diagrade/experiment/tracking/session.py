@@ -3,6 +3,7 @@
 import netrc
 import os
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -95,14 +96,29 @@ def _start(
 
 
 def _finish(run: wandb.Run, exit_code: int) -> None:
+    # W&B's own time limit doesn't end an artifact's upload that an outage has caught half-way.
+    limit = run.settings.finish_timeout
+    watchdog = threading.Timer(1.1 * limit, _kill_service)
+    if limit > 0:
+        watchdog.start()
     try:
         run.finish(exit_code)
-    except Exception:
+    except Exception as error:
+        warn(f"W&B didn't finish its uploads ({reason(error)}). `wandb sync` can send them later.")
         _tear_down()  # Or it fails again at exit.
+    finally:
+        watchdog.cancel()
+
+
+def _kill_service() -> None:
+    """End the process that W&B started for this one. It has no public way to, nor any if shared."""
+    with suppress(AttributeError):
+        service: Any = wandb.setup()._connection
+        service._proc._process.kill()
 
 
 def _tear_down() -> None:
-    with suppress(Exception):
+    with suppress(Exception, SystemExit):  # It exits if its process didn't end well.
         wandb.teardown()
 
 
