@@ -15,14 +15,8 @@ _TAG = "tag:yaml.org,2002:"
 NULL = f"{_TAG}null"
 
 _MOST_NODES = 100_000
-_DIGITS = r"[0-9][0-9_]*"
-_NUMBERS = {
-    "int": rf"[-+]?{_DIGITS}",
-    "float": rf"[-+]?({_DIGITS}\.?[0-9_]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
-    r"|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)",
-}
-# Text that is pasted from a web page or a document has no-break spaces in these places.
-_SPACING = re.compile(r"(?m)^[ \xa0-]+|[:,][ \xa0]+")
+# Text that is pasted from a web page has no-break spaces in its indentation and after its keys.
+_SPACING = re.compile(r"(?m)^[ \xa0-]*(?:\w[\w.-]*:[ \xa0]+)?")
 _FIXES = {
     "'`'": "Remove the ``` lines.",
     "'\\t'": "Indent with spaces, not tabs.",
@@ -32,25 +26,20 @@ _FIXES = {
 
 
 class Loader(yaml.SafeLoader):
-    """YAML 1.1 reads 1e-5 as text, 010 as 8, 1:30 as 90 and 2025-01-31 as a date. This doesn't."""
+    """YAML 1.1 reads 1e-5 as text, which nobody means."""
 
 
-Loader.yaml_implicit_resolvers = {
-    first: [pair for pair in pairs if not pair[0].endswith((":int", ":float", ":timestamp"))]
-    for first, pairs in yaml.SafeLoader.yaml_implicit_resolvers.items()
-}
-for _name, _pattern in _NUMBERS.items():
-    Loader.add_implicit_resolver(_TAG + _name, re.compile(f"({_pattern})$"), list("-+.0123456789"))
-Loader.add_constructor(f"{_TAG}int", lambda _, node: int(node.value.replace("_", "")))
+Loader.add_implicit_resolver(
+    f"{_TAG}float", re.compile(r"^[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
+)
 
 
 @contextmanager
 def opened(path: Path, text: str | None = None) -> Iterator[tuple[Loader, yaml.Node | None]]:
     """A file's loader and its top node. With `text`, `path` only names it in messages."""
     text = read_text(path) if text is None else text
-    text = _SPACING.sub(lambda spaces: spaces[0].replace("\xa0", " "), text)
     try:
-        loader = Loader(text)
+        loader = Loader(_with_plain_spaces(text))
         if (root := loader.get_single_node()) is not None:
             _check(root, path)
         yield loader, root
@@ -90,6 +79,19 @@ def pairs_of(
         raise UserError(f"{place_of(node, path)}: {what} must hold `key: value` lines.")
     loader.flatten_mapping(node)
     return {key.value: (place_of(key, path), body) for key, body in node.value}
+
+
+def _with_plain_spaces(text: str) -> str:
+    if "\xa0" not in text:
+        return text
+    plain = _SPACING.sub(lambda spaces: spaces[0].replace("\xa0", " "), text)
+    # A text that runs over several lines keeps its own, unless they are what indents it.
+    for token in list(yaml.scan(plain, Loader)):
+        if isinstance(token, yaml.ScalarToken):
+            start, end = token.start_mark.index, token.end_mark.index
+            if token.style in ("'", '"') or "\n\xa0" not in text[start:end]:
+                plain = plain[:start] + text[start:end] + plain[end:]
+    return plain
 
 
 def _check(root: yaml.Node, path: Path) -> None:

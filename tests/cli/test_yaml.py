@@ -8,7 +8,7 @@ from diagrade.cli.arguments import parse_options
 from diagrade.cli.sweeps.file import read_sweep
 from diagrade.datasets.rdbench.library import read_topics
 from diagrade.errors import UserError
-from diagrade.experiment.config import TrainConfig
+from diagrade.experiment.config import EvaluateConfig, TrainConfig
 from diagrade.yaml_files import read_yaml
 
 CONFIG = "data: d\nout: o\noptim:\n  lr: 3e-5\nwandb: {name: Größe}\n"
@@ -24,7 +24,7 @@ def loaded(tmp_path, content):
     [
         CONFIG.replace("\n", "\r\n").encode("utf-8-sig"),
         CONFIG.encode("utf-16"),
-        CONFIG.replace(" ", "\xa0"),
+        CONFIG.replace(" ", "\xa0").replace("name:\xa0", "name: "),
         "---\n" + CONFIG.replace("3e-5", "'3.0E-05'  # Tuned"),
     ],
 )
@@ -33,10 +33,45 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, content):
     assert (config.optim.lr, config.wandb.name) == (3e-5, "Größe")
 
 
-def test_numbers_are_what_people_mean():
-    written = "[1e-5, 1E3, -.5, 010, 08, 1_000, 1:30, 2025-01-31, 1e, 1.2.3]"
-    expected = [1e-5, 1000.0, -0.5, 10, 8, 1000, "1:30", "2025-01-31", "1e", "1.2.3"]
-    assert read_yaml(Path(), written) == expected
+def test_numbers_are_yamls_own_but_for_exponents():
+    written = "[1e-5, 1E3, 0.5, 042, 08, 0089, 0xFF, 1_000, 1e, 1.2.3]"
+    assert read_yaml(Path(), written) == [
+        1e-5,
+        1000,
+        0.5,
+        34,
+        "08",
+        "0089",
+        255,
+        1000,
+        "1e",
+        "1.2.3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ('k:\xa0"a:\xa0b,\xa0c"', "a:\xa0b,\xa0c"),
+        ("k: a,\xa0b", "a,\xa0b"),
+        ("k: 'a\n  b:\xa0c'", "a b:\xa0c"),
+        ("k: |\n  a:\xa0b\n  \xa0c", "a:\xa0b\n\xa0c"),
+        ("k:\n\xa0\xa0-\xa0a:\xa0b", [{"a": "b"}]),
+    ],
+)
+def test_a_no_break_space_is_kept_inside_a_text(written, value):
+    assert read_yaml(Path(), written) == {"k": value}
+
+
+def test_empty_values_that_mean_something(tmp_path):
+    empty = "data:\nout:\nmodel:\nseed:\nwhere:\nlimit:\nhttp: {logprobs: }\nwandb: {mode: null}"
+    (tmp_path / "c.yaml").write_text(f"{empty}\nlocal: {{fast_path: , batch_size: }}")
+    flags = ["--data", "d", "--out", "o", "--model", "m", "--seed", "3"]
+    config = parse_options(EvaluateConfig, "evaluate", [f"--config={tmp_path / 'c.yaml'}", *flags])
+    assert (config.data, config.model, config.seed) == (Path("d"), "m", 3)
+    assert (config.where, config.limit, config.wandb.mode) == ({}, None, "auto")
+    assert (config.http.logprobs, config.local.fast_path) == (False, False)
+    assert config.local.batch_size == 8
 
 
 def test_names_and_paths_stay_as_they_are_written(tmp_path):
@@ -50,7 +85,7 @@ def test_names_and_paths_stay_as_they_are_written(tmp_path):
     [
         ("optim:\n\tlr: 1", "c.yaml:2: .*spaces, not tabs"),
         ('data: "C:\\data"', "c.yaml:1: .*Write paths with /"),
-        ("\nmax_new_tokens:", "c.yaml:2: 'max_new_tokens' is empty"),
+        ("data: d\nout: o\nmax_new_tokens:", "c.yaml:3: 'max_new_tokens' is empty"),
         ("optim: {lr: '0,001'}", "'optim.lr' can't be '0,001'"),
         ("model: {class_path: a, class_path: b}", "'class_path' is given twice"),
         ("seed: !!int x", "c.yaml:1: this value can't be read"),

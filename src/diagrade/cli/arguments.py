@@ -15,6 +15,12 @@ from diagrade.yaml_files import read_yaml
 
 Options = TypeVar("Options")
 
+# Configs of version 0.3 could leave these empty, in runs that had no use for them.
+_EMPTY_IS_DEFAULT = (
+    *("amcv.stop", "amcv.tau", "amcv.views", "eval.methods", "limits.graph_nodes"),
+    *("limits.xml_mb", "local.batch_size", "local.pack_tokens", "wandb.mode"),
+)
+
 
 def parse_options(
     schema: type[Options],
@@ -27,12 +33,15 @@ def parse_options(
     parser = _parser(schema, command, positional or {})
     files, classes, rest = _split(arguments, schema)
     given = Namespace()
-    for setting in [*read_settings(files, schema), *cell, *classes]:
+    settings = [*read_settings(files, schema), *cell, *classes]
+    for setting in settings:
         _apply(setting, given, schema)
     try:
-        return _build(schema, parser.parse_args(rest, namespace=given))
+        values = parser.parse_args(rest, namespace=given)
     except argparse.ArgumentError as error:
         raise UserError(_explain(error, schema, command)) from error
+    _settle_empty(settings, values, parser, schema)
+    return _build(schema, values)
 
 
 def _build(schema: type[Options], values: Namespace) -> Options:
@@ -109,10 +118,6 @@ def _apply(setting: Setting, given: Namespace, schema: type) -> None:
         given["trainer"] = {**given.get("trainer", {}), key: setting.value}
         return
     kind = known_keys(schema)[setting.key]
-    require(
-        setting.value is not None or _may_be_null(kind),
-        f"{setting.place}: '{setting.key}' is empty. Give {_describe(kind)}, or remove the line.",
-    )
     single = ArgumentParser(exit_on_error=False)
     single.add_argument("--value", type=kind)
     try:
@@ -124,9 +129,25 @@ def _apply(setting: Setting, given: Namespace, schema: type) -> None:
         ) from error
 
 
-def _may_be_null(kind: Any) -> bool:
-    """jsonargparse lets None stand for any type."""
-    return type(None) in get_args(kind)
+def _settle_empty(
+    settings: Sequence[Setting], values: Namespace, parser: ArgumentParser, schema: type
+) -> None:
+    """jsonargparse lets None stand for any type. A later file or a flag may have filled it in."""
+    known = known_keys(schema)
+    for key, setting in {setting.key: setting for setting in settings}.items():
+        kind = known.get(key)
+        if kind is None or values[key] is not None or type(None) in get_args(kind):
+            continue
+        if kind is bool:
+            values[key] = False
+        elif get_origin(kind) is dict:
+            values[key] = {}
+        else:
+            require(
+                key in _EMPTY_IS_DEFAULT,
+                f"{setting.place}: '{key}' is empty. Give {_describe(kind)}, or remove the line.",
+            )
+            values[key] = parser.get_defaults()[key]
 
 
 def _explain(error: argparse.ArgumentError, schema: type, command: str) -> str:
