@@ -52,6 +52,39 @@ def test_answers_as_people_write_them(tmp_path, fields, answer):
 
 
 @pytest.mark.parametrize(
+    ("fields", "name", "value"),
+    [
+        ({"answer": "先关阀；再排水"}, "answer", ["先关阀；再排水"]),
+        ({"answer": "甲；乙 -> 丙", "form": "path"}, "answer", ["甲；乙", "丙"]),
+        (
+            {"answer": "B", "choices": "升高；不变; 降低；不变; 不变；升高"},
+            "answer",
+            ["降低；不变"],
+        ),
+        ({"labels": "a；b; c"}, "labels", ["a；b", "c"]),
+        ({"answer": "[(1,2),(3,4)]"}, "answer", ["[(1,2),(3,4)]"]),
+        ({"answer": "[.5, 1]"}, "answer", ["[.5, 1]"]),
+        ({"answer": "[+1, -1]"}, "answer", ["[+1, -1]"]),
+        ({"answer": "[1, 2]"}, "answer", ["1", "2"]),
+        ({"answer": "x", "choices": "x"}, "choices", ["x"]),
+        ({"choices": ";"}, "form", "open"),
+        ({"constraints": "null"}, "answer", ["a"]),
+        ({"level": "L3.0"}, "level", 3),
+        ({"nodes": "5.0"}, "nodes", "5.0"),
+        ({"note": float("nan")}, "note", None),
+    ],
+)
+def test_a_folders_rows_are_hashed_as_version_0_3_read_them(tmp_path, fields, name, value):
+    (tmp_path / "test.jsonl").write_text(json.dumps(ROW | fields))
+    assert Dataset(tmp_path).split("test")[0].row()[name] == value
+
+
+def test_a_key_may_be_repeated_with_the_same_value(tmp_path):
+    (tmp_path / "test.jsonl").write_text('{"answer": ["a"], ' + json.dumps(ROW)[1:])
+    assert Dataset(tmp_path).split("test")[0].answer == ("a",)
+
+
+@pytest.mark.parametrize(
     ("line", "message"),
     [
         ('{"image": ', "valid JSON"),

@@ -69,14 +69,82 @@ No.;Book;Prompt Text;Key;Opt 1;Opt 2;Opt 3;Difficulty;Part;Category
         ("answers: index", ["1", "0"], 0, "1"),
         ("answers: number", ["2", "1"], "1.0", "2"),
         ("answers: letter", ["B", "A"], "B", "A"),
+        ("answers: number", {"10": "ten", "2": "two", "1": "one"}, 2, "two"),
+        ("answers: number", {"2": "two", "1": "one"}, 1, "one"),
         ("answers: text", ["B", "A"], "B", "B"),
         ("lettered_choices: true", ["A. x", "(B) y"], "B", "y"),
         ("lettered_choices: true", ["A. x", "B. y"], "A. x", "x"),
     ],
 )
-def test_how_an_answer_names_its_choice(tmp_path, mapping, choices, answer, expected):
+def test_how_an_answer_names_its_choice(tmp_path, capsys, mapping, choices, answer, expected):
     dataset = mapped(tmp_path, mapping, [ROW | {"choices": choices, "answer": answer}])
     assert dataset.split("test")[0].answer == (expected,)
+    assert not capsys.readouterr().err
+
+
+def test_a_questions_own_keys_are_fields(tmp_path, capsys):
+    first = {"question": "Q?", "answer": "B", "Choices": ["x", "y"], "level": 4, "context": "Hint"}
+    second = {"question": "R?", "answer": "z", "level": None, "name": "not the image's"}
+    rows = [{"name": "a", "level": 1, "qa": [first, second]}, {"name": "b", "qa": []}]
+    mapping = "questions: qa\ncolumns: {image: '{name}.png', answer: qa.answer}"
+    found = mapped(tmp_path, mapping, rows).split("test")
+    assert [(row.image, row.answer, row.choices, row.level, row.context) for row in found] == [
+        ("a.png", ("y",), ("x", "y"), 4, "Hint"),
+        ("a.png", ("z",), (), 1, ""),
+    ]
+    assert "leaves out 1 of 2 rows, whose 'qa' is empty" in capsys.readouterr().err
+
+
+def test_rewordings_may_share_one_answer(tmp_path):
+    dataset = mapped(tmp_path, "questions: question", [ROW | {"question": ["Q?", "R?"]}])
+    assert [(r.question, *r.answer) for r in dataset.split("test")] == [("Q?", "x"), ("R?", "x")]
+
+
+def test_files_overrule_a_split_column_that_is_ignored(tmp_path):
+    mapping = "files: {train: q.json}\ncolumns: {split: null}"
+    assert len(mapped(tmp_path, mapping, [ROW | {"split": "test"}]).split("train")) == 1
+
+
+def test_a_views_type_may_be_the_name_of_its_files_column(tmp_path):
+    dataset = mapped(tmp_path, "views: {file: fog, perturbation: fog}", [ROW | {"fog": "1.png"}])
+    assert dataset.split("test")[0].view_cells == (("fog", ""),)
+
+
+def test_two_spellings_of_a_path_are_held_out_together(tmp_path):
+    rows = [ROW | {"image": name} for name in ("i/a.png", "i//a.png")]
+    with pytest.raises(UserError, match="none of the 1 training images"):
+        mapped(tmp_path, "hold_out: {test: 0.5}", rows)
+
+
+PARALLEL = "questions: qs\ncolumns: {question: qs, answer: as}"
+TYPES = "views: {each: v, file: v, perturbation: '{t}'}"
+OBJECTS = {"v": [{"path": "1.png", "type": "blur"}]}
+
+
+@pytest.mark.parametrize(
+    ("mapping", "fields", "message"),
+    [
+        (PARALLEL, {"qs": ["Q", "R"], "as": ["a", "b"]}, "all of 'as' as its answer"),
+        (PARALLEL, {"qs": "Q; R", "as": "a; b"}, "all of 'as' as its answer"),
+        (PARALLEL, {"qs": "Q; R", "as": "a", "skill": "['s', 't']"}, "all of 'skill'"),
+        (PARALLEL, {"qs": [], "as": []}, "'qs' is empty in every row"),
+        (TYPES, {"v": "1; 2", "t": ["blur", "noise"]}, "row 1: 't' holds several"),
+        (TYPES, {"v": "1; 2", "t": "['blur', 'noise']"}, "row 1: 't' holds several"),
+        (TYPES, {"v": "1; 2", "t": "blur; noise"}, "perturbation would be 'blur; noise'"),
+        ("columns: {skill: 'a {t}'}", {"t": ["s"]}, "row 1: 't' holds several"),
+        ("answers: index", {"answer": 1}, "`answers: index` needs choices"),
+        ("answers: letter", {"choices": "[]"}, "`answers: letter` needs choices"),
+        ("lettered_choices: true", {}, "`lettered_choices` needs choices"),
+        ("files: {train: q.json}", {"split": "Testing"}, "row 1: .*in train.*split: null"),
+        ("views: {each: v, file: v.path, perturbation: v.type}", OBJECTS, '"{v.type}"'),
+        ("views: {each: v, file: v.path, intensity: type}", OBJECTS, '"{v.type}"'),
+        ("constants: {skill: m.kind}", {"m": {"kind": "s"}}, "from `constants` to `columns`"),
+        ("values: {category: {junk: null}}", {"type": "junk"}, "'category', which no row has"),
+    ],
+)
+def test_a_mapping_that_would_misread_its_rows_is_refused(tmp_path, mapping, fields, message):
+    with pytest.raises(UserError, match=message):
+        mapped(tmp_path, mapping, [ROW | fields])
 
 
 def test_nested_keys_as_in_llavas_files(tmp_path):

@@ -60,7 +60,8 @@ def test_a_file_gives_the_rows_that_a_folders_test_file_would(tmp_path, name, co
     [
         ({"answer": "['lid', 'jar; big']"}, "answer", ("lid", "jar; big")),
         ({"answer": "['lid' 'jar']"}, "answer", ("lid", "jar")),
-        ({"answer": "盖；罐"}, "answer", ("盖", "罐")),
+        ({"answer": "B", "choices": "盖；罐"}, "answer", ("罐",)),
+        ({"answer": "B", "choices": "升高；不变\n降低；不变"}, "answer", ("降低；不变",)),
         ({"answer": "[0, 5)"}, "answer", ("[0, 5)",)),
         ({"answer": "TRUE", "form": "Yes/No"}, "answer", ("yes",)),
         ({"answer": "TRUE", "choices": "False; True"}, "answer", ("True",)),
@@ -127,6 +128,9 @@ def test_a_path_from_another_machine_is_explained(pictures, image, message):
         (",choises\na.png,Q?,B,x; y", "'choises' has no effect. Did you mean 'choices'?"),
         (",A,B\na.png,Q?,B,x,y", "'a' looks like a choice"),
         (",choices\na.png,Q?,B,x; y\na.png,Q?,B,B; A", "q.csv:3: this answer is one choice's text"),
+        (",choices\na.png,Q?,A,C; A; B", "as a text, and so as the choice 'A'"),
+        (",choices\na.png,Q?,y,x; y\na.png,Q?,A,b; a", "as a letter, and so as the choice 'b'"),
+        (",choices\na.png,Q?,A,A; B", ""),
         (",choices,notes\na.png,Q?,y,x; y,\na.png,Q?,B,B; A,fine", ""),
     ],
 )

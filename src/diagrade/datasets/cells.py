@@ -13,8 +13,12 @@ _UNREADABLE = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 
 
 def is_blank(value: Any) -> bool:
+    return value in (None, "", []) or is_nan(value)
+
+
+def is_nan(value: Any) -> bool:
     """NaN is how pandas writes a blank."""
-    return value in (None, "", []) or value != value
+    return bool(value != value)
 
 
 def text(value: Any) -> Any:
@@ -29,10 +33,10 @@ def spelling(value: Any) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", str(value).strip().lower())
 
 
-def items(value: Any, separators: str = "[;；]") -> list[Any]:
+def items(value: Any, separators: str = ";") -> list[Any]:
     """A list of texts, from a list, a list written in a cell, or items between semicolons."""
     if isinstance(value, str) and value.startswith("["):
-        value = structured(value)
+        value = _written_list(value)
     if isinstance(value, str):
         return [item.strip() for item in re.split(separators, value) if item.strip()]
     return [text(item) for item in value] if isinstance(value, list) else [text(value)]
@@ -51,6 +55,17 @@ def structured(value: Any) -> Any:
             found = json.loads(json.dumps(read(written), ensure_ascii=False).encode().decode())
             return found if isinstance(found, list if value[0] == "[" else dict) else value
     return value
+
+
+def _written_list(cell: str) -> Any:
+    """Python's notation counts only for texts, since [.5, 1] or [(1,2)] may be one answer."""
+    found = structured(cell)
+    if isinstance(found, list) and not all(isinstance(item, str) for item in found):
+        try:
+            json.loads(cell)
+        except _UNREADABLE:
+            return cell
+    return found
 
 
 def file_path(value: Any) -> Any:

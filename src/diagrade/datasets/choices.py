@@ -1,6 +1,7 @@
 """A row's choices, and which of them its answer names."""
 
 import re
+from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any, Literal
 
@@ -17,19 +18,22 @@ _LETTER = re.compile(r"[(\[（]?([A-Za-z])[)\]）]?[.:]?")
 _BOOLEANS = {"true": "yes", "false": "no"}
 
 
-def keyed(value: Any, place: str) -> Choices:
+def keyed(value: Any, place: str, answer: Any = None) -> Choices:
     """From a dict, a list, or one cell. A dict's blank choices keep their keys' places."""
-    value = structured(value)
-    if isinstance(value, dict):
-        found = {key.strip().upper(): text(choice) for key, choice in value.items()}
-        require(len(found) == len(value), f"{place}: two 'choices' have one key. Change one.")
-        return dict(sorted(found.items())) if set(found) <= set(ascii_uppercase) else found
-    in_lines = isinstance(value, str) and not re.search("[;；]", value)
-    listed = items(value, "\n") if in_lines else items(value)
-    require(
-        len(listed) > 1 or not isinstance(value, str),
-        f"{place}: 'choices' holds only {value!r:.60}. Put semicolons between the choices.",
-    )
+    if isinstance(by_key := structured(value), dict):
+        found = {key.strip().upper(): text(choice) for key, choice in by_key.items()}
+        require(len(found) == len(by_key), f"{place}: two 'choices' have one key. Change one.")
+        if set(found) <= set(ascii_uppercase) or all(map(str.isdecimal, found)):
+            return {key: found[key] for key in sorted(found, key=lambda key: (len(key), key))}
+        return found
+    listed = items(value)
+    # A cell that is one choice lacks its separators, unless the answer spells it all out.
+    if listed == [value] and isinstance(value, str) and value != text(answer):
+        listed = items(value, "\n" if "\n" in value else "；")
+        require(
+            len(listed) > 1,
+            f"{place}: 'choices' holds only {value!r:.60}. Put semicolons between the choices.",
+        )
     require(len(listed) <= len(ascii_uppercase), f"{place}: 'choices' has over 26. Remove some.")
     require(not any(map(is_blank, listed)), f"{place}: 'choices' holds an empty item. Remove it.")
     return dict(zip(ascii_uppercase, listed, strict=False))
@@ -55,16 +59,14 @@ def unlettered(choices: Choices, place: str) -> Choices:
 
 
 def chosen(answer: Any, choices: Choices, place: str, notation: Notation | None = None) -> Any:
-    """The choice that an answer names. With no notation, that is by its text or else its letter."""
+    """The choice that an answer names. With no notation, that is the first of its `readings`."""
     said = _single(answer, choices)
     if notation in ("index", "number"):
-        counted = enumerate(choices.values(), start=notation == "number")
+        counted = enumerate(choices.values(), start=1 if notation == "number" else 0)
         found = {str(number): choice for number, choice in counted}.get(spelling(said))
-    elif notation:
-        found = by_text(said, choices) if notation == "text" else by_letter(said, choices)
     else:
-        exact = said if said in choices.values() else choices.get(str(said))
-        found = exact or by_text(said, choices) or by_letter(said, choices)
+        possible = readings(answer, choices)
+        found = possible.get(notation) if notation else next(iter(possible.values()), None)
     if is_blank(found):
         counts = notation is None and spelling(said).isdecimal()
         wanted = notation or "letter or the text"
@@ -76,23 +78,40 @@ def chosen(answer: Any, choices: Choices, place: str, notation: Notation | None 
     return found
 
 
-def readings(answer: Any, choices: Choices) -> tuple[Any, Any]:
-    """The choice that an answer names if it is a text, and if it is a letter."""
-    said = _single(answer, choices)
-    return by_text(said, choices), by_letter(said, choices)
+def readings(answer: Any, choices: Choices) -> dict[Notation, Any]:
+    """The choice that an answer names as a text, and as a letter. The closer reading is first."""
+    said, found = _single(answer, choices), dict[Notation, Any]()
+    for notation, look_up in _LOOKUP_ORDER:
+        if notation not in found and not is_blank(choice := look_up(said, choices)):
+            found[notation] = choice
+    return found
 
 
-def by_text(said: Any, choices: Choices) -> Any:
+def _same_text(said: Any, choices: Choices) -> Any:
+    return said if said in choices.values() else None
+
+
+def _same_letter(said: Any, choices: Choices) -> Any:
+    return choices.get(str(said))
+
+
+def _similar_text(said: Any, choices: Choices) -> Any:
     """A spreadsheet turns a cell's True into TRUE, and its 4.50 into 4.5."""
-    if said in choices.values():
-        return said
     alike = [choice for choice in texts(choices) if _loosely(choice) == _loosely(said)]
     return alike[0] if len(alike) == 1 else None
 
 
-def by_letter(said: Any, choices: Choices) -> Any:
+def _similar_letter(said: Any, choices: Choices) -> Any:
     letter = _LETTER.fullmatch(str(said))
     return choices.get(letter[1].upper() if letter else spelling(said).upper())
+
+
+_LOOKUP_ORDER: tuple[tuple[Notation, Callable[[Any, Choices], Any]], ...] = (
+    ("text", _same_text),
+    ("letter", _same_letter),
+    ("text", _similar_text),
+    ("letter", _similar_letter),
+)
 
 
 def _single(answer: Any, choices: Choices) -> Any:

@@ -14,9 +14,11 @@ _FIRST_CHOICE = re.compile(r"(?:(?:option|choice)[\s_]*[a01]|a)")
 _SECOND_CHOICE = re.compile(r"(?:(?:option|choice)[\s_]*[b2]|b)")
 
 
-def warn_of_doubts(records: Sequence[Placed]) -> None:
+def warn_of_doubts(records: Sequence[Placed], *, answers_are_settled: bool) -> None:
+    """Answers are settled where a mapping has said how they name their choices."""
     _unread_columns(records)
-    _letters_among_choices(records)
+    if not answers_are_settled:
+        _letters_among_choices(records)
 
 
 def _unread_columns(records: Sequence[Placed]) -> None:
@@ -34,17 +36,24 @@ def _unread_columns(records: Sequence[Placed]) -> None:
 
 
 def _letters_among_choices(records: Sequence[Placed]) -> None:
-    """Where other answers are letters, B may not mean the choice whose text is B."""
-    lettered, doubtful = False, []
-    for place, record in records:
-        if "choices" in record:
-            as_text, as_letter = readings(record["answer"], keyed(record["choices"], place))
-            lettered |= as_text is None and as_letter is not None
-            if as_text and as_letter and as_text != as_letter:
-                doubtful.append(place)
-    if lettered and doubtful:
+    """Where the answers may be letters, B may not mean the choice whose text is B."""
+    rows = [
+        (place, readings(row["answer"], keyed(row["choices"], place, row["answer"])))
+        for place, row in records
+        if "choices" in row
+    ]
+    kinds = {frozenset(found) for _, found in rows}
+    only_texts = frozenset({"text"}) in kinds and frozenset({"letter"}) not in kinds
+    doubtful = []
+    for place, found in rows:
+        if len(set(found.values())) > 1:
+            notation, choice = next(iter(found.items()))  # The reading that `chosen` takes.
+            if notation == "letter" or not only_texts:
+                doubtful.append((place, notation, choice))
+    if doubtful:
+        place, notation, choice = doubtful[0]
         warn(
-            f"{doubtful[0]}: this answer is one choice's text and another's letter (rows like it: "
-            f"{len(doubtful)}). It is read as the text, though other rows give letters. For "
-            "letters, give a mapping file `answers: letter`."
+            f"{place}: this answer is one choice's text and another's letter (rows like it: "
+            f"{len(doubtful)}). It is read as a {notation}, and so as the choice {choice!r:.60}. "
+            "To settle it, give a mapping file `answers: letter` or `answers: text`."
         )

@@ -42,7 +42,7 @@ class Dataset:
         self._places: dict[str, str] = {}  # The first row that names each file, for messages.
         self._digests: dict[str, str] = {}
         self._records: Splits | None = None
-        self._name_in_hash = ""
+        self._name_in_hash, self._answers_are_settled = "", False
         if path.is_dir():
             self.root, self.manifest = path, read_manifest(path)
             return
@@ -52,6 +52,7 @@ class Dataset:
             layout = Layout(root=path.parent, files={ANY_SPLIT: (path.name,)})
         self.root, self.manifest = layout.root, Manifest(benchmark=layout.benchmark)
         self._records = read_splits(layout, path, unsplit)
+        self._answers_are_settled = bool(layout.answers or layout.lettered_choices)
         if layout.benchmark != Manifest().benchmark:  # The rest of a mapping shows in the rows.
             self._name_in_hash = layout.benchmark
 
@@ -145,5 +146,5 @@ class Dataset:
             for file in (example.image, *example.views):
                 self._places.setdefault(file, place)
             examples.append(example)
-        warn_of_doubts(records)
+        warn_of_doubts(records, answers_are_settled=self._answers_are_settled)
         return examples

@@ -1,7 +1,6 @@
 """The rows of a JSON Lines file, or of one JSON document."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -74,6 +73,7 @@ def _parsed(text: str, path: Path, line: int, fix: str) -> Any:
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
-        ((twice, _),) = Counter(name for name, _ in pairs).most_common(1)
-        raise ValueError(f"'{twice}' is given twice")
+        for name, value in pairs:
+            if value is not found[name] and value != found[name]:
+                raise ValueError(f"'{name}' is given twice")
     return found

@@ -1,15 +1,16 @@
 """Reading users' CSV and JSON files into records, each with the place that it came from."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from diagrade.datasets.cells import is_blank
+from diagrade.datasets.cells import is_blank, is_nan
 from diagrade.datasets.csv_rows import csv_rows
 from diagrade.datasets.json_rows import json_rows
 from diagrade.errors import UserError, require
 from diagrade.files import read_text
+from diagrade.questions.example import Example
 
 Record = dict[str, Any]
 Placed = tuple[str, Record]
@@ -23,7 +24,10 @@ def read_records(path: Path, required: Collection[str], fix: str = "") -> Iterat
     """Each record's non-blank fields, which include the `required` ones."""
     fix = f"Name the columns {', '.join(required)}{fix}."
     for place, record in whole_records(path, required, fix):
-        yield place, filled(record, place, required)
+        # A folder's hash has always counted a NaN in a column of the user's own.
+        own = record.keys() - {*Example.model_fields, "options"}
+        kept = filled(record, place, required)
+        yield place, kept | {name: v for name, v in record.items() if is_nan(v) and name in own}
 
 
 def whole_records(
@@ -36,12 +40,16 @@ def whole_records(
     is_table = suffix in TABLES and (suffix != ".txt" or not text.lstrip().startswith(("{", "[")))
     rows = csv_rows(path, text, header, fix) if is_table else json_rows(path, text, under)
     for place, pairs in rows:
-        named = [(name.strip().lower(), value) for name, value in pairs if name.strip()]
-        record = {name: v.strip() if isinstance(v, str) else v for name, v in named}
-        if len(record) < len(named):
-            ((twice, _),) = Counter(name for name, _ in named).most_common(1)
-            raise UserError(f"{place}: '{twice}' is given twice. Remove one of them.")
-        yield place, record
+        yield place, lower_cased(pairs, place)
+
+
+def lower_cased(pairs: Iterable[tuple[str, Any]], place: str) -> Record:
+    named = [(name.strip().lower(), value) for name, value in pairs if name.strip()]
+    record = {name: v.strip() if isinstance(v, str) else v for name, v in named}
+    if len(record) < len(named):
+        ((twice, _),) = Counter(name for name, _ in named).most_common(1)
+        raise UserError(f"{place}: '{twice}' is given twice. Remove one of them.")
+    return record
 
 
 def filled(record: Record, place: str, required: Collection[str]) -> Record:

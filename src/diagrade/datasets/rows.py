@@ -24,7 +24,7 @@ _TEXT_FIELDS = (
     *("id", "question", "context", "category", "language", "layout"),
     *("domain", "subtopic", "skill", "source"),
 )
-_LEVEL = re.compile(r"(?i)(?:level|lvl|lv|l)[\s._-]*(\d+)")
+_LEVEL = re.compile(r"(?i)(?:level|lvl|lv|l)[\s._-]*(\d+(?:\.0+)?)")
 _TRUTHS = {"true": "yes", "false": "no"}
 
 
@@ -35,16 +35,16 @@ def to_question(record: Record, place: str, limits: Limits) -> Question:
 def to_example(record: Record, place: str, default_id: str, limits: Limits) -> Example:
     row = _tidied({"id": default_id, **record}, place)
     if row.get("choices"):
-        row["answer"] = [chosen(row["answer"], keyed(record["choices"], place), place)]
+        choices = keyed(record["choices"], place, row["answer"])
+        row["answer"] = [chosen(row["answer"], choices, place)]
     else:
         row["answer"] = _answer(row["answer"], row.get("form"))
     if "constraints" in row:
-        row["constraints"] = structured(row["constraints"])
+        row["constraints"] = (
+            None if row["constraints"] == "null" else structured(row["constraints"])
+        )
     if level := _LEVEL.fullmatch(str(row.get("level"))):
         row["level"] = level[1]
-    for name in ("nodes", "edges"):  # pandas writes 5.0 in a column that has blanks.
-        if whole := re.fullmatch(r"([0-9]{1,9})\.0", str(row.get(name))):
-            row[name] = int(whole[1])
     if "views" in row:
         row |= _views(row)
     example = _checked(Example, row, place, limits)
@@ -78,7 +78,7 @@ def _tidied(record: Record, place: str) -> Record:
     if "labels" in row:
         row["labels"] = items(row["labels"])
     if "choices" in row:
-        row["choices"] = texts(keyed(row["choices"], place))
+        row["choices"] = texts(keyed(row["choices"], place, row.get("answer")))
     if "form" in row:
         row["form"] = _slug(row["form"])
     return row
@@ -104,7 +104,7 @@ def _checked(kind: type[Row], row: Record, place: str, limits: Limits) -> Row:
 def _answer(value: Any, form: Any) -> list[Any]:
     if form == Form.TEXT and isinstance(value, str) and not value.startswith("["):
         return [value]
-    found = items(value, "[;；→]|->") if form == Form.PATH else items(value)
+    found = items(value, ";|->|→") if form == Form.PATH else items(value)
     if form == Form.YES_NO:
         return [_TRUTHS.get(str(item).lower(), item) for item in found]
     return found

@@ -6,7 +6,7 @@ from typing import Any
 
 from diagrade.datasets.cells import is_blank, items, structured, text
 from diagrade.datasets.records import Placed, Record
-from diagrade.errors import UserError, suggest
+from diagrade.errors import UserError, require, suggest
 
 _ABSENT = object()
 _SLOT = re.compile(r"\{([^{}]+)\}")
@@ -30,6 +30,19 @@ def filled_in(template: str, record: Record) -> str | None:
     return _SLOT.sub(lambda slot: str(text(values[slot[1]])), template)
 
 
+def require_single_values(template: str, record: Record, place: str) -> None:
+    """Refuse a list in a slot, which would be filled in as Python prints it."""
+    for column in in_template(template):
+        value = cell(record, column)
+        written = structured(value)  # A cell such as [0, 1] may be meant as text.
+        is_texts = isinstance(written, list) and all(isinstance(item, str) for item in written)
+        require(
+            not (isinstance(value, list | dict) or is_texts),
+            f"{place}: '{column}' holds several values, {value!r:.60}, and {{{column}}} takes one. "
+            f"Name one, as in {{{column}.0}}, or keep each in an object with what it describes.",
+        )
+
+
 def name_of(column: str) -> str:
     return column.strip().lower()
 
@@ -51,9 +64,14 @@ def one_by_one(record: Record, column: str) -> Iterator[Record]:
         yield record | {name_of(column): item}
 
 
+def has_column(column: str, records: Sequence[Placed]) -> bool:
+    """Whether any row has it, even as a blank."""
+    return any(_find(record, column) is not _ABSENT for _, record in records)
+
+
 def require_column(column: str, records: Sequence[Placed], named_at: str) -> None:
-    """Refuse a column that no row has, even as a blank. `named_at` is the mapping's key."""
-    if any(_find(record, column) is not _ABSENT for _, record in records):
+    """Refuse a column that no row has. `named_at` is the mapping's key."""
+    if has_column(column, records):
         return
     known = {name for _, row in records[:_ROWS_FOR_A_SUGGESTION] for name in _names(row, depth=3)}
     raise UserError(

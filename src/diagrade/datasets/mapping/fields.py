@@ -2,13 +2,14 @@
 
 import posixpath
 import re
+from itertools import chain
 from string import ascii_uppercase
 from typing import Any
 
 from diagrade.datasets.cells import file_path, is_blank, items, spelling, text
 from diagrade.datasets.choices import chosen, keyed, texts, unlettered
 from diagrade.datasets.json_rows import KEY
-from diagrade.datasets.mapping.columns import cell, filled_in, name_of
+from diagrade.datasets.mapping.columns import cell, filled_in, name_of, require_single_values
 from diagrade.datasets.mapping.settings import Layout
 from diagrade.datasets.mapping.views import stated_views, with_views
 from diagrade.datasets.records import Record, filled
@@ -26,7 +27,11 @@ def in_our_layout(record: Record, place: str, layout: Layout) -> Record | None:
     """None if the mapping leaves the row out."""
     if any(cell(record, column) is None for column in layout.skip_without):
         return None
+    for template in (layout.images, *chain.from_iterable(layout.columns.values())):
+        require_single_values(template, record, place)
     used = {name_of(column) for field in _MOVED for column in layout.columns.get(field, ())}
+    if layout.questions:  # A question's keys are columns too.
+        used |= {name.removeprefix(f"{name_of(layout.questions)}.") for name in used}
     used |= {KEY, FILE, SPLIT, name_of(layout.questions)}
     used |= {name_of(view.each or view.file) for view in layout.views}
     used -= set(REQUIRED)
@@ -47,6 +52,9 @@ def in_our_layout(record: Record, place: str, layout: Layout) -> Record | None:
         ]
         row = with_views(row, [view for view in views if None not in view])
     row = filled(row, place, REQUIRED)
+    for name in ("nodes", "edges"):  # pandas writes 5.0 in a column that has blanks.
+        if whole := re.fullmatch(r"([0-9]{1,9})\.0", str(row.get(name))):
+            row[name] = int(whole[1])
     if "choices" in row:
         row |= _choices(row, place, layout)
     return row | _in_image_folder(row, record, place, layout) if layout.images else row
@@ -70,7 +78,7 @@ def _translated(value: Any, field: str, layout: Layout) -> Any:
 
 
 def _choices(row: Record, place: str, layout: Layout) -> Record:
-    choices = keyed(row["choices"], place)
+    choices = keyed(row["choices"], place, row["answer"])
     if not texts(choices) or not (layout.answers or layout.lettered_choices):
         return {}
     answer = chosen(row["answer"], choices, place, layout.answers)

@@ -1,10 +1,11 @@
 """Dividing a user's rows into splits."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 
 from diagrade.datasets.cells import file_path, spelling
 from diagrade.datasets.manifest import SPLITS, Split
-from diagrade.datasets.records import Placed
+from diagrade.datasets.records import Placed, Record
 from diagrade.errors import UserError, require
 from diagrade.seeds import derive_seed
 
@@ -32,6 +33,16 @@ def divided(rows: Sequence[Placed], unsplit: Split) -> Splits:
     return splits
 
 
+def in_split(row: Record, split: Split, place: str) -> Record:
+    """The row in the split that `files` gives it. A test row mustn't be trained on unnoticed."""
+    require(
+        _NAMES.get(spelling(row.get("split", "")), split) == split,
+        f"{place}: this row's 'split' is {row.get('split')!r:.60}, but `files` puts it in {split}. "
+        "List the file without a split, or ignore the column with `columns: {split: null}`.",
+    )
+    return row | {"split": split}
+
+
 def held_out(splits: Splits, shares: Mapping[Split, float], named_at: str) -> Splits:
     """Move these shares of the training images, with all their questions, to other splits."""
     found = {_image(placed) for placed in splits["train"]}
@@ -54,4 +65,4 @@ def held_out(splits: Splits, shares: Mapping[Split, float], named_at: str) -> Sp
 
 
 def _image(placed: Placed) -> str:
-    return str(file_path(placed[1]["image"]))
+    return posixpath.normpath(str(file_path(placed[1]["image"])))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from diagrade.datasets.cells import spelling, text
-from diagrade.datasets.mapping.columns import cell, filled_in, one_by_one
+from diagrade.datasets.mapping.columns import cell, filled_in, one_by_one, require_single_values
 from diagrade.datasets.mapping.settings import ViewColumns, ViewRows
 from diagrade.datasets.records import Placed, Record
 from diagrade.errors import UserError, require
@@ -19,10 +19,18 @@ _OF_A_VIEW = ("perturbation", "intensity")
 def stated_views(record: Record, place: str, entries: Sequence[ViewColumns]) -> Iterator[Stated]:
     for entry in entries:
         for item in one_by_one(record, entry.each) if entry.each else [record]:
+            for template in (entry.file, entry.perturbation, entry.intensity):
+                require_single_values(template, item, place)
             if (file := cell(item, entry.file)) is None:
                 require(not entry.each, f"{place}: a view has no '{entry.file}'. Give it one.")
                 continue
             found = {name: filled_in(getattr(entry, name), item) for name in _OF_A_VIEW}
+            for name, value in found.items():
+                require(
+                    not entry.each or ";" not in (value or ""),
+                    f"{place}: every view's {name} would be {value!r:.60}. Keep each view's in an "
+                    "object with its file, or read it from the file's name with `pattern`.",
+                )
             if entry.pattern:
                 if (match := entry.pattern.search(str(file))) is None:
                     raise UserError(
