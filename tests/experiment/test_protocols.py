@@ -59,7 +59,7 @@ def test_amcv_votes_again_within_each_slice_and_the_report_has_the_tables(
     run("report", tmp_path / "run", "--out", tmp_path / "report")
     text = re.sub(r" \([\d.]+ to [\d.]+\)†", "", (tmp_path / "report" / "report.md").read_text())
     text = " ".join(text.split())
-    assert "| none | amcv | 100.0 | 100.0 | 100.0 | 0.0 | 100.0 |" in text
+    assert "| none | amcv | 100.0 | 100.0 | 100.0 | 100.0 | 0.0 |" in text
     assert "| method | low | medium | high |" in text
     assert "| none | vanilla | 0.0 | 0.0 | 0.0 | 100.0 |" in text
     assert "a method that votes must be right once" in capsys.readouterr().out
