@@ -1,18 +1,16 @@
 """What the API returns to be looked at: HTML in a notebook, and Markdown anywhere else."""
 
 import base64
-import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from diagrade.images.load import png_bytes
 from diagrade.images.picture import Picture
 from diagrade.questions.example import Example
-from diagrade.reporting.output import tables_html
+from diagrade.reporting.output import tables_html, templates
+from diagrade.reporting.plots import saved
 from diagrade.reporting.tables import Table
 from diagrade.reporting.text import markdown
 
@@ -49,13 +47,12 @@ class Display:
         return "\n\n".join(blocks)
 
     def _repr_html_(self) -> str:
-        loader = PackageLoader("diagrade.api", ".")
-        templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-        return templates.get_template("display.html").render(
+        page = templates("diagrade.api").get_template("display.html")
+        return page.render(
             warnings=self.warnings,
             tables=tables_html(self.tables),
             pictures=[(_inline(png_bytes(shown.picture)), shown) for shown in self.pictures],
-            plots=[(_inline(_png(draw)), title) for title, draw in self.drawings.values()],
+            plots=[(_inline(saved(draw, "png")), title) for title, draw in self.drawings.values()],
         )
 
 
@@ -72,14 +69,6 @@ class Report(Display):
 class Replay(Report):
     pending: list[dict[str, Any]]
     """The settings that need the model, each as `evaluate` takes it under `amcv`."""
-
-
-def _png(draw: Callable[[], "Figure"]) -> bytes:
-    from diagrade.reporting.drawing import style
-
-    with style(), io.BytesIO() as file:
-        draw().savefig(file, format="png", dpi=130)
-        return file.getvalue()
 
 
 def _inline(png: bytes) -> str:

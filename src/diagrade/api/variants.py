@@ -12,9 +12,9 @@ from diagrade.reporting.measuring import scaled, unit_of
 from diagrade.reporting.tables import Cell, Table
 from diagrade.runs.folder import RunManifest
 from diagrade.runs.replay import Replayed
+from diagrade.runs.results import scorer_for
 from diagrade.scoring.intervals import FEW_UNITS, Draws, Interval, Ledger
 from diagrade.scoring.outcome import Outcome
-from diagrade.scoring.slices import Scorer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,8 +30,7 @@ _UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 class Variant:
     def __init__(self, name: str, manifest: RunManifest) -> None:
-        identity, self.name, self.ledger = manifest.identity, name, Ledger()
-        self._scorer = Scorer(robustness=identity["robustness"], perturbed=identity["views"] > 0)
+        self.name, self.ledger, self._scorer = name, Ledger(), scorer_for(manifest)
         self.answers = self.missing = 0
         self._units: dict[str, int] = {}
 

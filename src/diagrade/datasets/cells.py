@@ -7,6 +7,8 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
+TRUTHS = {"true": "yes", "false": "no"}
+
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _NUMPY_LIST = re.compile(rf"\[(?:\s*(?:{_QUOTED}))++\s*\]")
 _UNREADABLE = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
@@ -25,7 +27,7 @@ def text(value: Any) -> Any:
     """A number or a truth value as text. Anything else is left for the row's checks."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return str(value) if isinstance(value, int | float) and value == value else value
+    return str(value) if isinstance(value, int | float) and not is_nan(value) else value
 
 
 def spelling(value: Any) -> str:

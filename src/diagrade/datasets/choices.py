@@ -5,7 +5,7 @@ from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any, Literal
 
-from diagrade.datasets.cells import is_blank, items, spelling, structured, text
+from diagrade.datasets.cells import TRUTHS, is_blank, items, spelling, structured, text
 from diagrade.errors import UserError, require
 from diagrade.questions.canonical import as_number, fold
 
@@ -15,7 +15,6 @@ Choices = dict[str, Any]
 """The choices' texts by their letters, or by the keys that the file gives them."""
 
 _LETTER = re.compile(r"[(\[（]?([A-Za-z])[)\]）]?[.:]?")
-_BOOLEANS = {"true": "yes", "false": "no"}
 
 
 def keyed(value: Any, place: str, answer: Any = None) -> Choices:
@@ -122,4 +121,4 @@ def _single(answer: Any, choices: Choices) -> Any:
 def _loosely(value: Any) -> object:
     lowered = fold(str(value))
     number = as_number(lowered) if lowered[-1:].isdigit() else None
-    return _BOOLEANS.get(lowered, lowered) if number is None else number
+    return TRUTHS.get(lowered, lowered) if number is None else number

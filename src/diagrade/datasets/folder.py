@@ -23,7 +23,8 @@ from diagrade.questions.example import Example
 
 _LAYOUT = "image, question and answer"
 _OF_A_SPLIT = (".jsonl", ".csv")
-_OURS = ("manifest.json", *(split + suffix for split in SPLITS for suffix in _OF_A_SPLIT))
+SPLIT_FILES = tuple(split + suffix for split in SPLITS for suffix in _OF_A_SPLIT)
+_OURS = ("manifest.json", *SPLIT_FILES)
 _OF_ROWS = (".jsonl", ".json", ".csv", ".tsv", *SUFFIXES)
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from diagrade.datasets.cells import file_path, items, structured, text
+from diagrade.datasets.cells import TRUTHS, file_path, items, structured, text
 from diagrade.datasets.choices import chosen, keyed, texts
 from diagrade.datasets.records import Record
 from diagrade.errors import UserError, require
@@ -25,7 +25,6 @@ _TEXT_FIELDS = (
     *("domain", "subtopic", "skill", "source"),
 )
 _LEVEL = re.compile(r"(?i)(?:level|lvl|lv|l)[\s._-]*(\d+(?:\.0+)?)")
-_TRUTHS = {"true": "yes", "false": "no"}
 
 
 def to_question(record: Record, place: str, limits: Limits) -> Question:
@@ -106,7 +105,7 @@ def _answer(value: Any, form: Any) -> list[Any]:
         return [value]
     found = items(value, ";|->|→") if form == Form.PATH else items(value)
     if form == Form.YES_NO:
-        return [_TRUTHS.get(str(item).lower(), item) for item in found]
+        return [TRUTHS.get(str(item).lower(), item) for item in found]
     return found
 
 

@@ -143,11 +143,7 @@ def _hollow(axes: Axes, points: dict[float, Figure], look: dict[str, Any]) -> No
     """Blank the middle of each point whose interval may be too narrow, and say so once."""
     frail = {x: figure.value for x, figure in points.items() if figure.frail}
     if frail:
-        blank: dict[str, Any] = look | {
-            "linestyle": "none",
-            "markerfacecolor": "white",
-            "label": "_frail",
-        }
+        blank: dict[str, Any] = look | {"linestyle": "none", "markerfacecolor": "white"}
         axes.plot(list(frail), list(frail.values()), **blank, clip_on=False)
         axes.figure.suptitle(_FRAIL, x=0.99, ha="right", fontsize=7, color="#5c6575")
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from diagrade.questions.example import Example
 from diagrade.runs.folder import RunManifest
-from diagrade.runs.results import read_metrics, read_outcomes, read_questions
+from diagrade.runs.results import read_metrics, read_outcomes, read_questions, scorer_for
 from diagrade.scoring.intervals import RESAMPLES, Draws, Ledger
 from diagrade.scoring.metrics import PERCENTAGES, Metrics
 from diagrade.scoring.slices import Scorer
@@ -79,11 +79,7 @@ def measure(
 
 
 def _scored(run: Path, manifest: RunManifest, unit: Unit) -> dict[str, tuple[Scorer, Ledger]]:
-    robustness, perturbed = manifest.identity["robustness"], manifest.identity["views"] > 0
-    scored = {
-        label: (Scorer(robustness=robustness, perturbed=perturbed), Ledger())
-        for label in manifest.methods
-    }
+    scored = {label: (scorer_for(manifest), Ledger()) for label in manifest.methods}
     for label, outcome in read_outcomes(run):
         if outcome is None:
             scored.pop(label, None)

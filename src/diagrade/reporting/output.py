@@ -20,15 +20,15 @@ def require_own_folder(out: Path, marker: str) -> None:
 
 
 def write_html(path: Path, template: str, **values: object) -> None:
-    write_text(path, _templates().get_template(template).render(values))
+    write_text(path, templates().get_template(template).render(values))
 
 
 def tables_html(tables: Sequence[Table]) -> str:
-    return _templates().get_template("tables.html").render(tables=tables)
+    return templates().get_template("tables.html").render(tables=tables)
 
 
 @cache
-def _templates() -> Environment:
+def templates(package: str = "diagrade.reporting") -> Environment:
     return Environment(
-        loader=PackageLoader("diagrade.reporting", "."), autoescape=True, undefined=StrictUndefined
+        loader=PackageLoader(package, "."), autoescape=True, undefined=StrictUndefined
     )

@@ -28,7 +28,7 @@ def write_comparison(comparison: Comparison, path: Path, mistakes: int) -> None:
             "benchmark": group.benchmark,
             "tables": [t for t in comparison.tables if t.questions == group.title],
             "plots": [
-                (plot, base64.b64encode(plot.svg().encode()).decode())
+                (plot, base64.b64encode(plot.svg).decode())
                 for plot in comparison.plots
                 if plot.group is group
             ],

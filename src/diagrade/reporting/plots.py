@@ -1,7 +1,7 @@
 """Which plots a group of rows gets. Nothing is drawn until one is asked for."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -41,23 +41,19 @@ class Plot:
                 self.group, self.field, _FIELDS[self.field], plotted(self.group, self.field)
             )
 
-    def file(self, kind: str) -> bytes:
-        """As svg, pdf or png."""
-        from diagrade.reporting.drawing import style
-
-        with style(), io.BytesIO() as file:
-            self.figure().savefig(file, format=kind, dpi=130, metadata=_METADATA[kind])
-            return file.getvalue()
-
-    def svg(self) -> str:
-        return self._svg
-
-    def png(self) -> bytes:
-        return self.file("png")
-
     @cached_property
-    def _svg(self) -> str:
-        return self.file("svg").decode()
+    def svg(self) -> bytes:
+        """Kept, since a report needs it both as a file and in its page."""
+        return saved(self.figure, "svg")
+
+
+def saved(draw: Callable[[], "Figure"], kind: str) -> bytes:
+    """What `draw` makes, as a file of svg, pdf or png."""
+    from diagrade.reporting.drawing import style
+
+    with style(), io.BytesIO() as file:
+        draw().savefig(file, format=kind, dpi=130, metadata=_METADATA[kind])
+        return file.getvalue()
 
 
 def plotted(group: Group, field: str) -> list[str]:

@@ -14,6 +14,7 @@ from diagrade.reporting.figures import Figure
 from diagrade.reporting.latex import latex_document, latex_table
 from diagrade.reporting.output import require_own_folder
 from diagrade.reporting.page import write_comparison
+from diagrade.reporting.plots import saved
 from diagrade.reporting.text import markdown, markdown_text
 from diagrade.runs.results import read_metrics
 
@@ -59,8 +60,8 @@ def _files(comparison: Comparison) -> Iterator[tuple[str, str | bytes]]:
         taken[name] += 1
         yield f"tables/{name}{f'-{taken[name]}' * (taken[name] > 1)}.tex", latex_table(table)
     for plot in comparison.plots:
-        yield f"plots/{plot.name}.svg", plot.svg()
-        yield f"plots/{plot.name}.pdf", plot.file("pdf")
+        yield f"plots/{plot.name}.svg", plot.svg
+        yield f"plots/{plot.name}.pdf", saved(plot.figure, "pdf")
 
 
 def _markdown(comparison: Comparison) -> str:

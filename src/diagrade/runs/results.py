@@ -9,7 +9,7 @@ from diagrade.errors import UserError, require
 from diagrade.files import write_json, write_jsonl
 from diagrade.progress import warn
 from diagrade.questions.example import Example
-from diagrade.runs.folder import read_manifest
+from diagrade.runs.folder import RunManifest, read_manifest
 from diagrade.runs.predictions import predictions_by_question
 from diagrade.runs.stored_files import RUN_AGAIN, read_checked
 from diagrade.runs.views import view_count
@@ -47,13 +47,15 @@ def read_outcomes(folder: Path) -> Iterator[tuple[str, Outcome | None]]:
                 yield label, Outcome.of(example, own, count) if len(own) == due else None
 
 
+def scorer_for(manifest: RunManifest) -> Scorer:
+    identity = manifest.identity
+    return Scorer(robustness=identity["robustness"], perturbed=identity["views"] > 0)
+
+
 def score_run(folder: Path) -> Metrics:
     """Score every method that has answered every question, and write `metrics.json`."""
     manifest = read_manifest(folder)
-    robustness, perturbed = manifest.identity["robustness"], manifest.identity["views"] > 0
-    scorers = {
-        name: Scorer(robustness=robustness, perturbed=perturbed) for name in manifest.methods
-    }
+    scorers = {label: scorer_for(manifest) for label in manifest.methods}
     for label, outcome in read_outcomes(folder):
         if label not in scorers:
             continue

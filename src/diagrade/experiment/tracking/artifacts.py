@@ -13,8 +13,8 @@ from pathlib import Path
 import wandb
 
 from diagrade.datasets.cells import file_path
-from diagrade.datasets.folder import Dataset
-from diagrade.datasets.manifest import SPLITS, Manifest
+from diagrade.datasets.folder import SPLIT_FILES, Dataset
+from diagrade.datasets.manifest import Manifest
 from diagrade.datasets.mapping.file import SUFFIXES, read_layout
 from diagrade.experiment.tracking.labels import digest
 from diagrade.experiment.tracking.secrets import without_secrets
@@ -64,8 +64,7 @@ def _row_files(dataset: Dataset) -> dict[str, Path]:
     """The files that the rows are read from, and the mapping that says how."""
     path = dataset.path
     if path.is_dir():
-        names = {split + suffix for split in SPLITS for suffix in (".jsonl", ".csv")}
-        return {p.name: p for p in path.iterdir() if p.is_file() and p.name.lower() in names}
+        return {p.name: p for p in path.iterdir() if p.is_file() and p.name.lower() in SPLIT_FILES}
     mapped = read_layout(path).files.values() if path.suffix.lower() in SUFFIXES else ()
     return {path.name: path} | {n: dataset.root / file_path(n) for names in mapped for n in names}
 

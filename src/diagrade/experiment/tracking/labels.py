@@ -9,6 +9,7 @@ from diagrade.experiment.config import GROUP_LENGTH, TAG_LENGTH, RunConfig
 from diagrade.reporting.setups import Setup
 from diagrade.runs.folder import Lineage, RunManifest
 from diagrade.runs.lineage import shared_recipe
+from diagrade.runs.rereading import built_in
 
 # A training's settings, which its evaluations carry too: each flat key, and its flag.
 _TRAINED_WITH = {
@@ -51,7 +52,7 @@ def labels_of(config: RunConfig, manifest: RunManifest, dataset: str) -> Labels:
         keys["question_set"] = f"{identity['split']}-{identity['data'][:8]}"
         tags.append(f"split:{identity['split']}")
         # A sweep would otherwise fill the project's list with a tag for each trial's variant.
-        tags += [f"method:{_method_name(*each)}" for each in sorted(manifest.methods.items())]
+        tags += [f"method:{built_in(manifest, m) or m}" for m in sorted(manifest.methods)]
     group = keys["model_name"] + (f"+{keys['recipe']}" if trained else "")
     if config.wandb.trial:  # Trials are tried on val, and mustn't be averaged with finished work.
         group = config.wandb.experiment or group
@@ -85,7 +86,3 @@ def _training_keys(trained: Lineage | None, adapter_hash: str | None) -> dict[st
         **{key: value for key, value in told.items() if value != -1},  # Lightning's "no limit"
         "train_perturb": told["train_perturb"] or 0.0,
     }
-
-
-def _method_name(label: str, settings: dict[str, Any]) -> str:
-    return label if "class_path" in settings else label.partition("-")[0]

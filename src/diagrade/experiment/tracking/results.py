@@ -12,7 +12,7 @@ from PIL import Image
 
 from diagrade.questions.prompts import question_text
 from diagrade.reporting.figures import Figure
-from diagrade.reporting.plots import Plot
+from diagrade.reporting.plots import Plot, saved
 from diagrade.runs.samples import Sample
 
 _COLUMNS = ["id", "image", "question", "gold", "method", "answer", "right", "reply"]
@@ -62,6 +62,8 @@ def slice_tables(figures: Sequence[Figure], keys: Mapping[str, Any]) -> dict[str
 
 def plot_images(plots: Sequence[Plot]) -> dict[str, wandb.Image]:
     return {
-        f"plots/{plot.name}": wandb.Image(Image.open(io.BytesIO(plot.png())), caption=plot.title)
+        f"plots/{plot.name}": wandb.Image(
+            Image.open(io.BytesIO(saved(plot.figure, "png"))), caption=plot.title
+        )
         for plot in plots
     }

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from diagrade.datasets.folder import Dataset
 from diagrade.reporting.mistakes.cards import cards_of
 from diagrade.reporting.mistakes.choosing import Run, choose, runs_of
 from diagrade.reporting.mistakes.gallery import Gallery
 from diagrade.reporting.mistakes.shelves import Shelf, find_shelves, notes_on
 from diagrade.reporting.mistakes.texts import Texts
+from diagrade.reporting.output import templates
 from diagrade.runs.samples import keep_mistakes
 
 __all__ = ["keep_pictures", "mistakes_html"]
@@ -30,11 +29,9 @@ def mistakes_html(runs: Mapping[str, Path], limit: int) -> str:
         return f'<p class="quiet">{said}</p>'
     gallery, texts = Gallery(shelves), Texts()
     cards = cards_of(chosen.questions, evaluations, gallery, texts)
-    templates = Environment(
-        loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
-    )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return templates.get_template("browser.html").render(
+    own = templates(__name__)
+    own.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return own.get_template("browser.html").render(
         shown=len(cards),
         mistaken=chosen.mistaken,
         notes=notes_on(evaluations, shelves, gallery.remakes_views),
