@@ -5,6 +5,13 @@ from string import ascii_uppercase
 from diagrade.questions.example import Example
 from diagrade.questions.types import Form, Items, Query
 
+# Training pays for every token of these, so they are short.
+TRANSCRIBE = (
+    "Write the diagram's type, then a line for each node, as in: "
+    "Source -> [arrow text] Target; Target. Parents point to children, and causes to effects."
+)
+LIST_NODES = "Write the diagram's type, then each node's label on a line."
+
 _INSTRUCTIONS = {
     Form.CHOICE: "Answer with the letter.",
     Form.YES_NO: "Answer yes or no.",
@@ -13,6 +20,7 @@ _INSTRUCTIONS = {
     Form.LIST: "Answer with the items, separated by semicolons.",
     Form.PATH: 'Answer with the labels in order, joined by " -> ".',
     Form.OPEN: "Answer briefly. Separate several items with semicolons.",
+    Form.GRAPH: TRANSCRIBE,
 }
 _TOKEN_CAPS = {
     Form.CHOICE: 64,
@@ -22,6 +30,7 @@ _TOKEN_CAPS = {
     Form.LIST: 256,
     Form.PATH: 256,
     Form.OPEN: 256,
+    Form.GRAPH: 1024,
 }
 
 
@@ -40,7 +49,18 @@ def instruction(form: Form) -> str:
 
 
 def prompt_for(query: Query | Example) -> str:
+    if query.form is Form.GRAPH:
+        return TRANSCRIBE
     return f"{question_text(query)}\n{instruction(query.form)}"
+
+
+def edges_prompt(node: str) -> str:
+    """The name comes last, so that all of a picture's nodes share the rest."""
+    return f"Where does this node lead? Write: [arrow text] Target; Target, or none.\nNode: {node}"
+
+
+def arrow_prompt(source: str, target: str) -> str:
+    return f"Does the first node lead directly to the second? Say yes or no.\n {source} -> {target}"
 
 
 def token_cap(query: Query) -> int:
@@ -51,4 +71,11 @@ def reply_for(query: Query | Example, items: Items) -> str:
     """The reply that gives these items as the instruction asks."""
     if query.form is Form.CHOICE:
         return ascii_uppercase[query.choices.index(items[0])]
+    if query.form is Form.GRAPH:
+        return lines_reply(items)
     return (" -> " if query.form is Form.PATH else "; ").join(items)
+
+
+def lines_reply(lines: Items) -> str:
+    """Indented, since a label that follows a space has the same tokens as after an arrow."""
+    return "\n ".join(lines)

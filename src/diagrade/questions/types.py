@@ -30,6 +30,7 @@ class Form(StrEnum):
     LIST = "list"  # items in any order
     PATH = "path"  # items in order, with repeats
     OPEN = "open"  # not stated: one item or several
+    GRAPH = "graph"  # the lines of the diagram's transcript
 
 
 @dataclass(frozen=True)
