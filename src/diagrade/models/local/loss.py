@@ -1,7 +1,7 @@
 """The training loss: cross-entropy on each answer and its end token, and on nothing else."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
@@ -30,16 +30,20 @@ class Sample:
     reply: str
     ids: tuple[list[int], list[int]] | None = None
     """The tokens of both, with one placeholder for each picture."""
+    weight: float = 1.0
+    loss: Callable[[Tensor], Tensor] | None = None
+    """From the log probability of each reply token to a loss. None is the cross-entropy."""
 
     def tokenised(self, prompter: Prompter) -> "Sample":
         if self.ids:
             return self
         shown = prompter.shown(self.request)
-        return Sample(shown, self.reply, (prompter.ids(shown), prompter.reply_ids(self.reply)))
+        ids = prompter.ids(shown), prompter.reply_ids(self.reply)
+        return replace(self, request=shown, ids=ids)
 
 
 def summed_loss(backbone: Backbone, samples: Sequence[Sample]) -> Tensor:
-    """The sum over answer tokens. The caller divides by its whole step's count of them."""
+    """The samples' weighted losses. The caller divides by its whole step's count of tokens."""
     samples = [sample.tokenised(backbone.prompter) for sample in samples]
     if backbone.spec.packs:
         losses = _packed_losses(backbone, samples)
@@ -66,14 +70,13 @@ def _packed_losses(backbone: Backbone, samples: Sequence[Sample]) -> list[Tensor
         backbone.prompter.room(len(sequence), sample.request)
 
     def loss_of(packed: Pack, members: Sequence[int], cached: int = 0, cache: Any = None) -> Tensor:
-        places, targets = list[int](), []
+        places = list[int]()
         for member, path in zip(members, packed.paths, strict=True):
             places += [place - cached for place in path[-len(replies[member]) :]]
-            targets += replies[member]
         embedded, layout = backbone.lay_out(packed, features)
         positions, visible = layout.positions[..., cached:], layout.visible(cached, len(embedded))
         hidden = backbone.hidden(embedded[cached:], positions, visible, cache)
-        return _cross_entropy(backbone.logits(hidden[places]), targets)
+        return _loss(backbone.logits(hidden[places]), [samples[member] for member in members])
 
     if samples and _streams(backbone):
         unlabelled = min(map(len, prompts)) - 1
@@ -84,12 +87,20 @@ def _packed_losses(backbone: Backbone, samples: Sequence[Sample]) -> list[Tensor
 
 def _row_loss(backbone: Backbone, sample: Sample) -> Tensor:
     """One question through the model's own forward pass, vision encoder and all."""
-    reply = backbone.prompter.reply_ids(sample.reply)
-    return _cross_entropy(backbone.row_logits(sample.request, reply)[1], reply)
+    assert sample.ids
+    return _loss(backbone.row_logits(sample.request, sample.ids[1])[1], [sample])
 
 
-def _cross_entropy(logits: Tensor, targets: list[int]) -> Tensor:
-    return cross_entropy(logits, torch.tensor(targets, device=logits.device), reduction="sum")
+def _loss(logits: Tensor, samples: Sequence[Sample]) -> Tensor:
+    """`logits` has a row for each token of the samples' replies, in order."""
+    replies = [sample.ids[1] for sample in samples if sample.ids]
+    targets = torch.tensor([token for reply in replies for token in reply], device=logits.device)
+    each = cross_entropy(logits, targets, reduction="none").split([*map(len, replies)])
+    losses = [
+        sample.weight * (sample.loss(-tokens) if sample.loss else tokens.sum())
+        for sample, tokens in zip(samples, each, strict=True)
+    ]
+    return torch.stack(losses).sum()
 
 
 def _streams(backbone: Backbone) -> bool:
