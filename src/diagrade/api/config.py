@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 from diagrade.api.live import stored_options
 from diagrade.data.manifest import Split
 from diagrade.errors import require
-from diagrade.evaluation.settings import AnswerSettings, Choice, loaded_spec
+from diagrade.evaluation.settings import AnswerSettings, Choice, Task, loaded_spec
 from diagrade.models.settings import LoraSettings
 from diagrade.tracking.settings import WandbSettings
 from diagrade.training.settings import OptimSettings
@@ -21,6 +21,7 @@ class PeriodicSettings:
         every_n_steps: Optimiser steps between evaluations. 0 turns them off.
         methods: The methods, as for evaluate.
         metrics: Metrics of your own, as for evaluate.
+        tasks: What is asked, as for evaluate.
         limit: How many questions, as a seeded, stratified sample. null is all.
         views: Perturbed views of each image. null is the benchmark's own number.
     """
@@ -28,6 +29,7 @@ class PeriodicSettings:
     every_n_steps: int = 1000
     methods: list[Choice] = field(default_factory=lambda: ["vanilla"])
     metrics: list[Choice] = field(default_factory=list)
+    tasks: list[Task] | None = None
     limit: int | None = 200
     views: int | None = None
 
@@ -105,6 +107,8 @@ class EvaluateConfig(RunConfig):
         metrics: Metrics of your own, each a class_path. The built-in ones are always computed.
         adapter: A PEFT adapter's folder, or the training run that holds it.
         split: The split to ask.
+        tasks: Any of questions and graph, which asks for each picture's whole graph. null is the
+            dataset's own rows.
         where: Ask only the rows whose fields have these values, as in '{language: zh}'.
         limit: How many questions, as a seeded, stratified sample. null is all.
         views: Perturbed views of each image. null is 10 for SciDiagram-Robust, and otherwise
@@ -121,6 +125,7 @@ class EvaluateConfig(RunConfig):
     metrics: list[Choice] = field(default_factory=list)
     adapter: Path | None = None
     split: Split = "test"
+    tasks: list[Task] | None = None
     where: dict[str, str | int] = field(default_factory=dict)
     limit: int | None = None
     views: int | None = None

@@ -15,7 +15,7 @@ from diagrade.evaluation.loop import Evaluation, Protocol
 from diagrade.evaluation.methods import build_methods
 from diagrade.evaluation.own_metrics import load_metrics
 from diagrade.evaluation.predictions import Key
-from diagrade.evaluation.settings import AnswerSettings, Choice, is_ours
+from diagrade.evaluation.settings import AnswerSettings, Choice, Task, is_ours
 from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.blind import Blind
@@ -45,6 +45,7 @@ def plan_evaluation(
     where: Where | None = None,
     adapter: Path | None = None,
     metrics: Sequence[Any] = (),
+    tasks: Sequence[Task] | None = None,
 ) -> Plan:
     where = dict(sorted((where or {}).items()))
     rows = rows_where(dataset.need(split, "this evaluation"), where)

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from diagrade.errors import require
 from diagrade.limits import Limits
@@ -24,6 +24,8 @@ Choice = str | dict[str, Any]
 
 This is what a command line can say. From Python, a live object may stand in its place.
 """
+
+Task = Literal["questions", "graph"]
 
 NO_MODEL = "none"
 
