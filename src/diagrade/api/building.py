@@ -25,6 +25,7 @@ class RdBenchOptions:
         images: How many diagrams, over all splits.
         seed: The same seed gives the same dataset.
         workers: How many processes draw. The default is one for each core.
+        copies: Copies of each diagram, as in --copies '[rewired, relabelled, relabelled_rewired]'.
         texts: A folder of .txt and .md files, to draw in place of the built-in topics.
         extractor: The model that reads the texts, given as evaluate's --model is.
         templates: A folder of .drawio, .bpmn and .mmd files, to lay diagrams out like.
@@ -35,6 +36,7 @@ class RdBenchOptions:
     images: int = 17_000
     seed: int = 0
     workers: int | None = None
+    copies: list[str] = field(default_factory=list)
     texts: Path | None = None
     extractor: Choice | None = None
     templates: Path | None = None
@@ -121,7 +123,7 @@ def _build_rdbench(given: RdBenchOptions) -> Manifest:
     from diagrade.data.rdbench.own_files import OwnFiles
 
     own = OwnFiles(_texts(given), given.templates, given.limits)
-    return build_rdbench(given.out, given.images, given.seed, given.workers, own)
+    return build_rdbench(given.out, given.images, given.seed, given.workers, own, given.copies)
 
 
 def _texts(given: RdBenchOptions) -> "Texts | None":

@@ -6,19 +6,20 @@ An image depends only on the settings, its split and its number.
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
 from diagrade.data.manifest import SPLITS, WORK, Credit, Manifest, Split
-from diagrade.data.rdbench.asking import ask_about
+from diagrade.data.rdbench.asking import Question, ask_about
+from diagrade.data.rdbench.copies import COPIES, copies_of
 from diagrade.data.rdbench.figures import TRIES, Drawn, Material, fill_order
 from diagrade.data.rdbench.library import topics
 from diagrade.data.rdbench.own_files import OwnFiles
 from diagrade.data.rdbench.plan import Order, plan_texts, plan_topics, split_sizes, split_texts
 from diagrade.data.writer import Counts, fill_folder
-from diagrade.errors import require
+from diagrade.errors import require, suggest
 from diagrade.files import atomic, file_digest, json_line, write_text
 from diagrade.progress import Progress, note, warn
 from diagrade.questions.example import Example
@@ -42,9 +43,11 @@ class Part:
     first: int
     """The number of its first image in the split."""
     orders: Sequence[Order]
+    copies: Sequence[str] = ()
 
     @property
     def images(self) -> int:
+        """Without their copies."""
         return sum(len(order.variants) for order in self.orders)
 
     def file(self, folder: Path) -> Path:
@@ -65,6 +68,7 @@ def build_rdbench(
     seed: int = 0,
     workers: int | None = None,
     own: OwnFiles = _NO_FILES,
+    copies: Sequence[str] = (),
 ) -> Manifest:
     """Build RD-Bench, or finish a build of it that was stopped.
 
@@ -74,7 +78,11 @@ def build_rdbench(
         seed: The same seed gives the same dataset.
         workers: How many processes draw. None is one for each core.
         own: The user's texts and templates.
+        copies: The copies that each image also gets: rewired, relabelled, relabelled_rewired.
     """
+    for kind in copies:
+        require(kind in COPIES, f"--copies has no '{kind}'. {suggest(kind, COPIES)}")
+    kinds = [kind for kind in COPIES if kind in copies]
     require(
         images >= _FEWEST_IMAGES,
         f"--images is {images}, but train, val and test need an image each. Give 3 or more.",
@@ -85,6 +93,7 @@ def build_rdbench(
         "--out is inside --templates, so its diagrams would become templates. Put it elsewhere.",
     )
     settings = {"images": images, "seed": seed, "generator": GENERATOR, **own.settings()}
+    settings |= {"copies": kinds} if kinds else {}
     manifest = Manifest(benchmark="rdbench", settings=settings, sources=[_CREDIT, *own.credits()])
 
     def write(folder: Path) -> Counts:
@@ -92,7 +101,7 @@ def build_rdbench(
         material = own.material(folder, seed, skipped)
         (folder / "diagrams").mkdir(exist_ok=True)
         parts = {
-            split: list(_parts_of(split, _orders(split, size, material)))
+            split: list(_parts_of(split, _orders(split, size, material), kinds))
             for split, size in split_sizes(images).items()
         }
         _draw([part for split in SPLITS for part in parts[split]], folder, material, workers)
@@ -128,7 +137,7 @@ def _draw(parts: Sequence[Part], folder: Path, material: Material, workers: int 
 def _gather(
     split: Split, parts: Sequence[Part], folder: Path, skipped: Counter[str]
 ) -> dict[str, int]:
-    questions = 0
+    questions = images = 0
     with (
         atomic(folder / f"{split}.jsonl") as draft,
         draft.open("w", encoding="utf-8", newline="\n") as file,
@@ -137,14 +146,15 @@ def _gather(
             saved = _read_part(part, folder)
             file.writelines(saved.rows)
             questions += len(saved.rows)
+            images += sum(name.startswith("images/") for name in saved.files)
             skipped.update(saved.rejects)
-    return {"questions": questions, "images": sum(part.images for part in parts)}
+    return {"questions": questions, "images": images}
 
 
-def _parts_of(split: Split, orders: Sequence[Order]) -> Iterator[Part]:
+def _parts_of(split: Split, orders: Sequence[Order], copies: Sequence[str]) -> Iterator[Part]:
     first = 0
     for at in range(0, len(orders), _ORDERS):
-        yield (part := Part(split, first, orders[at : at + _ORDERS]))
+        yield (part := Part(split, first, orders[at : at + _ORDERS], copies))
         first += part.images
 
 
@@ -161,45 +171,61 @@ def _is_built(part: Part, folder: Path) -> bool:
 
 
 def build_part(part: Part, folder: Path, material: Material) -> int:
-    """Returns the number of images drawn."""
-    rows, rejects, files, number = list[str](), Counter[str](), dict[str, str](), part.first
-    for order in part.orders:
-        first, held_out = number, part.split == "test"
-        figures = fill_order(order, f"{part.split}-{first:05}", material, rejects, held_out)
-        require(bool(figures), f"'{order.topic}' gave no legible diagram in {TRIES:,} tries.")
-        for drawn in figures:
-            name = f"{part.split}-{number:05}"
-            examples = _examples(name, order, drawn, part.split, first, material.seed)
-            rows += (json_line(example.row()) for example in examples)
-            for file, content in (
-                (f"images/{name}.png", drawn.figure.png),
-                (f"diagrams/{name}.drawio", f"{drawn.figure.xml}\n".encode()),
-            ):
-                (folder / file).write_bytes(content)
-                files[file] = hashlib.sha256(content).hexdigest()
-            number += 1
+    """Returns the number of images drawn, without their copies."""
+    rows, rejects, files = list[str](), Counter[str](), dict[str, str]()
+    for name, drawn, examples in _pictures(part, material, rejects):
+        rows += (json_line(example.row()) for example in examples)
+        for file, content in (
+            (f"images/{name}.png", drawn.figure.png),
+            (f"diagrams/{name}.drawio", f"{drawn.figure.xml}\n".encode()),
+        ):
+            (folder / file).write_bytes(content)
+            files[file] = hashlib.sha256(content).hexdigest()
     write_text(part.file(folder), json.dumps(asdict(Saved(rows, dict(rejects), files))))
     return part.images
 
 
+def _pictures(
+    part: Part, material: Material, rejects: Counter[str]
+) -> Iterator[tuple[str, Drawn, Iterator[Example]]]:
+    """Each picture's name, drawing and questions. Copies follow their original."""
+    split, first, held_out = part.split, part.first, part.split == "test"
+    for order in part.orders:
+        figures = fill_order(order, f"{split}-{first:05}", material, rejects, held_out)
+        require(bool(figures), f"'{order.topic}' gave no legible diagram in {TRIES:,} tries.")
+        for number, drawn in enumerate(figures, first):
+            name, any_tree = f"{split}-{number:05}", order.matched_set == "layout"
+            # An order's variants are all asked with the lots of its first image, and so alike.
+            rng = seeded("rdbench questions", material.seed, split, first)
+            questions = ask_about(drawn.schema, first, rng, held_out=held_out, any_tree=any_tree)
+            marks: dict[str, str | None] = {"matched_set": order.matched_set, "match": order.match}
+            marks["variant"] = "original" if part.copies else None
+            yield name, drawn, _examples(name, order.topic, drawn, questions, marks)
+            for kind, copy in copies_of(drawn, name, part.copies, material, held_out):
+                if copy is None:
+                    rejects[f"no {kind} copy of a {drawn.variant.category}"] += 1
+                    continue
+                rng = seeded("rdbench questions", material.seed, split, number, kind)
+                questions = ask_about(copy.schema, number, rng, held_out=held_out)
+                marks, copy_name = (
+                    {"variant": kind, "copy_of": f"images/{name}.png"},
+                    f"{name}-{kind}",
+                )
+                yield copy_name, copy, _examples(copy_name, order.topic, copy, questions, marks)
+        first += len(figures)
+
+
 def _examples(
-    name: str, order: Order, drawn: Drawn, split: Split, first: int, seed: int
+    name: str,
+    topic: str,
+    drawn: Drawn,
+    questions: Iterable[Question],
+    marks: Mapping[str, str | None],
 ) -> Iterator[Example]:
-    """An order's variants are all asked with the lots of its first image, and so alike."""
+    """`marks` are further fields, of which those without a value are left out."""
     diagram = drawn.schema.diagram
     labels = tuple(sorted(node.label for node in diagram.nodes))
-    marks = {
-        "template": drawn.figure.template,
-        "matched_set": order.matched_set,
-        "match": order.match,
-    }
-    questions = ask_about(
-        drawn.schema,
-        first,
-        seeded("rdbench questions", seed, split, first),
-        held_out=split == "test",
-        any_tree=order.matched_set == "layout",
-    )
+    marks = {"template": drawn.figure.template, **marks}
     for at, question in enumerate(questions):
         yield Example(
             id=f"{name}-{at:02}",
@@ -217,7 +243,7 @@ def _examples(
             layout=drawn.figure.layout,
             kind=question.kind,
             wording=question.wording,
-            topic=order.topic,
+            topic=topic,
             style=drawn.style.name,
             nodes=len(diagram.nodes),
             edges=len(diagram.edges),
