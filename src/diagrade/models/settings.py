@@ -1,10 +1,12 @@
 """Settings of the two back ends, and of LoRA. Importing this loads no heavy library."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from diagrade.errors import UserError, require
@@ -15,6 +17,7 @@ THINKING_CAP = 25_000
 """The most tokens for a served model that thinks, with its reply, by default."""
 
 Dtype = Literal["auto", "float32", "bfloat16", "float16"]
+PARTS = ("language", "connector", "vision")
 
 _OURS = {
     "model": "--model",
@@ -63,6 +66,9 @@ class LocalSettings:
         trust_remote_code: Run Python code that comes with the model.
         family: Your own Family for the model's architecture, as a class_path or an object. null is
             the built-in one.
+        feature_cache_dir: On the fast path, a folder in which jobs share the frozen vision
+            encoder's output. null keeps nothing on disk.
+        feature_cache_gb: The most that this folder holds. What was used least recently goes first.
     """
 
     revision: str | None = None
@@ -82,6 +88,8 @@ class LocalSettings:
     pad_to_square: bool = True
     thinking: bool = False
     family: Any = None
+    feature_cache_dir: str | Path | None = None
+    feature_cache_gb: float = 20.0
 
     def __post_init__(self) -> None:
         for name in ("resolution", "pack_tokens", "batch_size"):
@@ -97,6 +105,9 @@ class LocalSettings:
             "--local.reply_start would begin the model's thought. Drop it, or --local.thinking.",
         )
         require(self.feature_cache_mb >= 0, "--local.feature_cache_mb can't be negative.")
+        require(0 < self.feature_cache_gb < math.inf, "--local.feature_cache_gb must be over 0.")
+        if self.feature_cache_dir is not None:  # A checkpoint holds the settings, and no Path.
+            object.__setattr__(self, "feature_cache_dir", str(self.feature_cache_dir))
         require(
             not self.fast_path or self.attention in ("sdpa", "eager"),
             f"--local.attention {self.attention} would ignore the mask that keeps packed questions "
@@ -153,21 +164,75 @@ class HttpSettings:
 
 @dataclass(frozen=True)
 class LoraSettings:
-    """The adapter, on every linear layer of the language model.
+    """The adapter, and which layers get it.
 
     Args:
         r: The rank.
         alpha: The update is scaled by alpha / r.
         dropout: Dropout on the adapter's input.
+        parts: Which of language, connector and vision get the adapter. A mapping gives each its
+            own peak learning rate, as in '{language: null, connector: 1e-3}'. null is --optim.lr.
+        vision_blocks: Train only so many of the vision tower's last blocks. null is all.
+        target_modules: Within those parts, the layers whose paths end in one of these names, or
+            match this regular expression, as in PEFT. null is every linear layer.
+        use_dora: Also learn the length of each weight's rows (DoRA).
+        use_rslora: Scale the update by alpha / sqrt(r) (rsLoRA).
     """
 
     r: int = 16
     alpha: int = 32
     dropout: float = 0.0
+    parts: list[str] | dict[str, float | None] = field(default_factory=lambda: ["language"])
+    vision_blocks: int | None = None
+    target_modules: list[str] | str | None = None
+    use_dora: bool = False
+    use_rslora: bool = False
 
     def __post_init__(self) -> None:
         require(self.r >= 1 and self.alpha >= 1, "--lora.r and --lora.alpha must be 1 or more.")
         require(0 <= self.dropout < 1, "--lora.dropout must be at least 0 and below 1.")
+        require(
+            bool(self.parts) and all(part in PARTS for part in self.parts),
+            f"--lora.parts takes a list of one or more of {', '.join(PARTS)}, not {self.parts!r}.",
+        )
+        for part, rate in self.rates.items():
+            require(
+                rate is None or 0 < rate < math.inf,
+                f"The rate of {part} in --lora.parts must be over 0. To freeze it, leave it out.",
+            )
+        if self.vision_blocks is not None:
+            require(self.vision_blocks >= 1, "--lora.vision_blocks must be 1 or more.")
+            require("vision" in self.parts, "--lora.vision_blocks needs vision in --lora.parts.")
+        if isinstance(self.target_modules, str):
+            try:
+                re.compile(self.target_modules)
+            except re.error as error:
+                raise UserError(
+                    f"--lora.target_modules is neither a list nor a regular expression ({error})."
+                ) from error
+
+    @property
+    def rates(self) -> dict[str, float | None]:
+        """The chosen parts in a fixed order, each with its own learning rate if it has one."""
+        given = self.parts if isinstance(self.parts, Mapping) else dict.fromkeys(self.parts)
+        return {part: given[part] for part in PARTS if part in given}
+
+    def identity(self) -> dict[str, Any]:
+        """By their flags' names. Those that older runs lack are None at their defaults."""
+        rates, targets = self.rates, self.target_modules
+        parts = rates if any(rates.values()) else list(rates)
+        return {
+            "lora.r": self.r,
+            "lora.alpha": self.alpha,
+            "lora.dropout": self.dropout,
+            "lora.parts": None if parts == ["language"] else parts,
+            "lora.vision_blocks": self.vision_blocks,
+            "lora.target_modules": (
+                targets if targets is None or isinstance(targets, str) else sorted(set(targets))
+            ),
+            "lora.use_dora": self.use_dora or None,
+            "lora.use_rslora": self.use_rslora or None,
+        }
 
 
 def _check_extra_body(body: Mapping[str, Any], key: str | None) -> None:

@@ -63,6 +63,7 @@ def fit_to_deepspeed(trainer: Trainer, spec: Spec) -> Spec:
     settings = replace(
         spec.settings,
         feature_cache_mb=0,
+        feature_cache_dir=None,
         pack_tokens=_UNLIMITED,
         fast_path=spec.settings.fast_path and spec.family.shares != "vision",
     )

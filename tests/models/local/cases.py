@@ -64,10 +64,10 @@ def assert_same_replies(replies, expected):
     assert [reply.confidence for reply in replies] == pytest.approx(confidences, rel=2e-3, abs=0)
 
 
-def adapt(backbone):
+def adapt(backbone, **lora):
     """Add an adapter that changes the model, and start training it."""
     torch.manual_seed(0)
-    adapted = add_adapter(backbone, LoraSettings())
+    adapted = add_adapter(backbone, LoraSettings(**lora))
     for weight in trained(adapted):  # B starts at zero, which would leave A without a gradient.
         torch.nn.init.normal_(weight, std=0.02)
     backbone.decoder.train()

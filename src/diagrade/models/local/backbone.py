@@ -39,6 +39,8 @@ class Backbone:
         arguments = inspect.signature(self.decoder.forward).parameters
         self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
         self._vision = VisionEncoder(spec, network, self.prompter)
+        self.vision_weights: Sequence[Tensor] = ()
+        """Those of the vision side that are being trained."""
         if spec.settings.gradient_checkpointing:
             _checkpoint_layers(self.decoder)
         if spec.on_gpu:  # cuDNN plans anew for each length, and every pack and step has its own.
@@ -47,6 +49,11 @@ class Backbone:
     @property
     def device(self) -> torch.device:
         return torch.device(self.network.device)
+
+    def adapt_vision(self, changed: Sequence[str], trained: Sequence[Tensor] = ()) -> None:
+        """Take note of the paths on the vision side that an adapter changes, and what it trains."""
+        self.vision_weights = trained
+        self._vision.adapt(changed, bool(trained))
 
     def plain(self, has_pictures: bool) -> Any:
         """The model that the plain paths call."""

@@ -88,8 +88,23 @@ class Family:
     # The weights
 
     def lora_targets(self, network: Any) -> list[str]:
-        """The paths of the layers that get an adapter."""
+        """The paths of the layers that get an adapter, for the part "language"."""
         return linear_layers(network, in_decoder=True)
+
+    def connector(self, network: Any) -> list[str]:
+        """The paths of the modules that turn the tower's output into image tokens, in order."""
+        names = ("connector", "multi_modal_projector", "merger")
+        return [path for path in vision_side(network) if path.rpartition(".")[2] in names]
+
+    def vision_blocks(self, network: Any) -> list[str]:
+        """The paths of the tower's blocks, each of which feeds only the next, in order."""
+        tower = set(network.get_encoder(modality="image").modules())
+        stacks = [
+            [f"{path}.{at}" for at in range(len(module))]
+            for path, module in vision_side(network).items()
+            if isinstance(module, torch.nn.ModuleList) and module in tower
+        ]
+        return max(stacks, key=len, default=[])
 
     def text_model(self, network: Any) -> Any:
         """What the plain paths call for a prompt without a picture."""
@@ -99,6 +114,16 @@ class Family:
 def within_area(picture: Picture, pixels: int | None) -> Picture:
     short, long = sorted(picture.pixels.shape[:2])
     return picture.capped(math.isqrt(pixels * long // short)) if pixels else picture
+
+
+def vision_side(network: Any) -> dict[str, torch.nn.Module]:
+    """Every module that is no part of the language model, by its path."""
+    language = {*network.get_decoder().modules(), *network.get_output_embeddings().modules()}
+    return {path: module for path, module in network.named_modules() if module not in language}
+
+
+def within(path: str, parents: Sequence[str]) -> bool:
+    return any(f"{path}.".startswith(f"{parent}.") for parent in parents)
 
 
 def linear_layers(network: Any, in_decoder: bool) -> list[str]:

@@ -5,7 +5,9 @@ import re
 import shutil
 import uuid
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +22,10 @@ from peft import (
     set_peft_model_state_dict,
 )
 from peft.tuners.lora import LoraLayer
-from peft.utils.other import get_pattern_key
+from peft.tuners.tuners_utils import BaseTunerLayer
+from peft.utils.other import AuxiliaryTrainingWrapper, get_pattern_key
 from safetensors import SafetensorError
+from torch.utils.checkpoint import checkpoint
 from transformers.conversion_mapping import get_model_conversion_mapping
 from transformers.core_model_loading import WeightRenaming
 
@@ -29,37 +33,74 @@ from diagrade.errors import UserError, require
 from diagrade.files import atomic
 from diagrade.models.adapters import ADAPTER_CONFIG, ADAPTER_WEIGHTS
 from diagrade.models.local.backbone import Backbone
+from diagrade.models.local.family import vision_side
+from diagrade.models.local.parts import check_agreement, chosen_layers, parts_of
 from diagrade.models.local.spec import Spec
 from diagrade.models.local.weights import load_network
 from diagrade.models.settings import LoraSettings
 
 _PREFIX = "base_model.model."  # PEFT puts it before the path of each weight.
 _UNREADABLE = (SafetensorError, pickle.UnpicklingError, EOFError, OSError)
+_REFIT = f"Give --model the base model that {ADAPTER_CONFIG} names, or restore the adapter."
 
 
-def add_adapter(backbone: Backbone, settings: LoraSettings) -> PeftModel:
-    """Put a new adapter on the layers that the model's family names, in place."""
+def add_adapter(backbone: Backbone, settings: LoraSettings, start: Path | None = None) -> PeftModel:
+    """Put an adapter to train on the model, in place: a new one, or the one saved in `start`."""
     network, family = backbone.network, backbone.spec.family
-    targets, layers = list(family.lora_targets(network)), dict(network.named_modules())
-    trainable = {*backbone.decoder.modules(), network.get_output_embeddings()}
-    for path in targets:
-        told = f"{type(family).__name__}.lora_targets names '{path}'"
-        require(path in layers, f"{told}, which isn't the full path of a layer.")
-        require(
-            layers[path] in trainable or not backbone.spec.packs,
-            f"{told}, but the fast paths keep the vision side frozen. Set --local.fast_path false.",
+    if start:
+        targets = _targets_of(start, backbone, settings)
+        adapted = adapted_by(start, network, backbone.spec.name, trainable=True)
+    else:
+        targets = chosen_layers(family, network, settings)
+        config = LoraConfig(
+            r=settings.r,
+            lora_alpha=settings.alpha,
+            lora_dropout=settings.dropout,
+            target_modules=targets,
+            use_dora=settings.use_dora,
+            use_rslora=settings.use_rslora,
         )
-    config = LoraConfig(
-        r=settings.r,
-        lora_alpha=settings.alpha,
-        lora_dropout=settings.dropout,
-        target_modules=targets,
-    )
-    adapted = get_peft_model(backbone.network, config)
-    assert isinstance(adapted, PeftModel)
+        made = get_peft_model(network, config)
+        assert isinstance(made, PeftModel)
+        adapted = made
     # PEFT shortens a long list to suffixes, and saves it in a random order.
     adapted.peft_config["default"].target_modules = targets  # type: ignore[attr-defined]
+    trained = {
+        f"{path}.{name}": weight
+        for path, layer in vision_side(network).items()
+        for name, weight in layer.named_parameters(recurse=False)
+        if weight.requires_grad
+    }
+    backbone.adapt_vision([*_adapted_vision(network), *trained], list(trained.values()))
+    if backbone.spec.settings.gradient_checkpointing and trained:
+        # transformers checkpoints only in training mode, which would turn the tower's dropout on.
+        for path in family.vision_blocks(network):
+            block = network.get_submodule(path)
+            if any(weight.requires_grad for weight in block.parameters()):
+                block.forward = partial(checkpoint, block.forward, use_reentrant=False)
     return adapted
+
+
+def parameter_groups(backbone: Backbone, settings: LoraSettings, lr: float) -> list[dict[str, Any]]:
+    """The optimiser's groups: each chosen part's name, weights and peak learning rate."""
+    network, rates = backbone.network, settings.rates
+    parts = parts_of(backbone.spec.family, network)
+    groups: dict[str, list[torch.nn.Parameter]] = {part: [] for part in rates}
+    # A family's own targets, or those of an adapter that it goes on from, may lie in any part.
+    others = next(iter(groups.values()))
+    for name, weight in network.named_parameters():
+        if weight.requires_grad:
+            groups.get(parts[name.rpartition(".")[0]], others).append(weight)
+    return [{"name": p, "params": own, "lr": rates[p] or lr} for p, own in groups.items() if own]
+
+
+def set_training_mode(backbone: Backbone) -> None:
+    """Dropout in the language model and in all of the adapter, but none in the vision side."""
+    backbone.network.eval()
+    backbone.decoder.train()
+    for layer in backbone.network.modules():
+        if isinstance(layer, LoraLayer):
+            layer.train()
 
 
 def save_adapter(adapted: PeftModel, folder: Path, weights: dict[str, Any] | None = None) -> None:
@@ -76,6 +117,7 @@ def save_adapter(adapted: PeftModel, folder: Path, weights: dict[str, Any] | Non
 def load_adapter(backbone: Backbone, folder: Path) -> None:
     """Put a saved adapter into the model, in place."""
     adapted = adapted_by(folder, backbone.network, backbone.spec.name)
+    backbone.adapt_vision(_adapted_vision(backbone.network))
     # In fewer bits, merging would round a small update away.
     exact = backbone.spec.dtype == "float32" and not backbone.spec.settings.quantization
     if exact and _can_merge(adapted):
@@ -101,39 +143,67 @@ def save_merged(spec: Spec, adapter: Path, out: Path) -> None:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def adapted_by(folder: Path, network: Any, name: str) -> PeftModel:
+def adapted_by(folder: Path, network: Any, name: str, trainable: bool = False) -> PeftModel:
     """The network with every one of an adapter's weights. PEFT alone would skip odd ones."""
-    misfit = f"{folder}: this adapter doesn't fit {name}"
-    fix = f"Give --model the base model that {ADAPTER_CONFIG} names, or restore the adapter."
-    try:
-        config = PeftConfig.from_pretrained(str(folder))
-        require(
-            not config.is_prompt_learning,
-            f"{folder} holds a learnt prompt, which diagrade can't apply. Use a LoRA adapter.",
-        )
-        require(
-            not getattr(config, "alora_invocation_tokens", None),
-            f"{folder} holds an aLoRA adapter, which diagrade can't switch on. Use a LoRA adapter.",
-        )
-        stored = load_peft_weights(str(folder), device="cpu")
-        names = _current_names(stored, network)
-        _retarget(config, names)
-        weights = {names[key]: weight for key, weight in stored.items()}
-        config.inference_mode = True
-        with warnings.catch_warnings(action="ignore"):
-            adapted = get_peft_model(network, config).eval()
-            assert isinstance(adapted, PeftModel)
-            expected = get_peft_model_state_dict(adapted, save_embedding_layers=False)
-            odd = sorted(expected.keys() - weights.keys())
-            if not odd:
-                report: Any = set_peft_model_state_dict(adapted, weights)
-                odd = report.unexpected_keys
-    except (RuntimeError, ValueError, TypeError, KeyError, *_UNREADABLE) as error:
-        raise UserError(f"{misfit} ({' '.join(str(error).split())[:200]}). {fix}") from error
+    with _fitting(folder, name), warnings.catch_warnings(action="ignore"):
+        config, weights = _read(folder, network)
+        config.inference_mode = not trainable
+        adapted = get_peft_model(network, config).eval()
+        assert isinstance(adapted, PeftModel)
+        expected = get_peft_model_state_dict(adapted, save_embedding_layers=False)
+        odd = sorted(expected.keys() - weights.keys())
+        if not odd:
+            report: Any = set_peft_model_state_dict(adapted, weights)
+            odd = report.unexpected_keys
     require(
-        not odd, f"{misfit}: {len(odd)} weights are missing or unknown, such as {odd[:1]}. {fix}"
+        not odd,
+        f"{folder}: this adapter doesn't fit {name}: {len(odd)} weights are missing or unknown, "
+        f"such as {odd[:1]}. {_REFIT}",
     )
     return adapted
+
+
+@contextmanager
+def _fitting(folder: Path, name: str) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError, TypeError, KeyError, *_UNREADABLE) as error:
+        why = " ".join(str(error).split())[:200]
+        raise UserError(f"{folder}: this adapter doesn't fit {name} ({why}). {_REFIT}") from error
+
+
+def _read(folder: Path, network: Any) -> tuple[Any, dict[str, Any]]:
+    """An adapter's config and weights, in this network's names."""
+    config = PeftConfig.from_pretrained(str(folder))
+    require(
+        not config.is_prompt_learning,
+        f"{folder} holds a learnt prompt, which diagrade can't apply. Use a LoRA adapter.",
+    )
+    require(
+        not getattr(config, "alora_invocation_tokens", None),
+        f"{folder} holds an aLoRA adapter, which diagrade can't switch on. Use a LoRA adapter.",
+    )
+    stored = load_peft_weights(str(folder), device="cpu")
+    names = _current_names(stored, network)
+    _retarget(config, names)
+    return config, {names[key]: weight for key, weight in stored.items()}
+
+
+def _targets_of(start: Path, backbone: Backbone, settings: LoraSettings) -> list[str]:
+    """The layers of an adapter to go on from."""
+    network, family = backbone.network, backbone.spec.family
+    with _fitting(start, backbone.spec.name):
+        config, weights = _read(start, network)
+    require(isinstance(config, LoraConfig), f"Training can't go on from {start}: it isn't LoRA.")
+    adapted = {_layer_of(key) for key in weights if ".lora_" in key}
+    targets = [path for path, _ in network.named_modules() if path in adapted]
+    check_agreement(family, network, settings, start, config, targets)
+    return targets
+
+
+def _adapted_vision(network: Any) -> list[str]:
+    kinds = (BaseTunerLayer, AuxiliaryTrainingWrapper)
+    return [path for path, layer in vision_side(network).items() if isinstance(layer, kinds)]
 
 
 def _can_merge(adapted: PeftModel) -> bool:

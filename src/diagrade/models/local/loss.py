@@ -18,7 +18,7 @@ from diagrade.models.protocol import Request
 
 _PART = 192  # tokens, which is about where matrix products reach their full speed
 
-_PartLoss = Callable[[Pack, Sequence[int], int, Any], Tensor]
+_PartLoss = Callable[[Pack, Sequence[int], Features, int, Any], Tensor]
 """The loss of a pack of these sequences, whose first so many tokens are already in this cache."""
 
 
@@ -49,6 +49,9 @@ def summed_loss(backbone: Backbone, samples: Sequence[Sample]) -> Tensor:
         losses = _packed_losses(backbone, samples)
     else:
         losses = [_row_loss(backbone, sample) for sample in samples]
+    # DDP waits for each weight's gradient, even where no sample has a picture. A weight that
+    # ZeRO-3 has sharded can't be read here.
+    losses += [0 * w.sum() for w in backbone.vision_weights if not hasattr(w, "ds_id")]
     return sum(losses, start=torch.zeros((), device=backbone.device))
 
 
@@ -69,7 +72,9 @@ def _packed_losses(backbone: Backbone, samples: Sequence[Sample]) -> list[Tensor
     for sample, sequence in zip(samples, sequences, strict=True):
         backbone.prompter.room(len(sequence), sample.request)
 
-    def loss_of(packed: Pack, members: Sequence[int], cached: int = 0, cache: Any = None) -> Tensor:
+    def loss_of(
+        packed: Pack, members: Sequence[int], features: Features, cached: int = 0, cache: Any = None
+    ) -> Tensor:
         places = list[int]()
         for member, path in zip(members, packed.paths, strict=True):
             places += [place - cached for place in path[-len(replies[member]) :]]
@@ -82,7 +87,7 @@ def _packed_losses(backbone: Backbone, samples: Sequence[Sample]) -> list[Tensor
         unlabelled = min(map(len, prompts)) - 1
         return [_streamed_loss(backbone, sequences, unlabelled, features, loss_of)]
     packs = pack(sequences, backbone.spec.settings.pack_tokens)
-    return [loss_of(packed, packed.members) for packed in packs]
+    return [loss_of(packed, packed.members, features) for packed in packs]
 
 
 def _row_loss(backbone: Backbone, sample: Sample) -> Tensor:
@@ -129,12 +134,17 @@ def _streamed_loss(
 
     A CPU's attention pays for every masked pair of tokens, and fresh memory is slow to get. So each
     part of an image's questions goes backward as soon as it has gone forward, and the prefix goes
-    backward last, with the gradients that all the parts left on its keys and values.
+    backward last, with the gradients that all the parts left on its keys and values. A trained
+    vision side follows in the same way, once for all that was left on the pictures' features.
 
     No sequence has a label within its first `unlabelled` tokens.
     """
     weights = [weight for weight in backbone.network.parameters() if weight.requires_grad]
+    made = [encoded.features for encoded in features.values()]
+    features = {key: replace(each, features=_leaf(each.features)) for key, each in features.items()}
+    rows = [encoded.features for encoded in features.values()]
     total, sums = torch.zeros(()), [torch.zeros_like(weight) for weight in weights]
+    on_rows = [torch.zeros_like(leaf) for leaf in rows]
     for group in by_pictures(sequences):
         # Questions that begin alike then fall into the same part, and share that beginning.
         group.sort(key=lambda at: [token for token in sequences[at] if isinstance(token, int)])
@@ -142,15 +152,15 @@ def _streamed_loss(
         parts = list(pack(own, min(_PART, backbone.spec.settings.pack_tokens)))
         shared = min(unlabelled, _common_length(own)) if len(parts) > 1 else 0
         states = _prefix_states(backbone, parts[0], shared, features) if shared else []
-        leaves = [state.detach().requires_grad_() for state in states]
+        leaves = [_leaf(state) for state in states]
         left = [torch.zeros_like(leaf) for leaf in leaves]
         for part in parts:
             cache = DynamicCache(list(zip(leaves[::2], leaves[1::2], strict=True)))
-            loss = loss_of(part, [group[at] for at in part.members], shared, cache)
-            _add(sums + left, torch.autograd.grad(loss, weights + leaves))
+            loss = loss_of(part, [group[at] for at in part.members], features, shared, cache)
+            _backward([loss], [torch.ones(())], weights + rows + leaves, sums + on_rows + left)
             total += loss.detach()
-        if states:
-            _add(sums, torch.autograd.grad(states, weights, left, materialize_grads=True))
+        _backward(states, left, weights + rows, sums + on_rows)
+    _backward(made, on_rows, weights, sums)
     # This term is zero, and hands the gradients to whoever calls `backward` on the loss.
     linear = torch.stack([(w * gradient).sum() for w, gradient in zip(weights, sums, strict=True)])
     return total + (linear - linear.detach()).sum()
@@ -170,6 +180,24 @@ def _common_length(sequences: Sequence[Sequence[Token]]) -> int:
     return len([*takewhile(lambda column: len(set(column)) == 1, columns)])
 
 
-def _add(sums: Sequence[Tensor], terms: Sequence[Tensor]) -> None:
-    for kept, term in zip(sums, terms, strict=True):
-        kept += term
+def _leaf(tensor: Tensor) -> Tensor:
+    return tensor.detach().requires_grad_(tensor.requires_grad)
+
+
+def _backward(
+    outputs: list[Tensor], gradients: list[Tensor], inputs: list[Tensor], sums: list[Tensor]
+) -> None:
+    """Add the inputs' gradients to their sums. Any output or input may be frozen, or unused."""
+    live = [at for at, output in enumerate(outputs) if output.requires_grad]
+    if not live:
+        return
+    wanted = [at for at, each in enumerate(inputs) if each.requires_grad]
+    terms = torch.autograd.grad(
+        [outputs[at] for at in live],
+        [inputs[at] for at in wanted],
+        [gradients[at] for at in live],
+        allow_unused=True,
+    )
+    for at, term in zip(wanted, terms, strict=True):
+        if term is not None:
+            sums[at] += term

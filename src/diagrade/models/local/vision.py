@@ -1,9 +1,9 @@
-"""The vision features of the fast paths: the frozen encoder runs once for each picture."""
+"""The vision features of the fast paths: frozen layers run once for each picture."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -12,9 +12,11 @@ from torch import Tensor
 
 from diagrade.errors import require
 from diagrade.images.picture import Picture
+from diagrade.models.local.feature_cache import FeatureCache, Frozen
 from diagrade.models.local.packing import Token
 from diagrade.models.local.prompter import Prompter, per_token
 from diagrade.models.local.spec import Spec
+from diagrade.models.local.tower import Cut
 from diagrade.models.protocol import Request
 
 
@@ -31,27 +33,39 @@ class Encoded:
     offsets: Tensor | None = None
     """With 3D positions, each row's time, height and width from where the picture starts."""
     seconds: float = 0.0
+    """What the picture cost, also if it came from a cache."""
 
 
 Features = Mapping[str, Encoded]
 
 
 class VisionEncoder:
-    """Encodes pictures, and keeps the most recently used ones. Training never changes them."""
+    """Encodes pictures, and keeps what training can't change of the most recently used ones."""
 
     def __init__(self, spec: Spec, network: Any, prompter: Prompter) -> None:
         self._spec, self._network, self._prompter = spec, network, prompter
-        self._kept = LRUCache[str, Encoded](spec.settings.feature_cache_mb * 2**20, _bytes_of)
+        self.adapt([], trains=False)
+
+    def adapt(self, changed: Sequence[str], trains: bool) -> None:
+        """Forget all pictures, and from here on keep only what lies below these paths."""
+        spec, size = self._spec, self._spec.settings.feature_cache_mb * 2**20
+        self._trains = trains
+        self._kept = LRUCache[str, Encoded](size, _bytes_of)
+        self._kept_frozen = LRUCache[str, Frozen](size, _bytes_of)
+        stores = spec.settings.feature_cache_dir is not None
+        splits = spec.packs and (stores or (trains and size))
+        self._cut = cut = Cut.below(changed, spec.family, self._network) if splits else None
+        self._disk = FeatureCache(spec, self._network, cut) if cut and stores else None
 
     def encode(self, picture: Picture) -> Encoded:
+        """With the adapter as it is now, and with gradients for it if they are being recorded."""
         if picture.digest in self._kept:
             return self._kept[picture.digest]
-        started = time.perf_counter()
-        with _frozen(self._network.device):
+        with self._mode():
             encoded = self._compute(picture)
-        encoded = replace(encoded, seconds=time.perf_counter() - started)
-        with suppress(ValueError):  # It is larger than the whole cache.
-            self._kept[picture.digest] = encoded
+        if not self._trains:
+            with suppress(ValueError):  # It is larger than the whole cache.
+                self._kept[picture.digest] = encoded
         return encoded
 
     def for_each(self, requests: Sequence[Request], pictures: Features) -> Sequence[Features]:
@@ -66,7 +80,7 @@ class VisionEncoder:
         own: list[dict[str, Encoded]] = [{} for _ in requests]
         for digest, members in asking.items():
             asked, shared = [requests[at] for at in members], pictures[digest].features
-            with _frozen(network.device):
+            with self._mode():
                 made = family.question_features(
                     network, self._prompter, asked, shared.to(network.device)
                 )
@@ -76,17 +90,54 @@ class VisionEncoder:
                 own[at][digest] = Encoded(key, tokens, features)
         return own
 
-    def _compute(self, picture: Picture) -> Encoded:
-        network, family, key = self._network, self._spec.family, picture.digest
+    def _mode(self) -> AbstractContextManager[None]:
+        return nullcontext() if self._trains else _frozen(self._network.device)
+
+    def _inputs(self, picture: Picture) -> tuple[list[int], dict[str, Tensor]]:
+        """What the processor makes of a picture: its tokens, and the tower's tensors."""
         placeholder = str(self._spec.processor.image_token)
         inputs = self._prompter.inputs([placeholder], [[picture]])
         added = len(self._prompter.encode(placeholder)) - 1  # A tokenizer's own first token.
-        ids, image_id = inputs["input_ids"][0, added:].tolist(), network.config.image_token_id
-        inputs = inputs.to(network.device, dtype=network.dtype)
-        pixels = {name: inputs[name] for name in inputs.keys() - per_token(inputs)}
-        features = family.vision_features(network, pixels).cpu()
+        ids = inputs["input_ids"][0, added:].tolist()
+        inputs = inputs.to(self._network.device, dtype=self._network.dtype)
+        return ids, {name: inputs[name] for name in inputs.keys() - per_token(inputs)}
+
+    def _up_to(self, cut: Cut, picture: Picture) -> Frozen:
+        """The frozen layers' output, from memory, from disk, or else from the layers."""
+        if picture.digest in self._kept_frozen:
+            return self._kept_frozen[picture.digest]
+        with _frozen(self._network.device):
+            frozen = self._disk.get(picture) if self._disk else None
+            if frozen is None:
+                started = time.perf_counter()
+                ids, pixels = self._inputs(picture)
+                state, is_final = cut.run_below(pixels)
+                frozen = Frozen.of(state, is_final, ids, pixels, started)
+                if self._disk:
+                    self._disk.put(picture, frozen)
+        if self._trains:
+            with suppress(ValueError):
+                self._kept_frozen[picture.digest] = frozen
+        return frozen
+
+    def _compute(self, picture: Picture) -> Encoded:
+        network, family, key = self._network, self._spec.family, picture.digest
+        if self._cut:
+            frozen = self._up_to(self._cut, picture)
+            started = time.perf_counter() - frozen.seconds
+            ids, pixels = frozen.ids, frozen.pixels(network.device)
+            features = frozen.state
+            if not frozen.is_final:
+                features = self._cut.run_above(features.to(network.device), pixels)
+        else:
+            started = time.perf_counter()
+            ids, pixels = self._inputs(picture)
+            features = family.vision_features(network, pixels)
+        if not features.requires_grad:
+            features = features.cpu()
+        seconds, image_id = time.perf_counter() - started, network.config.image_token_id
         if family.shares == "vision":  # Its tokens depend on the question, so they come later.
-            return Encoded(key, (), features)
+            return Encoded(key, (), features, seconds=seconds)
         require(
             len(features) == ids.count(image_id),
             f"{type(family).__name__}.vision_features gave {len(features)} rows for a picture of "
@@ -96,11 +147,13 @@ class VisionEncoder:
         tokens = tuple((key, next(rows)) if id_ == image_id else id_ for id_ in ids)
         image_ids = torch.full((1, len(features)), image_id, device=network.device)
         offsets = family.positions(network, pixels, image_ids)
-        return Encoded(key, tokens, features, None if offsets is None else offsets.cpu())
+        return Encoded(key, tokens, features, None if offsets is None else offsets.cpu(), seconds)
 
 
-def _bytes_of(encoded: Encoded) -> int:
-    return encoded.features.nbytes
+def _bytes_of(kept: Encoded | Frozen) -> int:
+    if isinstance(kept, Encoded):
+        return kept.features.nbytes
+    return sum(tensor.nbytes for tensor in (kept.state, *kept.inputs.values()))
 
 
 @contextmanager

@@ -102,5 +102,8 @@ class InstructBlip(Family):
         tokens: Tensor = network.language_projection(states[:, :count])
         return tokens
 
+    def connector(self, network: Any) -> list[str]:
+        return ["qformer", "language_projection"]
+
     def text_model(self, network: Any) -> Any:
         return network.language_model  # The whole model insists on an image.
