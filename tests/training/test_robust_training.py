@@ -2,9 +2,11 @@ from collections import Counter
 
 import pytest
 
+from diagrade.data.batches import Batches
 from diagrade.data.batching import MIXED, Steps
-from diagrade.data.datamodule import Batches, DiagramDataModule
+from diagrade.data.datamodule import DiagramDataModule
 from diagrade.data.folder import Dataset
+from diagrade.data.training_rows import TrainingRows
 from diagrade.images.perturb import make_view
 from tests.fakes import picture
 from tests.folders import make_dataset, metrics, refusal, run
@@ -48,7 +50,7 @@ def test_mixed_rows_come_with_their_own_pictures(data, other):
 @pytest.mark.parametrize(("share", "count"), [(0.25, 4), (0.5, 12), (0.7, 28)])
 def test_a_share_holds_in_each_epoch_and_mixed_rows_take_even_turns(data, other, share, count):
     rows, mixed = Dataset(data).split("train"), Dataset(other).split("train")
-    steps, turns = Steps(rows, 5, 0, mixed, share), Counter()
+    steps, turns = Steps(TrainingRows(rows), 5, 0, TrainingRows(mixed), share), Counter()
     for number in range(9):
         drawn = epoch(steps, number)
         own = [row.id for row in drawn if not row.image.startswith(MIXED)]

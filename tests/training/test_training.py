@@ -10,6 +10,7 @@ from diagrade import api
 from diagrade.data.batching import Steps, share
 from diagrade.data.datamodule import RDBenchDataModule
 from diagrade.data.folder import Dataset
+from diagrade.data.training_rows import TrainingRows
 from diagrade.errors import UserError
 from diagrade.methods.asking import request_for
 from diagrade.models.local.backbone import Backbone
@@ -91,7 +92,7 @@ def test_wandb_holds_the_config_the_losses_and_each_evaluation(reference, comman
     assert logged("val/loss")[6] < logged("val/loss")[3]
     assert logged("train/lr")[1] == pytest.approx(1e-3)
     data = command[2]
-    first_step = Steps(Dataset(data).split("train"), 5, seed=0)[0]
+    first_step = Steps(TrainingRows(Dataset(data).split("train")), 5, seed=0)[0]
     assert logged("train/loss")[1] == pytest.approx(mean_loss(tiny_model, data, first_step), 1e-5)
     final = mean_loss(tiny_model, data, Dataset(data).split("val"), reference / "adapter")
     assert metrics(reference)["val/loss"] == pytest.approx(final, 1e-5)
@@ -225,7 +226,7 @@ def test_another_family_trains_without_a_val_split(tiny_llava, tmp_path, capsys)
 
 def test_each_epoch_has_every_question_once_on_any_number_of_ranks(data):
     rows = Dataset(data).split("train")
-    steps = Steps(rows, 5, seed=0)
+    steps = Steps(TrainingRows(rows), 5, seed=0)
     epochs = [[row.id for at in range(first, first + 3) for row in steps[at]] for first in (0, 3)]
     assert epochs[0] != epochs[1]
     assert sorted(epochs[0]) == sorted(epochs[1]) == sorted(row.id for row in rows)

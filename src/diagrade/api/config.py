@@ -66,7 +66,13 @@ class TrainConfig(RunConfig):
     """Fine-tune a model with LoRA.
 
     Args:
-        objective: What is learnt: answer, or in YAML a class_path.
+        objective: What is learnt: answer, transcription, edges, reasoning, grpo or a class_path;
+            or several with weights, as in '{transcription: 2, answer: 1}'.
+        adapter: Go on from this PEFT adapter, or from that of this training run.
+        where: Train and validate only on the rows whose fields have these values, as in
+            '{language: en, category: [flowchart, hierarchy], nodes: <=14}'.
+        questions_per_picture: How many of a picture's questions an epoch has, in turns. null is
+            all.
         best: Also keep the adapter with the best value of this metric, such as val/loss or
             val/rdbench/vanilla/accuracy. null is what an EarlyStopping monitors, if there is one.
         checkpoint_every_n_steps: Optimiser steps between checkpoints.
@@ -76,7 +82,10 @@ class TrainConfig(RunConfig):
         mix_share: The share of each epoch's questions that come from it. null takes each once.
     """
 
-    objective: Choice = "answer"
+    objective: Choice | list[Choice] = "answer"
+    adapter: Path | None = None
+    where: dict[str, str | int | list[str | int]] = field(default_factory=dict)
+    questions_per_picture: int | None = None
     best: str | None = None
     checkpoint_every_n_steps: int = 200
     workers: int = 0
@@ -91,6 +100,10 @@ class TrainConfig(RunConfig):
         super().__post_init__()
         require(self.checkpoint_every_n_steps >= 1, "--checkpoint_every_n_steps must be 1 or more.")
         require(self.workers >= 0, "--workers can't be negative.")
+        require(
+            self.questions_per_picture is None or self.questions_per_picture >= 1,
+            "--questions_per_picture must be 1 or more.",
+        )
         require(0 <= self.perturb <= 1, "--perturb is a share of the images, from 0 to 1.")
         if self.mix_share is not None:
             require(self.mix is not None, "--mix_share needs a second dataset. Add --mix DIR.")
@@ -109,7 +122,8 @@ class EvaluateConfig(RunConfig):
         split: The split to ask.
         tasks: Any of questions and graph, which asks for each picture's whole graph. null is the
             dataset's own rows.
-        where: Ask only the rows whose fields have these values, as in '{language: zh}'.
+        where: Ask only the rows whose fields have these values, as in
+            '{language: zh, nodes: 7-12}'.
         limit: How many questions, as a seeded, stratified sample. null is all.
         views: Perturbed views of each image. null is 10 for SciDiagram-Robust, and otherwise
             only those that the rows bring.
@@ -126,7 +140,7 @@ class EvaluateConfig(RunConfig):
     adapter: Path | None = None
     split: Split = "test"
     tasks: list[Task] | None = None
-    where: dict[str, str | int] = field(default_factory=dict)
+    where: dict[str, str | int | list[str | int]] = field(default_factory=dict)
     limit: int | None = None
     views: int | None = None
     protocol: Literal["paper", "matched"] = "matched"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from diagrade.api.config import EvaluateConfig, RunConfig, TrainConfig
 from diagrade.api.live import open_dataset
+from diagrade.data.sampling import rows_where
 from diagrade.errors import require
 from diagrade.evaluation.folder import (
     MODEL_CODE,
@@ -20,8 +21,10 @@ from diagrade.evaluation.models import is_local, model_code
 from diagrade.evaluation.planning import Estimate, Plan, estimate, plan_evaluation
 from diagrade.evaluation.predictions import Key, answered, read_predictions
 from diagrade.evaluation.settings import loaded_spec
-from diagrade.plugins import in_use, plug
+from diagrade.models.adapters import find_adapter
+from diagrade.plugins import in_use
 from diagrade.progress import note, warn
+from diagrade.training.objectives import plug_objectives
 
 if TYPE_CHECKING:
     from diagrade.evaluation.rescoring import Rescored
@@ -46,14 +49,21 @@ def _train(config: TrainConfig) -> Metrics:
         not config.local.thinking, "train teaches answers without thoughts. Drop --local.thinking."
     )
     check_out(config.out)
+    objectives = plug_objectives(config.objective)
+    start = config.adapter and find_adapter(config.adapter, None)
+    require(
+        not start or config.out.resolve() not in start.resolve().parents,
+        "--adapter is inside --out, where training would replace it. Give --out a new folder.",
+    )
     dataset, periodic, wanted = open_dataset(config.data, config.limits, "train"), None, config.eval
     mixed = open_dataset(config.mix, config.limits, "train") if config.mix else None
     hashes = {
         "data": dataset.verify(dataset.need("train", "training"), dataset.split("val")),
         "mix": mixed and mixed.verify(mixed.need("train", "--mix")),
     }
-    if not dataset.split("val"):
-        warn(f"{dataset.path} has no val rows, so there is no validation loss or evaluation.")
+    if not rows_where(dataset.split("val"), config.where, may_be_empty=True):
+        lacks = "val rows that fit --where" if dataset.split("val") else "val rows"
+        warn(f"{dataset.path} has no {lacks}, so there is no validation loss or evaluation.")
     elif wanted.every_n_steps:
         periodic = plan_evaluation(
             dataset,
@@ -64,14 +74,12 @@ def _train(config: TrainConfig) -> Metrics:
             split="val",
             limit=wanted.limit,
             views=wanted.views,
+            where=config.where,
         )
-
-    if not isinstance(config.objective, str):
-        plug(config.objective, "targets", kind="objective")
 
     from diagrade.api.training import run_training
 
-    return run_training(config, dataset, mixed, hashes, periodic)
+    return run_training(config, dataset, mixed, hashes, periodic, objectives)
 
 
 def _evaluate(config: EvaluateConfig) -> Metrics:

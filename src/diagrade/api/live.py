@@ -25,6 +25,7 @@ _PLAIN = (str, bytes, int, float, set, tuple, date, timedelta, Path, type(None))
 _DATA_OPTIONS = {
     "questions_per_step": "optim.questions_per_step",
     **{name: name for name in ("seed", "workers", "perturb", "mix", "mix_share")},
+    **{name: name for name in ("where", "questions_per_picture")},
 }
 
 
@@ -65,7 +66,8 @@ def data_module_for(
     source: object = config.data
     module = copy(source) if isinstance(source, DiagramDataModule) else DiagramDataModule(dataset)
     size, shares = config.optim.questions_per_step, (config.perturb, mixed, config.mix_share)
-    DiagramDataModule.__init__(module, dataset, size, config.seed, config.workers, *shares)
+    chosen = config.where, config.questions_per_picture
+    DiagramDataModule.__init__(module, dataset, size, config.seed, config.workers, *shares, *chosen)
     return module
 
 

@@ -20,9 +20,10 @@ from diagrade.api.trainer import (
     only_the_page_lost,
     with_precision,
 )
-from diagrade.data.datamodule import Batches, DiagramDataModule
+from diagrade.data.batches import Batches
+from diagrade.data.batching import Steps
+from diagrade.data.datamodule import DiagramDataModule
 from diagrade.data.folder import Dataset
-from diagrade.data.stored import longest
 from diagrade.errors import UserError, require
 from diagrade.evaluation.callback import EvaluationCallback
 from diagrade.evaluation.folder import EXTENDED, LENGTH, RunManifest, has_results, read_manifest
@@ -31,11 +32,11 @@ from diagrade.evaluation.metrics import Metrics
 from diagrade.evaluation.models import local_spec
 from diagrade.evaluation.planning import Plan
 from diagrade.evaluation.results import read_metrics, with_split, write_metrics
+from diagrade.models.adapters import find_adapter
 from diagrade.models.local.lora import save_adapter
 from diagrade.models.local.loss import check_length
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import Spec
-from diagrade.plugins import describe, plug
 from diagrade.plugins.fingerprint import class_fingerprint
 from diagrade.progress import note
 from diagrade.reporting.report import write_page
@@ -43,7 +44,9 @@ from diagrade.reporting.summary import summary_table
 from diagrade.reporting.text import terminal
 from diagrade.tracking.logger import log_adapter, tracked_run
 from diagrade.training.checkpoints import BestAdapter, Checkpointer, latest_checkpoint
+from diagrade.training.encoder import learnt_from
 from diagrade.training.module import LoraModule
+from diagrade.training.objectives import Mixture
 from diagrade.training.progress import TrainingProgress
 from diagrade.training.zero import WholeAdapter, fit_to_deepspeed, shards_weights, zero_stage
 
@@ -74,15 +77,18 @@ def run_training(
     mixed: Dataset | None,
     hashes: dict[str, Any],
     periodic: Plan | None,
+    objectives: Mixture,
 ) -> Metrics:
     """Returns the metrics on the first rank, and none on the others."""
     config, data = with_precision(config), data_module_for(config, dataset, mixed)
     epochs = -1 if config.trainer.get("max_steps", -1) != -1 else 3
     trainer = make_trainer(config, {"max_epochs": epochs, "gradient_clip_val": 1.0})
     spec = fit_to_deepspeed(trainer, _base_spec(config, trainer))
-    if not data.dataset.split("val"):
+    learns_from = learnt_from([part.make() for part, _ in objectives.parts])
+    steps = data.steps(learns_from)
+    if not data.rows("val", learns_from).by_image():
         trainer.limit_val_batches = 0
-    _fit_to_steps(trainer, data, config, spec.packs)
+    _fit_to_steps(trainer, steps, config, spec.packs)
     require(
         spec.dtype != "float16" or trainer.precision == "16-mixed",
         "Gradients underflow in float16 unless they are scaled. Add --trainer.precision 16-mixed.",
@@ -91,9 +97,9 @@ def run_training(
         periodic = None
         if trainer.is_global_zero:
             note("ZeRO-3 can't generate during training. Evaluate the saved adapter afterwards.")
-    progress, whole = TrainingProgress(), WholeAdapter()
-    identity = _identity(config, spec, trainer) | hashes
-    identity[EXTENDED] = _extensions(config.out, identity, trainer, data)
+    progress, whole = TrainingProgress(config.out / "history.jsonl"), WholeAdapter()
+    identity = _identity(config, spec, trainer, objectives) | hashes
+    identity[EXTENDED] = _extensions(config.out, identity, trainer, steps)
     best = _add_callbacks(trainer, config, periodic, progress, whole, identity[EXTENDED])
 
     benchmark = data.dataset.manifest.benchmark
@@ -156,6 +162,7 @@ def _module(config: TrainConfig, spec: Spec, trainer: Trainer) -> Iterator[LoraM
     """A live model gets the adapter in place, and is as it was again however training ends."""
     optim = {k: v for k, v in asdict(config.optim).items() if k != "questions_per_step"}
     recipe = {**asdict(config.lora), **optim, "objective": config.objective, "seed": config.seed}
+    recipe["adapter"] = config.adapter
     model: object = config.model
     if not isinstance(model, LocalModel):
         device = trainer.strategy.root_device
@@ -217,15 +224,13 @@ def _add_callbacks(
     return best
 
 
-def _fit_to_steps(
-    trainer: Trainer, data: DiagramDataModule, config: TrainConfig, packed: bool
-) -> None:
+def _fit_to_steps(trainer: Trainer, steps: Steps, config: TrainConfig, packed: bool) -> None:
     """Choose the accumulation, and keep Lightning's counts of batches to whole optimiser steps."""
     require(
         trainer.max_epochs != -1 or trainer.max_steps != -1,
         "The schedule needs an end. Give --trainer.max_epochs or --trainer.max_steps.",
     )
-    steps, automatic = data.steps(), "accumulate_grad_batches" not in config.trainer
+    automatic = "accumulate_grad_batches" not in config.trainer
     if automatic:
         fitting = math.ceil(steps.pieces(packed) / trainer.world_size)
         # A checkpoint counts micro-batches, so a run keeps its number even if packing has changed.
@@ -245,18 +250,20 @@ def _fit_to_steps(
     # A callback fails if what it monitors was never logged, and by default that takes an epoch.
     monitors = any(getattr(each, "monitor", None) for each in trainer.callbacks)  # type: ignore[attr-defined]
     by_epoch = isinstance(trainer.val_check_interval, float)
-    if monitors and by_epoch and 0 < trainer.max_steps < _steps_per_epoch(trainer, data):
+    if monitors and by_epoch and 0 < trainer.max_steps < _steps_per_epoch(trainer, steps):
         trainer.val_check_interval = trainer.max_steps * accumulated
 
 
-def _steps_per_epoch(trainer: Trainer, data: DiagramDataModule) -> int:
-    limit, whole = trainer.limit_train_batches, data.steps().per_epoch
+def _steps_per_epoch(trainer: Trainer, steps: Steps) -> int:
+    limit, whole = trainer.limit_train_batches, steps.per_epoch
     return limit // trainer.accumulate_grad_batches if isinstance(limit, int) else whole
 
 
-def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, Any]:
-    objective, data = config.objective, type(config.data)
-    own = None if isinstance(objective, str) else plug(objective, "targets")
+def _identity(
+    config: TrainConfig, spec: Spec, trainer: Trainer, objectives: Mixture
+) -> dict[str, Any]:
+    objective, data = objectives.description, type(config.data)
+    start = config.adapter and replace(spec, adapter=find_adapter(config.adapter, spec.name))
     data_code = (
         class_fingerprint(data, f"{data.__module__}.{data.__qualname__}")
         if is_own_class(config.data)
@@ -268,18 +275,21 @@ def _identity(config: TrainConfig, spec: Spec, trainer: Trainer) -> dict[str, An
         # None at their defaults: in an identity, None is the same as a key left out.
         "perturb": config.perturb or None,
         "mix_share": config.mix_share,
-        "objective": None if objective == TrainConfig.objective else describe(objective),
-        "objective.code": own and own.fingerprint(),
+        "objective": None if objective == TrainConfig.objective else objective,
+        "objective.code": objectives.fingerprint() or None,
+        "where": config.where or None,
+        "questions_per_picture": config.questions_per_picture,
+        "start_adapter": start and start.identity()["adapter"],
         "data.code": data_code,
         "trainer.strategy": zero_stage(trainer),
-        **{f"lora.{name}": value for name, value in asdict(config.lora).items()},
+        **config.lora.identity(),
         **{f"optim.{name}": value for name, value in asdict(config.optim).items()},
         **{f"trainer.{name}": getattr(trainer, name) for name in _RECIPE},
     }
 
 
 def _extensions(
-    run: Path, identity: dict[str, Any], trainer: Trainer, data: DiagramDataModule
+    run: Path, identity: dict[str, Any], trainer: Trainer, steps: Steps
 ) -> list[int] | None:
     """The steps at which the run had finished and was made longer, this time included."""
     if not has_results(run):
@@ -289,7 +299,7 @@ def _extensions(
     can_go_on = (run / "metrics.json").exists() and latest_checkpoint(run / "checkpoints")
     if not can_go_on or all(stored.get(key) == identity[key] for key in LENGTH):
         return earlier
-    done, epoch = int(read_metrics(run).get("train/steps", 0)), _steps_per_epoch(trainer, data)
+    done, epoch = int(read_metrics(run).get("train/steps", 0)), _steps_per_epoch(trainer, steps)
     ends = [end for end in (trainer.max_steps, (trainer.max_epochs or -1) * epoch) if end > 0]
     return [*(earlier or ()), done] if 0 < done < min(ends, default=0) else earlier
 
@@ -311,10 +321,10 @@ def _prepare_folder(run: Path, resume: Path | None, extensions: list[int] | None
 
 def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
     """Refuse an overlong row now, and not hours into the job."""
-    for dataset in filter(None, (data.dataset, data.mixed)):
-        rows = longest(dataset.split("train"), _LONGEST)
-        rows += longest(dataset.split("val"), _LONGEST) if dataset is data.dataset else []
-        batch = Batches(dataset, encoder=module.encoder)[longest(rows, _LONGEST), (), None]
+    sources = [(data.dataset, "train", False), (data.dataset, "val", False)]
+    for dataset, split, mixed in [*sources, *[(data.mixed, "train", True)] * bool(data.mixed)]:
+        rows = data.rows(split, module.encoder.learns_from, mixed).longest(_LONGEST)
+        batch = Batches(dataset, encoder=module.encoder)[rows, (), None]
         for sample in batch.samples:
             check_length(module.backbone, sample)
         module.dummy_samples = module.dummy_samples or batch.samples[-1:]

@@ -7,7 +7,7 @@ or without packing, on any number of devices, and across a restart.
 import math
 from collections.abc import Sequence
 
-from diagrade.data.stored import numbers_by_image
+from diagrade.data.training_rows import TrainingRows
 from diagrade.questions.example import Example, by_image
 from diagrade.seeds import seeded
 
@@ -18,21 +18,23 @@ MIXED = "\0"
 class Steps:
     def __init__(
         self,
-        examples: Sequence[Example],
+        examples: TrainingRows,
         size: int,
         seed: int,
-        mixed: Sequence[Example] = (),
+        mixed: TrainingRows | None = None,
         mixed_share: float | None = None,
     ) -> None:
         """An epoch has all `examples`, and all of `mixed` or as many as make up their share."""
-        self._examples, self._images = examples, numbers_by_image(examples)
-        self._mixed, self._mixed_images = mixed, numbers_by_image(mixed)
-        self._size, self._seed, self._mixed_count = size, seed, len(mixed)
-        if mixed and mixed_share is not None:
-            self._mixed_count = max(1, round(len(examples) * mixed_share / (1 - mixed_share)))
-        count = len(examples) + self._mixed_count
-        mixed_images = len(self._mixed_images) * self._mixed_count / max(len(mixed), 1)
-        self._per_image = count / (len(self._images) + mixed_images)
+        self._examples, self._mixed = examples, mixed or TrainingRows(())
+        self._size, self._seed = size, seed
+        images, mixed_images = examples.by_image(), self._mixed.by_image()
+        count, self._mixed_total = sum(map(len, images)), sum(map(len, mixed_images))
+        self._mixed_count = self._mixed_total
+        if mixed_images and mixed_share is not None:
+            self._mixed_count = max(1, round(count * mixed_share / (1 - mixed_share)))
+        count += self._mixed_count
+        drawn = len(mixed_images) * self._mixed_count / max(self._mixed_total, 1)
+        self._per_image = count / (len(images) + drawn)
         self.per_epoch = math.ceil(count / size)
         self._epoch, self._order = -1, list[int]()
 
@@ -40,30 +42,31 @@ class Steps:
         """Images are shuffled, and an image's questions stay together for packing."""
         epoch, at = divmod(step, self.per_epoch)
         if epoch != self._epoch:
-            chance, images = seeded(self._seed, "epoch", epoch), self._images + self._drawn(epoch)
+            chance = seeded(self._seed, "epoch", epoch)
+            images = self._examples.by_image(self._seed, epoch) + self._drawn(epoch)
             images = chance.sample(images, len(images))
             self._order = [row for rows in images for row in chance.sample(rows, len(rows))]
             self._epoch = epoch
         return [self._row(row) for row in self._order[at * self._size : (at + 1) * self._size]]
 
     def _drawn(self, epoch: int) -> list[Sequence[int]]:
-        """The epoch's mixed-in rows, by image. None comes again before all have come."""
+        """The epoch's mixed-in rows, by image, as ~number. None comes again before all have."""
         images: list[Sequence[int]] = []
         start, stop = epoch * self._mixed_count, (epoch + 1) * self._mixed_count
-        turn, at = start // max(len(self._mixed), 1), start - start % max(len(self._mixed), 1)
+        turn, at = start // max(self._mixed_total, 1), start - start % max(self._mixed_total, 1)
         while at < stop:
-            chance = seeded(self._seed, "mixed", turn)
-            for rows in chance.sample(self._mixed_images, len(self._mixed_images)):
+            mixed = self._mixed.by_image(self._seed, turn)
+            for rows in seeded(self._seed, "mixed", turn).sample(mixed, len(mixed)):
                 if kept := rows[max(start - at, 0) : max(stop - at, 0)]:
-                    images.append([len(self._examples) + row for row in kept])
+                    images.append([~row for row in kept])
                 at += len(rows)
             turn += 1
         return images
 
     def _row(self, number: int) -> Example:
-        if number < len(self._examples):
+        if number >= 0:
             return self._examples[number]
-        row = self._mixed[number - len(self._examples)]
+        row = self._mixed[~number]
         return row.model_copy(update={"image": MIXED + row.image})
 
     def pieces(self, packed: bool) -> int:

@@ -2,64 +2,25 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from lightning import LightningDataModule, Trainer
 from torch.utils.data import DataLoader, DistributedSampler, SequentialSampler
 
-from diagrade.data.batching import MIXED, Steps, share
+from diagrade.data.batches import Batches, Encoder, Key
+from diagrade.data.batching import Steps, share
 from diagrade.data.folder import Dataset
-from diagrade.data.manifest import Split, ViewPlan
-from diagrade.data.stored import numbers_by_image
+from diagrade.data.manifest import Split
+from diagrade.data.sampling import Where, rows_where
+from diagrade.data.training_rows import TrainingRows
 from diagrade.errors import require
-from diagrade.images.perturb import INTENSITIES, KINDS, make_view
-from diagrade.images.picture import Picture
-from diagrade.models.local.loss import Sample
 from diagrade.progress import note
-from diagrade.questions.example import Example, by_image
-from diagrade.seeds import derive_seed, seeded
 from diagrade.stopping import outlast_signals
 
 T = TypeVar("T")
 Source = Dataset | Path | str
-_Key = tuple[Sequence[Example], Sequence[Example], int | None]
-"""A micro-batch's rows, those of its whole step, and its epoch if it is trained on."""
-
-
-class Encoder(Protocol):
-    """Turns rows into tokens. A LightningModule offers its own as its `encoder`."""
-
-    @property
-    def packs(self) -> bool:
-        """Whether the questions on one picture share a forward pass."""
-
-    def samples(self, row: Example, dataset: Dataset, picture: Picture) -> list[Sample]: ...
-
-    def target_tokens(self, row: Example, dataset: Dataset) -> int: ...
-
-
-class Batch:
-    """A micro-batch. It isn't a dataclass, which Lightning would take apart to move its tensors."""
-
-    def __init__(self) -> None:
-        self.rows: list[Example] = []
-        self.pictures: list[Picture] = []
-        """Each row's picture."""
-        self.samples: list[Sample] = []
-        """The tokenised prompts and targets, if the LightningModule has an `encoder`."""
-        self.step_rows = self.step_tokens = 0
-        """The rows and target tokens of the whole optimiser step, over all ranks."""
-        self.to_encode: list[Dataset] = []
-        """Each row's dataset, if the loader was made outside a Trainer and so had no encoder."""
-
-    def encode(self, encoder: Encoder) -> None:
-        """Do what such a loader couldn't. Its batches are whole steps."""
-        for row, dataset, picture in zip(self.rows, self.to_encode, self.pictures, strict=False):
-            self.samples += encoder.samples(row, dataset, picture)
-            self.step_tokens += encoder.target_tokens(row, dataset)
-        self.to_encode = []
+_QUESTIONS = frozenset({"questions"})
 
 
 class DiagramDataModule(LightningDataModule):
@@ -76,6 +37,9 @@ class DiagramDataModule(LightningDataModule):
         perturb: The share of the training pictures that are shown damaged, afresh in each epoch.
         mix: A second dataset, whose training rows are mixed in.
         mix_share: The share of each epoch's questions that come from it. None takes each once.
+        where: Train and validate only on the rows of `data` whose fields have these values.
+        questions_per_picture: How many of a picture's questions an epoch has. They take turns,
+            and validation has as many. None is all.
     """
 
     benchmarks: ClassVar[tuple[str, ...]] = ()
@@ -90,16 +54,24 @@ class DiagramDataModule(LightningDataModule):
         perturb: float = 0.0,
         mix: Source | None = None,
         mix_share: float | None = None,
+        where: Where | None = None,
+        questions_per_picture: int | None = None,
     ) -> None:
         super().__init__()
         require(questions_per_step >= 1, "questions_per_step must be 1 or more.")
         require(0 <= perturb <= 1, "perturb is a share of the images, from 0 to 1.")
         require(mix_share is None or 0 < mix_share < 1, "mix_share must be over 0 and below 1.")
+        require(
+            questions_per_picture is None or questions_per_picture >= 1,
+            "questions_per_picture must be 1 or more.",
+        )
         self.data, self.mix = data, mix
+        self.where, self.questions_per_picture = dict(where or {}), questions_per_picture
         self.questions_per_step, self.seed, self.workers = questions_per_step, seed, workers
         self.perturb, self.mix_share = perturb, mix_share
         self.prepare_data_per_node = False  # Ranks share their run folder, so they share a disk.
         self._opened: tuple[Dataset, Dataset | None] | None = None
+        self._chosen: dict[tuple[Any, ...], TrainingRows] = {}
         self._restored_step = 0
 
     def prepare_data(self) -> None:
@@ -129,17 +101,39 @@ class DiagramDataModule(LightningDataModule):
         assert self._opened
         return self._opened[1]
 
-    def steps(self) -> Steps:
-        rows = self.dataset.need("train", "training")
-        more = self.mixed.need("train", "--mix") if self.mixed else ()
+    def rows(
+        self, split: Split, learns_from: frozenset[str] = _QUESTIONS, mixed: bool = False
+    ) -> TrainingRows:
+        """What an objective that learns from such rows gets of a split, or of `mix`."""
+        where = {} if mixed or split == "test" else self.where
+        key = split, learns_from, mixed, repr(where), self.questions_per_picture
+        if key not in self._chosen:  # Choosing may parse every row.
+            dataset, trains = self.mixed if mixed else self.dataset, split == "train"
+            assert dataset
+            purpose = "--mix" if mixed else "training"
+            rows = dataset.need(split, purpose) if trains else dataset.split(split)
+            rows = rows_where(rows, where, may_be_empty=not trains)
+            self._chosen[key] = TrainingRows(rows, dataset, learns_from, self.questions_per_picture)
+        return self._chosen[key]
+
+    def steps(self, learns_from: frozenset[str] = _QUESTIONS) -> Steps:
+        rows = self.rows("train", learns_from)
+        more = self.rows("train", learns_from, mixed=True) if self.mixed else None
+        require(
+            "graphs" not in learns_from or any(each and each.has_graphs for each in (rows, more)),
+            f"This objective learns a picture's graph, but no training row of {self.dataset.path} "
+            "names a `diagram` file or has the form graph. Add one, or use --objective answer.",
+        )
+        require(bool(rows.by_image()), f"{self.dataset.path} has no rows for this objective.")
         return Steps(rows, self.questions_per_step, self.seed, more, self.mix_share)
 
     def train_dataloader(self) -> DataLoader[Any]:
-        trainer, steps, encoder = self._running(), self.steps(), self._encoder()
+        trainer, encoder = self._running(), self._encoder()
+        steps = self.steps(encoder.learns_from if encoder else _QUESTIONS)
         rank, ranks = (trainer.global_rank, trainer.world_size) if trainer else (0, 1)
         accumulated = trainer.accumulate_grad_batches if trainer else 1
 
-        def micro_batches(epoch: int) -> Iterator[_Key]:
+        def micro_batches(epoch: int) -> Iterator[Key]:
             # Lightning starts an epoch's data over on resume, so the step count says where we are.
             first = epoch * steps.per_epoch
             if trainer:
@@ -181,10 +175,11 @@ class DiagramDataModule(LightningDataModule):
         return batch  # It holds pictures and token ids, and the model makes its own tensors.
 
     def _by_picture(self, split: Split) -> DataLoader[Any]:
-        rows = self.dataset.split(split)
-        pictures = own_share(numbers_by_image(rows), self._running())
+        encoder = self._encoder()
+        rows = self.rows(split, encoder.learns_from if encoder else _QUESTIONS)
+        pictures = own_share(rows.by_image(), self._running())
 
-        def batches(_: int) -> Iterator[_Key]:
+        def batches(_: int) -> Iterator[Key]:
             for numbers in pictures:
                 batch = [rows[number] for number in numbers]
                 yield batch, batch, None
@@ -253,49 +248,6 @@ def _unbuilt(data: Source) -> Path | None:
 
 def _opened(data: Source, unsplit: Split) -> Dataset:
     return data if isinstance(data, Dataset) else Dataset(Path(data), unsplit=unsplit)
-
-
-@dataclass(frozen=True)
-class Batches:
-    """Loads and tokenises the micro-batch that a sampler names, perhaps in a worker process."""
-
-    dataset: Dataset
-    mixed: Dataset | None = None
-    encoder: Encoder | None = None
-    perturb: float = 0.0
-    seed: int = 0
-    alone: bool = False
-    """Whether the loader was made outside a Trainer."""
-
-    def __getitem__(self, key: _Key) -> Batch:
-        rows, step, epoch = key
-        batch = Batch()
-        for group in by_image(rows):
-            picture = self._picture(*self._origin(group[0]), epoch)
-            for row, dataset in map(self._origin, group):
-                batch.rows.append(row)
-                batch.pictures.append(picture)
-                batch.samples += self.encoder.samples(row, dataset, picture) if self.encoder else []
-                batch.to_encode += [dataset] if self.alone else []
-        batch.step_rows = len(step)
-        if self.encoder:
-            batch.step_tokens = sum(self.encoder.target_tokens(*self._origin(row)) for row in step)
-        return batch
-
-    def _origin(self, row: Example) -> tuple[Example, Dataset]:
-        if self.mixed and row.image.startswith(MIXED):
-            return row.model_copy(update={"image": row.image.removeprefix(MIXED)}), self.mixed
-        return row, self.dataset
-
-    def _picture(self, row: Example, dataset: Dataset, epoch: int | None) -> Picture:
-        """Only a picture that is trained on, and so has an epoch, may be perturbed."""
-        picture = dataset.picture(row.image)
-        chance = seeded(self.seed, "perturb", epoch, picture.digest)
-        if epoch is None or chance.random() >= self.perturb:
-            return picture
-        capped = picture.capped((dataset.manifest.views or ViewPlan()).long_side)
-        cell = chance.randint(1, len(KINDS) * len(INTENSITIES))
-        return make_view(capped, cell, derive_seed(self.seed, "training views", epoch))
 
 
 class RankSampler(DistributedSampler[Any], SequentialSampler):

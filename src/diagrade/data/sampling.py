@@ -1,5 +1,7 @@
 """Taking a part of a split."""
 
+import operator
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -8,24 +10,52 @@ from diagrade.errors import require
 from diagrade.questions.example import Example
 from diagrade.seeds import seeded
 
-Where = Mapping[str, str | int]
+Where = Mapping[str, str | int | list[str | int]]
+"""For each field, a value, a range of numbers such as "7-14" or "<=14", or a list of either."""
+
+_NUMBER = r"\s*(\d+(?:\.\d+)?)\s*"
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def rows_where(examples: Sequence[Example], where: Where) -> Sequence[Example]:
-    """The rows whose fields have these values."""
+def rows_where(
+    examples: Sequence[Example], where: Where, may_be_empty: bool = False
+) -> Sequence[Example]:
+    """The rows whose fields have these values. A value that no row has is taken for a slip."""
+    if not where:
+        return examples
+    numbers: dict[str, dict[str, list[int]]] = {field: defaultdict(list) for field in where}
+    for number, example in enumerate(examples):
+        fields = vars(example) | (example.model_extra or {})
+        for field in where:
+            if (value := fields.get(field)) is not None:
+                numbers[field][str(value)].append(number)
+    kept = set(range(len(examples)))
     for field, wanted in where.items():
-        numbers = defaultdict(list)
-        for number, example in enumerate(examples):
-            if (value := getattr(example, field, None)) is not None:
-                numbers[str(value)].append(number)
-        found = sorted(numbers)
-        require(bool(found), f"--where names '{field}', which none of the rows has. Check it.")
+        found, fitting = sorted(numbers[field]), set[int]()
         require(
-            str(wanted) in found,
-            f"--where asks for {field} {wanted}, but the rows have only: {', '.join(found):.200}.",
+            bool(found) or may_be_empty,
+            f"--where names '{field}', which none of the rows has. Check it.",
         )
-        examples = subset(examples, numbers[str(wanted)])
-    return examples
+        for each in map(str, wanted if isinstance(wanted, list | tuple) else [wanted]):
+            values = [each] if each in found else [v for v in found if _in_range(v, each)]
+            require(
+                bool(values) or may_be_empty,
+                f"--where asks for {field} {each}, but the rows have only: "
+                f"{', '.join(found):.200}.",
+            )
+            fitting.update(*(numbers[field][value] for value in values))
+        kept &= fitting
+    require(bool(kept) or may_be_empty, f"No row fits all of --where {dict(where)}. Ask for less.")
+    return subset(examples, sorted(kept))
+
+
+def _in_range(value: str, wanted: str) -> bool:
+    if not re.fullmatch(_NUMBER, value):
+        return False
+    if ends := re.fullmatch(f"{_NUMBER}-{_NUMBER}", wanted):
+        return float(ends[1]) <= float(value) <= float(ends[2])
+    bound = re.fullmatch(f"([<>]=?){_NUMBER}", wanted)
+    return bool(bound and _COMPARISONS[bound[1]](float(value), float(bound[2])))
 
 
 def matched_sample(examples: Sequence[Example], limit: int | None, seed: int) -> Sequence[Example]:

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,24 +13,31 @@ from lightning import LightningModule
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
-from diagrade.data.datamodule import Batch
+from diagrade.data.batches import Batch
 from diagrade.errors import require, suggest
+from diagrade.models.adapters import find_adapter
 from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.lora import add_adapter, save_adapter
+from diagrade.models.local.lora import (
+    add_adapter,
+    parameter_groups,
+    save_adapter,
+    set_training_mode,
+)
 from diagrade.models.local.loss import Sample, summed_loss
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import resolve
 from diagrade.models.protocol import Reply, Request
 from diagrade.models.settings import LocalSettings, LoraSettings
-from diagrade.plugins import describe, plug
+from diagrade.plugins import describe
 from diagrade.seeds import derive_seed
-from diagrade.training.objectives import OBJECTIVES, Objective, TargetEncoder
-from diagrade.training.settings import OptimSettings, Schedule
-from diagrade.training.zero import passes, uses_deepspeed
+from diagrade.training.encoder import TargetEncoder
+from diagrade.training.objectives import plug_objectives
+from diagrade.training.settings import OptimSettings, Schedule, lr_factor
+from diagrade.training.zero import passes, shards_weights, uses_deepspeed
 
 
 class LoraModule(LightningModule):
-    """A vision-language model with a LoRA adapter on its language model.
+    """A vision-language model with a LoRA adapter.
 
     It is also a `Model`, so any method can ask it as it has been trained so far. Its checkpoints
     hold the adapter alone.
@@ -40,12 +47,19 @@ class LoraModule(LightningModule):
         r: The adapter's rank.
         alpha: The update is scaled by alpha / r.
         dropout: Dropout on the adapter's input.
+        parts: Which of language, connector and vision get it, or a mapping to each one's rate.
+        vision_blocks: Only this many of the vision tower's last blocks.
+        target_modules: Only the layers of these names, as in PEFT.
+        use_dora: DoRA, which also learns each weight's magnitude.
+        use_rslora: Scale the update by alpha over the root of r.
+        adapter: Go on from this adapter, or from that of this training run.
         lr: AdamW's peak learning rate.
         warmup: The share of the steps in which the rate rises.
         schedule: How it then falls.
         weight_decay: AdamW's weight decay.
-        objective: What is learnt: a name, a mapping with a `class_path`, or an object. A
-            checkpoint can't hold an object, so give that to `load_from_checkpoint` again.
+        objective: What is learnt: a name, a mapping with a `class_path`, an object, or several
+            with weights, as in `{"transcription": 2, "answer": 1}`. A checkpoint can't hold an
+            object, so give that to `load_from_checkpoint` again.
         seed: Seeds the adapter's first weights, and dropout.
         device: Where it will be trained. None is this rank's GPU, if there is one.
         local: Any `--local` option, such as `resolution` or `quantization`.
@@ -58,18 +72,33 @@ class LoraModule(LightningModule):
         r: int = LoraSettings.r,
         alpha: int = LoraSettings.alpha,
         dropout: float = LoraSettings.dropout,
+        parts: Sequence[str] | Mapping[str, float | None] = ("language",),
+        vision_blocks: int | None = None,
+        target_modules: list[str] | str | None = None,
+        use_dora: bool = False,
+        use_rslora: bool = False,
+        adapter: str | Path | None = None,
         lr: float = OptimSettings.lr,
         warmup: float = OptimSettings.warmup,
         schedule: Schedule = OptimSettings.schedule,
         weight_decay: float = OptimSettings.weight_decay,
-        objective: str | dict[str, Any] | Objective = "answer",
+        objective: Any = "answer",
         seed: int = 0,
         device: torch.device | str | None = None,
         **local: Any,
     ) -> None:
         super().__init__()
-        lora = LoraSettings(r, alpha, dropout)
-        made = plug(objective, "targets", built_in=OBJECTIVES, kind="objective").make()
+        chosen: dict[str, Any] = {
+            "parts": dict(parts) if isinstance(parts, Mapping) else list(parts),
+            "vision_blocks": vision_blocks,
+            "target_modules": target_modules,
+            "use_dora": use_dora,
+            "use_rslora": use_rslora,
+        }
+        self._lora = LoraSettings(r, alpha, dropout, **chosen)
+        mixture = plug_objectives(objective)
+        objectives = tuple((part.make(), share) for part, share in mixture.parts)
+        start = find_adapter(Path(adapter), None) if adapter else None
         self._optim = OptimSettings(lr, warmup=warmup, schedule=schedule, weight_decay=weight_decay)
         self._seed = seed
         self.backbone = _backbone(model, device, local)
@@ -80,23 +109,23 @@ class LoraModule(LightningModule):
         # The Hub's main branch may move on, and an adapter fits only the weights that it saw.
         pinned = {} if Path(spec.name).is_dir() else {"revision": spec.revision}
         optim = {"lr": lr, "warmup": warmup, "schedule": schedule, "weight_decay": weight_decay}
-        given = {"model": spec.name, **asdict(lora), **optim, "objective": objective, "seed": seed}
-        given |= vars(spec.settings) | pinned
+        given = {"model": spec.name, **asdict(self._lora), **optim, "seed": seed}
+        given |= {"adapter": start and str(start.resolve()), **vars(spec.settings), **pinned}
         # A checkpoint can only name a live object, and then asks for it when it is loaded.
-        given |= {name: describe(given[name]) for name in ("objective", "family") if given[name]}
+        given["objective"] = mixture.description
+        given["family"] = given["family"] and describe(given["family"])
         self.save_hyperparameters(given)
 
         torch.manual_seed(derive_seed(seed, "adapter"))
-        self.adapted = add_adapter(self.backbone, lora)
+        self.adapted = add_adapter(self.backbone, self._lora, start)
         # transformers loads a model in eval mode, and Lightning keeps whatever mode it finds.
         self.train()
-        self.backbone.network.eval()
-        self.backbone.decoder.train()
-        self.encoder = TargetEncoder(made, self.backbone.prompter, spec.packs)
+        set_training_mode(self.backbone)
+        self.encoder = TargetEncoder(objectives, self.backbone.prompter, spec.packs)
         self._generator = LocalModel(self.backbone)  # It remembers what didn't fit the GPU.
         self.dummy_samples: list[Sample] = []
         """Run with zero weight, because ZeRO-3 needs as many forward passes on every rank."""
-        self._step_loss = 0.0
+        self._step_loss, self._step_rewards = 0.0, list[float]()
         self._epoch_loss, self._epoch_tokens = 0.0, 0
 
     def forward(self, batch: Batch) -> Tensor:
@@ -127,6 +156,10 @@ class LoraModule(LightningModule):
             f"precision={self.trainer.precision} would round the adapter's small updates away. "
             'Give LoraModule dtype="bfloat16", or the Trainer precision="bf16-mixed".',
         )
+        require(
+            not (stage == "fit" and self.encoder.on_policy and shards_weights(self.trainer)),
+            "ZeRO-3 can't generate during training, which this objective needs. Use ZeRO-2 or DDP.",
+        )
 
     def test_dataloader(self) -> Any:
         """For `trainer.test(ckpt_path="best")`, where Lightning forgets the DataModule's."""
@@ -148,8 +181,8 @@ class LoraModule(LightningModule):
         # a second `fit` makes a scheduler that counts from 0.
         for config in self.trainer.lr_scheduler_configs:
             config.scheduler.last_epoch = self.global_step
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = self._optim.lr * self._lr_factor()(self.global_step)
+        for group, own in zip(self.trainer.optimizers[0].param_groups, self._groups(), strict=True):
+            group["lr"] = own["lr"] * self._lr_factor()(self.global_step)
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
         ranks, accumulated = self.trainer.world_size, self.trainer.accumulate_grad_batches
@@ -161,6 +194,9 @@ class LoraModule(LightningModule):
         part = batch_idx % accumulated
         # Dropout then depends on the step alone, and a resumed run needs no stored random state.
         torch.manual_seed(derive_seed(self._seed, self.global_step, part, self.global_rank))
+        batch.encode(self.encoder)
+        self._step_rewards = self._step_rewards if part else []
+        batch.samples += self._rollouts(batch)
         loss = self.forward(batch) / max(1, batch.step_tokens)
         if not loss.requires_grad:  # Every rank must send gradients, even for an empty micro-batch.
             loss = loss + 0 * torch.stack([w.sum() for w in self._weights().values()]).sum()
@@ -192,7 +228,7 @@ class LoraModule(LightningModule):
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         optimizer = torch.optim.AdamW(
-            self._weights().values(), lr=self._optim.lr, weight_decay=self._optim.weight_decay
+            self._groups(), lr=self._optim.lr, weight_decay=self._optim.weight_decay
         )
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, self._lr_factor())
         return {
@@ -219,6 +255,28 @@ class LoraModule(LightningModule):
             f"such as {odd[:1]}. Give --out a new folder.",
         )
         return super().load_state_dict(state_dict, strict=False, assign=assign)
+
+    def _rollouts(self, batch: Batch) -> list[Sample]:
+        """The model's own replies, weighted as `TargetEncoder` weighs the other samples."""
+        samples = []
+        for objective, share in self.encoder.on_policy:
+            takes = partial(self.encoder.takes, objective)
+            rows = [pair for pair in zip(batch.rows, batch.pictures, strict=True) if takes(pair[0])]
+            if not rows:
+                continue
+            seed = derive_seed(self._seed, "rollouts", self.global_step)
+            made, rewards = objective.rollouts(self, rows, seed)
+            scale = share * max(1, batch.step_tokens) / sum(map(takes, batch.step))
+            samples += [replace(sample, weight=sample.weight * scale) for sample in made]
+            self._step_rewards += rewards
+        return samples
+
+    def _groups(self) -> list[dict[str, Any]]:
+        """Each part's weights and peak rate, and the weights that a subclass has added."""
+        groups = parameter_groups(self.backbone, self._lora, self._optim.lr)
+        placed = {id(weight) for group in groups for weight in group["params"]}
+        groups[0]["params"] += [w for w in self._weights().values() if id(w) not in placed]
+        return groups
 
     def _lr_factor(self) -> "partial[float]":
         steps = self.trainer.estimated_stepping_batches
@@ -248,17 +306,9 @@ class LoraModule(LightningModule):
         )
         rate = self.trainer.optimizers[0].param_groups[0]["lr"]
         figures = {"train/loss": loss, "train/lr": rate, "train/questions": float(questions)}
+        if self.encoder.on_policy and (replies := self._over_ranks(len(self._step_rewards))):
+            figures["train/reward"] = self._over_ranks(sum(self._step_rewards)) / replies
         self._log({**figures, "step": float(step)})
-
-
-def lr_factor(step: int, steps: int, settings: OptimSettings) -> float:
-    """The share of the peak rate at a step, counted from 0. No step is wasted at a rate of 0."""
-    warmup = math.ceil(settings.warmup * steps)
-    if step < warmup:
-        return (step + 1) / warmup
-    done = min(1.0, (step - warmup) / max(1, steps - warmup))
-    shapes = {"cosine": (1 + math.cos(math.pi * done)) / 2, "linear": 1 - done, "constant": 1.0}
-    return shapes[settings.schedule]
 
 
 def _backbone(

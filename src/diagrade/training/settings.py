@@ -1,5 +1,6 @@
 """The optimiser's settings. Importing this loads no heavy library."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,3 +32,13 @@ class OptimSettings:
         require(self.questions_per_step >= 1, "--optim.questions_per_step must be 1 or more.")
         require(0 <= self.warmup <= 1, "--optim.warmup is a share of the steps, from 0 to 1.")
         require(self.weight_decay >= 0, "--optim.weight_decay can't be negative.")
+
+
+def lr_factor(step: int, steps: int, settings: OptimSettings) -> float:
+    """The share of the peak rate at a step, counted from 0. No step is wasted at a rate of 0."""
+    warmup = math.ceil(settings.warmup * steps)
+    if step < warmup:
+        return (step + 1) / warmup
+    done = min(1.0, (step - warmup) / max(1, steps - warmup))
+    shapes = {"cosine": (1 + math.cos(math.pi * done)) / 2, "linear": 1 - done, "constant": 1.0}
+    return shapes[settings.schedule]
