@@ -33,12 +33,14 @@ class Sample:
     weight: float = 1.0
     loss: Callable[[Tensor], Tensor] | None = None
     """From the log probability of each reply token to a loss. None is the cross-entropy."""
+    temperature: float = 1.0
+    """The logits are divided by it, as they were when the reply was sampled."""
 
     def tokenised(self, prompter: Prompter) -> "Sample":
         if self.ids:
             return self
         shown = prompter.shown(self.request)
-        ids = prompter.ids(shown), prompter.reply_ids(self.reply)
+        ids = prompter.ids(shown), prompter.reply_ids(self.reply, shown.brief)
         return replace(self, request=shown, ids=ids)
 
 
@@ -59,7 +61,8 @@ def check_length(backbone: Backbone, sample: Sample) -> None:
     """Refuse a sample that doesn't fit the model's context, without running the model."""
     prompter, request = backbone.prompter, backbone.prompter.shown(sample.request)
     prompt = prompter.rows([request])["input_ids"]
-    prompter.room(prompt.shape[1] + len(prompter.reply_ids(sample.reply)) - 1, request)
+    reply = prompter.reply_ids(sample.reply, request.brief)
+    prompter.room(prompt.shape[1] + len(reply) - 1, request)
 
 
 def _packed_losses(backbone: Backbone, samples: Sequence[Sample]) -> list[Tensor]:
@@ -100,6 +103,9 @@ def _loss(logits: Tensor, samples: Sequence[Sample]) -> Tensor:
     """`logits` has a row for each token of the samples' replies, in order."""
     replies = [sample.ids[1] for sample in samples if sample.ids]
     targets = torch.tensor([token for reply in replies for token in reply], device=logits.device)
+    if any(sample.temperature != 1 for sample in samples):
+        by_token = [s.temperature for s, reply in zip(samples, replies, strict=True) for _ in reply]
+        logits = logits / logits.new_tensor(by_token)[:, None]
     each = cross_entropy(logits, targets, reduction="none").split([*map(len, replies)])
     losses = [
         sample.weight * (sample.loss(-tokens) if sample.loss else tokens.sum())

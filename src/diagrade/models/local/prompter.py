@@ -68,21 +68,25 @@ class Prompter:
         return ids
 
     def decode(self, ids: Sequence[int]) -> str:
-        text = self._spoken(ids)
+        text = self.spoken(ids)
         for word in self._chat.stop_words:
             text = text.partition(word)[0]
         return (self._chat.thought_start + text).strip()
+
+    def spoken(self, ids: Sequence[int]) -> str:
+        """The text of any run of tokens, without the special ones."""
+        return str(self._tokenizer.decode([id_ for id_ in ids if id_ not in self._unspoken]))
 
     def ends_turn(self, ids: Sequence[int]) -> bool:
         """Whether a reply is over: by its end token, or by beginning the user's next turn."""
         if ids[-1] in self.end_ids:
             return True
         words = self._chat.stop_words
-        return bool(words) and any(map(self._spoken(ids[-_STOP_TOKENS:]).__contains__, words))
+        return bool(words) and any(map(self.spoken(ids[-_STOP_TOKENS:]).__contains__, words))
 
-    def reply_ids(self, reply: str) -> list[int]:
-        """The tokens that the model should write after a brief prompt: the reply and its end."""
-        return [*self.continuation_ids(reply, brief=True), self._end_id]
+    def reply_ids(self, reply: str, brief: bool = True) -> list[int]:
+        """The tokens that the model should write after a prompt: the reply and its end."""
+        return [*self.continuation_ids(reply, brief), self._end_id]
 
     def continuation_ids(self, text: str, brief: bool) -> list[int]:
         """The tokens of a text with which a reply begins."""
@@ -145,9 +149,6 @@ class Prompter:
 
     def _message(self, role: str, text: str, images: int = 0) -> Message:
         return message(role, self._defused(text), images)
-
-    def _spoken(self, ids: Sequence[int]) -> str:
-        return str(self._tokenizer.decode([id_ for id_ in ids if id_ not in self._unspoken]))
 
     def _defused(self, text: str) -> str:
         """A question that spells out "<image>" must stay text."""
