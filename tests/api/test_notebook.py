@@ -21,7 +21,7 @@ from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.vanilla import Vanilla
 from diagrade.models.settings import LocalSettings
-from diagrade.parsing.parsers import ModelParser
+from diagrade.parsing.model import ModelParser
 from diagrade.parsing.protocol import Parse
 from tests.fakes import ScriptedModel, picture
 from tests.folders import COLOURS, metrics, read_rows, write_rows

@@ -1,10 +1,15 @@
 import pytest
 
 from diagrade.diagram.graph import Diagram, Node
+from diagrade.diagram.transcript import read_transcript, transcript_lines
 from diagrade.errors import UserError
 from diagrade.limits import Limits
-from diagrade.parsing.parsers import PROMPT, ModelParser, SourceParser
+from diagrade.models.protocol import Reply
+from diagrade.parsing.model import JSON_PROMPT, JsonParser, ModelParser, NodeByNodeParser
+from diagrade.parsing.parsers import SourceParser
+from diagrade.parsing.transcribed import read_transcribed
 from diagrade.parsing.written import read_graph
+from diagrade.questions.prompts import LIST_NODES, TRANSCRIBE, edges_prompt, lines_reply
 from tests.fakes import ScriptedModel, picture
 from tests.parsing.sketch import triples
 
@@ -31,6 +36,7 @@ def test_every_way_of_writing_a_graph_reads_the_same(kind):
     diagram = read_graph(SAME_GRAPH[kind])
     assert triples(diagram) == {("Paid?", "Yes", "Ship {it}")}
     assert (len(diagram.nodes), len(diagram.edges)) == (2, 1)
+    assert read_transcribed(Reply(SAME_GRAPH[kind])) == diagram
 
 
 def test_mermaid_chains_fans_and_shapes():
@@ -51,18 +57,97 @@ def test_json_gives_the_category_and_shapes():
 
 
 @pytest.mark.parametrize(
-    "reply", ["", "Sorry (really), it's a photo.", '{"nodes": [], "edges": []}', "{" * 3000, PROMPT]
+    "reply",
+    ["", "Sorry (really), it's a photo.", '{"nodes": [], "edges": []}', "{" * 3000, JSON_PROMPT],
 )
 def test_nothing_is_made_up_from_a_reply_without_a_graph(reply):
-    assert read_graph(reply) == Diagram()
+    assert read_graph(reply) == read_transcribed(Reply(reply)) == Diagram()
 
 
-def test_the_model_parser_asks_once_and_keeps_the_reply():
+LINES = ("Order received -> In stock?", "In stock? -> [Yes] Ship it; [No] Reorder", "Legend")
+TRANSCRIPTS = {
+    "as trained": "flowchart\n {}\n {}\n {}",
+    "plain": "Answer: Flowchart\r\n{}\r\n{}\r\n{}\r\n",
+    "prose": "Sure! Here it is, as Source -> Target:\n{}\n{}\n{}\n\nAnything else?",
+    "bullets": "**Diagram type:** Flowchart\n\n- {}\n- **{}**\n* `{}`\nI hope that this helps.",
+    "numbers": "### Flowchart\n1. {}\n2. {}\n3. {}\n\nNote: Reorder -> Ship it isn't drawn.",
+    "fenced": "It is a flow chart.\n```text\n{}\n{}\n{}\n```\nThat is all",
+    "spaced": "Flowchart\n\n{}\n\n{}\n{}",
+    "thought": "<think>Perhaps A -> B</think>\nflowchart\n{}\n{}\n{}",
+}
+
+
+@pytest.mark.parametrize("arrow", ["->", "-->", "→"])
+@pytest.mark.parametrize("kind", TRANSCRIPTS)
+def test_what_surrounds_a_transcript_is_no_node(kind, arrow):
+    text = TRANSCRIPTS[kind].format(*(line.replace("->", arrow) for line in LINES))
+    assert read_transcribed(Reply(text)) == read_transcript(LINES)
+
+
+def test_a_label_that_reads_like_prose_or_markup_is_kept_in_a_transcript():
+    lines = ("hierarchy", "1. Plan: -> a **b** c; f(x)", "Do it all again.", "Tree", "Type: A")
+    assert transcript_lines(read_transcribed(Reply(lines_reply(lines)))) == lines
+
+
+@pytest.mark.parametrize(
+    ("opening", "category"),
+    [("Fishbone diagram", "fishbone"), ("This is an org chart:", "hierarchy"), ("", "flowchart")],
+)
+def test_a_transcripts_category_may_be_in_a_sentence(opening, category):
+    assert read_transcribed(Reply(f"{opening}\nDig -> Plant a tree")).category == category
+
+
+@pytest.mark.parametrize(
+    ("ending", "whole"),
+    [
+        ("B -> [Yes] C; [No] Reor", "B -> [Yes] C"),
+        ("B -> [Ye", ""),
+        ("Reor", ""),
+        ("B -> C\n", "B -> C"),
+    ],
+)
+def test_a_transcript_that_is_cut_off_loses_its_unfinished_label(ending, whole):
+    reply = Reply(f"flowchart\n A -> B\n {ending}", cut_off=True)
+    assert read_transcribed(reply) == read_transcript(["A -> B", whole])
+
+
+def test_node_by_node_asks_all_edges_at_once_and_snaps_their_targets():
+    leads = {
+        "Order received": "In stok?",
+        "In stock?": "In stock? -> [Yes] Step 1; [No] Step 2",
+        "Step 1": "- Step 1 #2\n- order received",
+        "Step 1 #2": "None.",
+    }
+    script = {edges_prompt(name): reply for name, reply in leads.items()}
+    script[LIST_NODES] = lines_reply(("flowchart", *leads, "Step 1"))
+    model = ScriptedModel(lambda request: script[request.text])
+    first, second = NodeByNodeParser().parse_all(model, [picture(1), picture(2)])
+    assert [r.text for r in model.requests] == [LIST_NODES] * 2 + [*map(edges_prompt, leads)] * 2
+    assert all(request.brief for request in model.requests)
+    assert first == second
+    assert len(first.replies) == 5
+    assert transcript_lines(first.diagram)[1:] == (
+        "Order received -> In stock?",
+        "In stock? -> [Yes] Step 1; [No] Step 2",
+        "Step 1 -> Order received; Step 1 #2",
+    )
+
+
+@pytest.mark.parametrize("reply", ["", "I'm sorry, but this is a photo of a cat."])
+def test_node_by_node_asks_no_more_of_a_picture_without_nodes(reply):
+    model = ScriptedModel(reply)
+    assert NodeByNodeParser().parse(model, picture()).diagram == Diagram()
+    assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("parser", "prompt", "brief"),
+    [(ModelParser, TRANSCRIBE, True), (JsonParser, JSON_PROMPT, False)],
+)
+def test_the_model_parser_asks_once_and_keeps_the_reply(parser, prompt, brief):
     model = ScriptedModel(SAME_GRAPH["json"])
-    parse = ModelParser().parse(model, picture())
-    assert [(request.images, request.brief) for request in model.requests] == [
-        ((picture(),), False)
-    ]
+    parse = parser().parse(model, picture())
+    assert [(r.images, r.text, r.brief) for r in model.requests] == [((picture(),), prompt, brief)]
     assert [reply.text for reply in parse.replies] == [SAME_GRAPH["json"]]
     assert len(parse.diagram.edges) == 1
 

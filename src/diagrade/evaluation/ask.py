@@ -24,7 +24,7 @@ from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.protocol import Method, answers_of
 from diagrade.models.protocol import Model
 from diagrade.parsing.overlay import draw_overlay
-from diagrade.parsing.parsers import SourceParser, plug_parser
+from diagrade.parsing.parsers import MODEL_PARSERS, SourceParser, plug_parser
 from diagrade.progress import warn
 from diagrade.questions.example import Question
 from diagrade.questions.types import Answer
@@ -120,8 +120,8 @@ def _check_parse(settings: ParseSettings, sources: Sequence[Path | Picture], par
     for path in paths:
         require(path.is_file(), f"{path}: there is no such file. Check the path.")
     require(
-        parser != "model" or settings.model != NO_MODEL,
-        "--parser model needs a model, and --model is none. Name one, or use --parser vision.",
+        parser not in MODEL_PARSERS or settings.model != NO_MODEL,
+        f"--parser {parser} needs a model, and --model is none. Name one, or use --parser vision.",
     )
     if overlay := settings.overlay:
         require(len(sources) == 1, "--overlay draws one picture. Give one file.")
@@ -130,7 +130,7 @@ def _check_parse(settings: ParseSettings, sources: Sequence[Path | Picture], par
             not (overlay.exists() and any(map(overlay.samefile, paths))),
             "--overlay would replace the picture itself. Name another file.",
         )
-        require(parser != "model", "--overlay needs positions, so use --parser vision.")
+        require(parser not in MODEL_PARSERS, "--overlay needs positions, so use --parser vision.")
 
 
 def _stored_in(path: Path, settings: ParseSettings) -> Diagram | None:

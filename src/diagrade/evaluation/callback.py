@@ -22,7 +22,7 @@ from diagrade.evaluation.planning import Plan, plan_evaluation
 from diagrade.evaluation.predictions import Prediction
 from diagrade.evaluation.ranks import ShardedRun
 from diagrade.evaluation.results import with_split
-from diagrade.evaluation.settings import AnswerSettings, Choice, describe_model, loaded_spec
+from diagrade.evaluation.settings import AnswerSettings, Choice, Task, describe_model, loaded_spec
 from diagrade.models.protocol import Model, Reply, Request
 from diagrade.stopping import StopRequest, step_just_ended
 
@@ -38,6 +38,7 @@ class EvaluationCallback(Callback):
         methods: As for `evaluate`.
         limit: How many questions, as a seeded, stratified sample. None is all.
         metrics: Metrics of your own, as objects or by class_path. They are logged like the others.
+        tasks: As for `evaluate`. With "graph", `val/rdbench/vanilla/triple_f1` is logged.
         every_n_steps: Evaluate after so many optimiser steps, in place of at each validation.
             A score that another callback monitors is still computed at each validation too.
         name: Logged in place of the benchmark's name, to tell two of these callbacks apart.
@@ -55,6 +56,7 @@ class EvaluationCallback(Callback):
         limit: int | None = None,
         *,
         metrics: Sequence[Metric | Choice] = (),
+        tasks: Sequence[Task] | None = None,
         every_n_steps: int | None = None,
         name: str | None = None,
         data: Source | None = None,
@@ -76,6 +78,7 @@ class EvaluationCallback(Callback):
         self._asked |= {
             "methods": methods if isinstance(methods, list | tuple) else [methods],
             "metrics": metrics if isinstance(metrics, list | tuple) else [metrics],
+            "tasks": [tasks] if isinstance(tasks, str) else tasks,
             "where": where,
         }
         self._settings = _answer_settings(settings)

@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from diagrade.diagram.overlap import parts
+from diagrade.diagram.transcript import read_transcript
 from diagrade.questions.canonical import JOINER, UNIT, as_number, fold, item_key
 from diagrade.questions.constraints import (
     Constraints,
@@ -35,11 +37,21 @@ class Verdict:
 
 def judge(example: Example, answer: Items, *, years_exact: bool = False) -> Verdict:
     """The verdict against whichever acceptable answer matches best."""
+    if example.form is Form.GRAPH:
+        return _of_graph(example.answer, answer)
     golds = (example.answer, *example.alternatives)
     if example.form is not Form.CHOICE:
         answer = _regrouped(answer, example)
     verdicts = [_against(gold, answer, example, years_exact) for gold in golds]
     return max(verdicts, key=lambda v: (v.right, v.hits / (v.predicted + v.gold)))
+
+
+def _of_graph(gold: Items, answer: Items) -> Verdict:
+    """It counts triples, and is right if those and the nodes all are."""
+    found, truth = read_transcript(answer), read_transcript(gold)
+    given, due = parts(found, "triple"), parts(truth, "triple")
+    right = given == due and parts(found, "node") == parts(truth, "node")
+    return Verdict(right, (given & due).total(), given.total(), due.total())
 
 
 def _against(gold: Items, answer: Items, example: Example, years_exact: bool) -> Verdict:

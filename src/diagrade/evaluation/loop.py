@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
-from itertools import repeat
+from itertools import product, repeat
 from typing import Literal
 
 from diagrade.data.folder import Dataset
@@ -25,13 +25,15 @@ from diagrade.models.protocol import CallsFailedError, Model
 from diagrade.models.wrappers import AskingAgain, CappedModel, Caps, Meter
 from diagrade.progress import warn
 from diagrade.questions.example import Example
-from diagrade.questions.types import Answer
+from diagrade.questions.types import Answer, Form
 
 Protocol = Literal["paper", "matched"]
 Ask = tuple[Example, int]
 """A question, and the view that it is asked on."""
 
 _FAILED_BATCHES_IN_A_ROW = 3
+# A step of decoding mostly waits for the weights, so long replies are best written side by side.
+_GRAPHS_TOGETHER = 8
 
 
 @dataclass(frozen=True)
@@ -62,17 +64,22 @@ class Evaluation:
 
     @cached_property
     def batches(self) -> list[Sequence[int]]:
-        """The numbers of whole images' rows, up to `batch_size` asks, for any number of ranks."""
-        sizes = [1 + view_count(example, self.views.count) for example in self.examples]
+        """The numbers of whole images' rows, up to `batch_size` asks, for any number of ranks.
+
+        A batch with graph rows takes further images until it has enough of those.
+        """
+        rows = [(1 + view_count(e, self.views.count), e.form is Form.GRAPH) for e in self.examples]
         batches: list[array[int]] = []
-        room = 0
+        room = graphs = 0
         for numbers in numbers_by_image(self.examples):
-            size = sum(sizes[number] for number in numbers)
-            if size > room:
+            size = sum(rows[number][0] for number in numbers)
+            more = sum(rows[number][0] for number in numbers if rows[number][1])
+            wanted = graphs and more and graphs + more <= min(_GRAPHS_TOGETHER, self.batch_size)
+            if size > room and not wanted:
                 batches.append(array("l"))
-                room = self.batch_size
+                room, graphs = self.batch_size, 0
             batches[-1].extend(numbers)
-            room -= size
+            room, graphs = room - size, graphs + more
         return list(batches)
 
     def rows(self, batch: Sequence[int]) -> list[Example]:
@@ -99,8 +106,12 @@ class Evaluation:
         shared, examples = CachedModel(CappedModel(model, self.caps), self.store), self.rows(batch)
         views = cache(partial(views_of, self.dataset, self.views))
         failed = False
-        for method in self.methods:
-            if not (asks := self.pending(examples, method, done)):
+        # Graph rows are asked apart, so that their time isn't spread over the questions.
+        tasks = [
+            [e for e in examples if (e.form is Form.GRAPH) == graph] for graph in (False, True)
+        ]
+        for method, task in product(self.methods, tasks):
+            if not (asks := self.pending(task, method, done)):
                 continue
             meter = Meter(shared, self._encoded.setdefault(method.label, set()))
             try:

@@ -9,28 +9,38 @@ from pathlib import Path
 from typing import Any
 
 from diagrade.data.folder import Dataset
+from diagrade.data.graph_rows import graph_row, read_true_graph
 from diagrade.data.manifest import ViewPlan
 from diagrade.data.stored import some_images
-from diagrade.diagram.files import read_diagram
 from diagrade.diagram.graph import Box, Diagram
 from diagrade.errors import UserError, require, suggest
 from diagrade.evaluation.settings import NO_MODEL, AnswerSettings
 from diagrade.files import read_text
 from diagrade.images.picture import Picture
-from diagrade.limits import Limits
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.blind import Blind
+from diagrade.methods.cot import ChainOfThought
 from diagrade.methods.few_shot import FewShot
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.no_image import NoImage
 from diagrade.methods.protocol import Method
 from diagrade.methods.vanilla import Vanilla
-from diagrade.parsing.parsers import ModelParser, SourceParser, plug_parser
+from diagrade.parsing.model import ModelParser
+from diagrade.parsing.parsers import SourceParser, plug_parser
 from diagrade.plugins import Plugin, live_object, plug
 from diagrade.questions.example import Example
+from diagrade.questions.types import Form
 
-BUILT_IN = ("vanilla", "few_shot", "amcv", "rd_mcts", "no_image", "blind")
-_NAMES = dict(zip((Vanilla, FewShot, Amcv, RdMcts, NoImage, Blind), BUILT_IN, strict=True))
+_NAMES: dict[type, str] = {
+    Vanilla: "vanilla",
+    FewShot: "few_shot",
+    Amcv: "amcv",
+    RdMcts: "rd_mcts",
+    ChainOfThought: "cot",
+    NoImage: "no_image",
+    Blind: "blind",
+}
+BUILT_IN = tuple(_NAMES.values())
 _BLIND_IMAGES = 2_000
 _FEW_SHOT_IMAGES = 200
 
@@ -78,7 +88,7 @@ def _build(
         f"'{own.label}' is a built-in method's name. Give your class another `label`.",
     )
     assert isinstance(own.description, dict)
-    if type(given) not in (Vanilla, NoImage, Amcv, RdMcts):
+    if type(given) not in (Vanilla, ChainOfThought, NoImage, Amcv, RdMcts):
         code = own.fingerprint()  # Before it is made, which may change a notebook's variables.
         return Labelled(own.label, own.make(), own.description, code)
     built = _like(given, settings, dataset, examples)
@@ -95,15 +105,17 @@ def _built_in(
         case "vanilla":
             return Labelled("vanilla", Vanilla(), {})
         case "few_shot":
-            return _few_shot(settings, dataset)
+            return _few_shot(settings, dataset, examples)
         case "amcv":
             return _amcv(settings, dataset)
         case "rd_mcts":
             return _rd_mcts(settings, dataset, examples)
+        case "cot":
+            return Labelled("cot", ChainOfThought(), {})
         case "no_image":
             return Labelled("no_image", NoImage(), {})
         case "blind":
-            return _blind(settings, dataset)
+            return _blind(settings, dataset, examples)
     raise UserError(f"Unknown method '{name}'. {suggest(name, BUILT_IN)}")
 
 
@@ -149,7 +161,7 @@ def _do_without_model(labelled: Labelled) -> None:
     """Refuse a built-in method that needs a model, and keep RD-MCTS from handing over to one."""
     method = labelled.method
     require(
-        type(method) not in (Vanilla, FewShot, Amcv, NoImage),
+        type(method) not in (Vanilla, FewShot, Amcv, ChainOfThought, NoImage),
         f"{labelled.label} needs a model, and --model is none. Name a model, or use rd_mcts, which "
         "can answer from the graph alone.",
     )
@@ -183,17 +195,21 @@ def _labelled(name: str, method: Method, settings: Any, **more: object) -> Label
     return Labelled("-".join(parts), method, identity)
 
 
-def _few_shot(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
+def _few_shot(
+    settings: AnswerSettings, dataset: Dataset | None, examples: Sequence[Example]
+) -> Labelled:
     wanted = settings.few_shot
     source = Dataset(wanted.data, settings.limits, "train") if wanted.data else dataset
     if source is None:
         raise UserError("few_shot needs examples. Name a dataset with --few_shot.data.")
     pool = source.need("train", "few_shot", ", or name another dataset with --few_shot.data")
     pool = some_images(pool, _FEW_SHOT_IMAGES, settings.seed)
-    method = FewShot(pool, lambda example: source.picture(example.image), wanted, settings.seed)
-    shown = [
-        [[image.digest for image in turn.images], turn.text, turn.reply] for turn in method.history
-    ]
+    graph_of = partial(graph_row, dataset=source)
+    method = FewShot(pool, lambda row: source.picture(row.image), wanted, settings.seed, graph_of)
+    forms = {example.form for example in examples}
+    turns = method.history if forms != {Form.GRAPH} else ()
+    turns += method.graph_history if Form.GRAPH in forms else ()
+    shown = [[[image.digest for image in turn.images], turn.text, turn.reply] for turn in turns]
     return _labelled("few_shot", method, wanted, examples=shown)
 
 
@@ -219,13 +235,20 @@ def _rd_mcts(
     search = RdMcts(parser.make(), wanted, settings.seed, needs_embedder=scored)
     built = _labelled("rd_mcts", search, wanted, parser=parser.label)
     own = {"parser.class": parser.description} if code else {}
+    if parser.label == "model":
+        own["parser.format"] = "transcript"
     return replace(built, identity=built.identity | own, code=code)
 
 
-def _blind(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
+def _blind(
+    settings: AnswerSettings, dataset: Dataset | None, examples: Sequence[Example]
+) -> Labelled:
     if dataset is None:
         raise UserError("blind learns from a dataset's training rows. Use it with `evaluate`.")
     pool = list(some_images(dataset.need("train", "blind"), _BLIND_IMAGES, settings.seed))
+    if any(example.form is Form.GRAPH for example in examples):
+        # Every graph row has the same text, so one training graph is as good a guess as another.
+        pool += [graph_row(row, dataset) for row in [row for row in pool if row.diagram][:1]]
     learnt = json.dumps([[row.question, row.choices, row.answer] for row in pool]).encode()
     identity = {"examples": hashlib.sha256(learnt).hexdigest()[:32]}
     return Labelled("blind", Blind(pool, settings.seed), identity)
@@ -234,7 +257,7 @@ def _blind(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
 def _source_parser(dataset: Dataset, examples: Sequence[Example]) -> SourceParser:
     named = {example.image: dataset.root / str(example.diagram) for example in examples}
     files = {dataset.picture(image).origin: file for image, file in named.items()}
-    graphs = {origin: _true_graph(file, dataset.limits) for origin, file in files.items()}
+    graphs = {origin: read_true_graph(file, dataset.limits) for origin, file in files.items()}
 
     def boxes_in(picture: Picture) -> dict[str, Box]:
         # Only of our own pictures is it known how they were made from their files.
@@ -250,9 +273,3 @@ def _source_parser(dataset: Dataset, examples: Sequence[Example]) -> SourceParse
             return {}
 
     return SourceParser(lambda origin: graphs.get(origin, Diagram()), boxes_in)
-
-
-def _true_graph(file: Path, limits: Limits) -> Diagram:
-    if (diagram := read_diagram(file, limits)) is None:
-        raise UserError(f"{file}: it holds no graph. Name a draw.io, BPMN or Mermaid file.")
-    return diagram

@@ -10,11 +10,13 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Protocol, runtime_checkable
 
+from diagrade.diagram.overlap import PARTS, chained, f1
+from diagrade.diagram.transcript import read_transcript
 from diagrade.evaluation.judge import Verdict, judge
 from diagrade.evaluation.predictions import VIEW_FIELDS, Prediction
 from diagrade.questions.canonical import as_number, comparable
 from diagrade.questions.example import Example
-from diagrade.questions.types import Items
+from diagrade.questions.types import Form, Items
 
 Metrics = dict[str, float]
 Terms = Mapping[str, tuple[float, float]]
@@ -22,7 +24,12 @@ Terms = Mapping[str, tuple[float, float]]
 
 ERRORS = ("error_unreadable", "error_number", "error_relation", "error_perturbed")
 PERCENTAGES = frozenset({"ca", "ca_strict", "prs", "prs_strict", "vdc", "view_accuracy", *ERRORS})
-COUNTS = ("questions", "images", "total_calls")
+COUNTS = ("questions", "graphs", "images", "total_calls")
+GRAPH_METRICS = (
+    *(f"{part}_f1" for part in PARTS),
+    *(f"chained_{part}_f1" for part in PARTS[1:]),
+    *(f"view_{part}_f1" for part in PARTS),
+)
 _COSTS = ("calls", "prompt_tokens", "completion_tokens", "seconds")
 _REPLY_FAULTS = ("unreadable", "empty", "refused", "cut_off")
 _SLICE_COSTS = ("slice_calls", "slice_seconds")
@@ -30,6 +37,7 @@ BUILT_IN_NAMES = frozenset(
     {"rs", "lss", "gcsr", "gcsr_exact_match", "accuracy", "precision", "recall", "f1"}
     | {"unanswered", "from_model", "self_corrected", "consistency", *PERCENTAGES, *COUNTS}
     | {f"{name}_per_question" for name in (*_COSTS, *_REPLY_FAULTS, *_SLICE_COSTS)}
+    | {*GRAPH_METRICS, *(f"{name}_per_graph" for name in (*_COSTS, *_REPLY_FAULTS))}
 )
 
 
@@ -106,6 +114,7 @@ class Metric(Protocol):
 
     Your metric sees the answer on the clean image alone. With an attribute `over_views = True` it
     sees those on the perturbed views too, and is sliced by perturbation and intensity as PRS is.
+    It sees the questions, or with `over_graphs = True` the graph rows in their place.
     """
 
     def terms(self, outcome: Outcome) -> Terms:
@@ -175,11 +184,41 @@ class Overlap:
         }
 
 
+class GraphOverlap:
+    """Each picture's node, edge and triple F1, and those of its true labels in a chain."""
+
+    over_graphs = True
+
+    def terms(self, outcome: Outcome) -> Terms:
+        found, truth = read_transcript(outcome.answer), read_transcript(outcome.example.answer)
+        chain = chained(outcome.example.labels or [node.label for node in truth.nodes])
+        return {f"{part}_f1": (f1(found, truth, part), 1) for part in PARTS} | {
+            f"chained_{part}_f1": (f1(chain, truth, part), 1) for part in PARTS[1:]
+        }
+
+
+class GraphOverlapOnViews:
+    over_graphs = over_views = True
+
+    def terms(self, outcome: Outcome) -> Terms:
+        truth = read_transcript(outcome.example.answer)
+        views = [read_transcript(row.answer) for row in outcome.rows[1:]]
+        return {
+            f"view_{part}_f1": (sum(f1(view, truth, part) for view in views), len(views))
+            for part in (PARTS if views else ())
+        }
+
+
 class Costs:
     """What it takes to answer a question once. Asking it on eleven images is eleven answers."""
 
     def terms(self, outcome: Outcome) -> Terms:
         rows, count = outcome.rows, len(outcome.rows)
+        if outcome.example.form is Form.GRAPH:
+            return {
+                f"{name}_per_graph": (sum(getattr(row, name) for row in rows), count)
+                for name in (*_COSTS, *_REPLY_FAULTS)
+            }
         names = (*_COSTS, *_REPLY_FAULTS, *(_SLICE_COSTS if rows[0].slices else ()))
         columns = zip(names, zip(*map(attrgetter(*names), rows), strict=True), strict=True)
         sums = {f"{name}_per_question": sum(column) for name, column in columns}
@@ -202,11 +241,16 @@ def built_in_metrics(*, robustness: bool, perturbed: bool) -> list[Metric]:
         metrics.append(Robustness())
     if robustness:
         metrics.append(ErrorShares(perturbed))
-    return [*metrics, Overlap()]
+    return [*metrics, Overlap(), GraphOverlap(), GraphOverlapOnViews()]
 
 
 def is_over_views(metric: Metric) -> bool:
     return bool(getattr(metric, "over_views", False))
+
+
+def applies(metric: Metric, example: Example) -> bool:
+    """A figure is of questions or of graph rows, and never of both."""
+    return bool(getattr(metric, "over_graphs", False)) == (example.form is Form.GRAPH)
 
 
 def error_of(outcome: Outcome) -> str | None:

@@ -17,7 +17,14 @@ from typing import Any
 from pydantic import BaseModel, FiniteFloat, TypeAdapter, ValidationError
 
 from diagrade.errors import UserError, require
-from diagrade.evaluation.metrics import BUILT_IN_NAMES, Metric, Outcome, Terms, is_over_views
+from diagrade.evaluation.metrics import (
+    BUILT_IN_NAMES,
+    Metric,
+    Outcome,
+    Terms,
+    applies,
+    is_over_views,
+)
 from diagrade.files import atomic, read_bytes
 from diagrade.plugins import Description, plug
 from diagrade.progress import warn
@@ -158,6 +165,8 @@ def stored_terms(figures: OwnFigures, label: str, question: str) -> dict[str, Te
 def _computed(metric: Metric, outcome: Outcome) -> Iterable[tuple[str, str, tuple[float, float]]]:
     """Each figure's name, slice of the views, and terms."""
     owner, question = type(metric).__name__, outcome.example.id
+    if not applies(metric, outcome.example):
+        return
     if is_over_views(metric):
         parts = {"": outcome} | outcome.by_view()
     else:  # So its differences are fair even where only one of two methods is asked on each view.

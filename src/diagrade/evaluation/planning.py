@@ -1,14 +1,17 @@
 """Settling what an evaluation will ask, and counting its calls before any is made."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from diagrade.data.folder import Dataset
+from diagrade.data.graph_rows import graph_row, graph_sources
 from diagrade.data.manifest import Split, ViewPlan
 from diagrade.data.sampling import Where, matched_sample, rows_where, stratified_sample
+from diagrade.errors import require, suggest
 from diagrade.evaluation.folder import RunManifest
 from diagrade.evaluation.lineage import count_trained
 from diagrade.evaluation.loop import Evaluation, Protocol
@@ -21,8 +24,10 @@ from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.blind import Blind
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.protocol import votes_over_views
-from diagrade.parsing.parsers import ModelParser
+from diagrade.parsing.model import ModelParser, NodeByNodeParser
 from diagrade.progress import warn
+from diagrade.questions.example import Example
+from diagrade.questions.types import Form
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,14 @@ def plan_evaluation(
     tasks: Sequence[Task] | None = None,
 ) -> Plan:
     where = dict(sorted((where or {}).items()))
-    rows = rows_where(dataset.need(split, "this evaluation"), where)
+    rows = rows_where(whole := dataset.need(split, "this evaluation"), where)
     sample = matched_sample if "matched_set" in where else stratified_sample
-    examples = sample(rows, limit, settings.seed)
+    tasks = None if tasks is None else sorted(set(tasks))
+    counted = rows if tasks is None else _counted(tasks, rows, whole)
+    examples = sample(counted, limit, settings.seed)
+    limit = limit if len(examples) < len(counted) else None
+    if tasks and "graph" in tasks:
+        examples = _with_graphs(examples if "questions" in tasks else (), examples, whole, dataset)
     built = build_methods(methods, settings, dataset, examples)
 
     own = dataset.manifest.views or ViewPlan(
@@ -78,7 +88,8 @@ def plan_evaluation(
             "data": dataset.verify(examples),
             "split": split,
             "where": where or None,
-            "limit": limit if len(examples) < len(rows) else None,
+            **({"tasks": tasks} if tasks else {}),
+            "limit": limit,
             "seed": settings.seed,
             "protocol": protocol,
             "views": plan.count,
@@ -98,30 +109,59 @@ def plan_evaluation(
     return Plan(evaluation, manifest)
 
 
+def _counted(
+    tasks: Sequence[Task], rows: Sequence[Example], whole: Sequence[Example]
+) -> Sequence[Example]:
+    """What --limit counts: the questions, or without them a row for each picture."""
+    known = get_args(Task)
+    require(bool(tasks), f"No task is given. Choose from: {', '.join(known)}.")
+    for task in tasks:
+        require(task in known, f"Unknown task '{task}'. {suggest(str(task), known)}")
+    if "questions" not in tasks:
+        return graph_sources(whole, {row.image for row in rows})
+    questions = [row for row in rows if row.form is not Form.GRAPH]
+    require(bool(questions), "These rows are all graph rows. Leave questions out of the tasks.")
+    return questions
+
+
+def _with_graphs(
+    questions: Sequence[Example], on: Sequence[Example], whole: Sequence[Example], dataset: Dataset
+) -> list[Example]:
+    """The questions, and a graph row for each picture of the rows `on`."""
+    graphs = [graph_row(row, dataset) for row in graph_sources(whole, {row.image for row in on})]
+    ids = Counter(row.id for row in (*questions, *graphs))
+    for row in graphs:
+        require(ids[row.id] == 1, f"A graph row needs the id '{row.id}'. Give your row another.")
+    return [*questions, *graphs]
+
+
 @dataclass(frozen=True)
 class Estimate:
     method: str
     answers: int
     """How many are still to be given."""
     calls: tuple[int, int] | None
-    """The fewest and the most, before any is shared. None for a user's own method or parser."""
+    """The fewest and the most, before any is shared. None where it can't be known."""
 
 
 def estimate(evaluation: Evaluation, done: Collection[Key] = ()) -> list[Estimate]:
     found = []
     for method in evaluation.methods:
-        answers = images = 0
+        answers = images = graphs = 0
         for batch in evaluation.batches:
             asks = evaluation.pending(evaluation.rows(batch), method, done)
             answers += len(asks)
+            graphs += sum(example.form is Form.GRAPH for example, _ in asks)
             images += len({(example.image, view) for example, view in asks})
         views = evaluation.views.count if evaluation.answers_once(method) else 0
-        calls = _calls(method.method, answers, images, views)
+        calls = _calls(method.method, answers - graphs, graphs, images, views)
         found.append(Estimate(method.label, answers, calls))
     return found
 
 
-def _calls(method: Any, answers: int, images: int, views: int) -> tuple[int, int] | None:
+def _calls(
+    method: Any, questions: int, graphs: int, images: int, views: int
+) -> tuple[int, int] | None:
     if not is_ours(method):
         return None
     match method:
@@ -129,12 +169,15 @@ def _calls(method: Any, answers: int, images: int, views: int) -> tuple[int, int
             return 0, 0
         case Amcv():
             fewest, most = method.calls(views, slices=len(KINDS) + len(INTENSITIES))
-            return fewest * answers, most * answers
+            voters = method.settings.n + 1
+            return fewest * questions + voters * graphs, most * questions + max(
+                voters, views + 1
+            ) * graphs
         case RdMcts(settings=settings, parser=parser):
-            if not is_ours(parser):
+            if not is_ours(parser) or isinstance(parser, NodeByNodeParser):
                 return None
             parses = images if isinstance(parser, ModelParser) else 0
             checks = settings.max_verifications if settings.reward_verification else 1
-            most = answers * checks * method.hands_over
-            return parses + answers * (settings.solver == "none"), parses + most
-    return answers, answers
+            most = questions * checks * method.hands_over
+            return parses + questions * (settings.solver == "none"), parses + most
+    return questions + graphs, questions + graphs

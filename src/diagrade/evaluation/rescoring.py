@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,7 @@ from diagrade.methods.amcv.replay import (
     stored_settings,
 )
 from diagrade.methods.asking import read
+from diagrade.methods.cot import read_after_steps
 from diagrade.models.protocol import Reply
 from diagrade.questions.example import Example
 from diagrade.questions.types import Items
@@ -56,7 +58,7 @@ _Marked = int | Collection[int] | None
 SUPERSEDED = "superseded"
 AS_ASKED = "as_asked"
 """A rescored row's field for the first values of those that changed. They tell the prompts."""
-_READ_BY_US = ("vanilla", "few_shot", "no_image", "rd_mcts", "amcv")
+_READ_BY_US = ("vanilla", "few_shot", "no_image", "rd_mcts", "amcv", "cot")
 
 
 @dataclass
@@ -274,9 +276,11 @@ class _Rereader:
         """All that the reader might make of each of these replies, given what is known of it."""
         marks, query = upgrade.prediction(row) | row.get("trace", {}), blank_query(self.example)
         total = len(row["replies"])
+        is_cot = "method" in row and self.manifest.built_in(row["method"]) == "cot"
+        reader = read_after_steps if is_cot else partial(read, explained=explained)
         return [
             {
-                read(query, Reply(row["replies"][at], cut_off=cut_off, refused=refused), explained)
+                reader(query, Reply(row["replies"][at], cut_off=cut_off, refused=refused))
                 for cut_off in _possible(marks["cut_off"], at, total)
                 for refused in _possible(marks["refused"], at, total)
             }

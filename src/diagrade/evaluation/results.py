@@ -85,7 +85,7 @@ def _scored(folder: Path) -> Metrics:
     metrics: Metrics = {}
     for label, scorer in scorers.items():
         scores = scorer.metrics()
-        if scores["unanswered"] > _MOSTLY:
+        if scores.get("unanswered", 0) > _MOSTLY:
             warn(
                 f"No answer could be read for {scores['unanswered']:.0%} of {label}'s questions. "
                 "Look at its replies. If they are cut off, raise --max_new_tokens."

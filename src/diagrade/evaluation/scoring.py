@@ -21,10 +21,12 @@ from diagrade.evaluation.metrics import (
     Metrics,
     Outcome,
     Terms,
+    applies,
     is_over_views,
 )
 from diagrade.evaluation.predictions import VIEW_FIELDS
 from diagrade.questions.example import Example
+from diagrade.questions.types import Form
 
 Unit = Literal["image", "topic"]
 """What the bootstrap resamples."""
@@ -40,6 +42,7 @@ QUESTION_FIELDS = (
     "category",
     "language",
     "layout",
+    "variant",
     "domain",
     "subtopic",
     "skill",
@@ -104,14 +107,15 @@ class Scorer:
         return {name: (_scale(name) * draws, units) for name, (draws, units) in found}
 
     def _figures(self, part: str, totals: _Totals) -> Metrics:
-        questions = int(totals.pop("questions")[0])
+        questions, graphs = (int(totals.pop(name, [0])[0]) for name in ("questions", "graphs"))
         figures = {
             _full_name(name, part): _scale(name) * (top / bottom if bottom else 0.0)
             for name, (top, bottom, count) in totals.items()
             if (name not in _ONLY_WITH_TOLERANCE or part in self._with_tolerance)
             and (name not in _ALL_OR_NOTHING or count == questions)
         }
-        return figures | {_full_name("questions", part): questions}
+        figures[_full_name("questions", part)] = questions
+        return figures | ({_full_name("graphs", part): graphs} if graphs else {})
 
 
 class Sums:
@@ -213,10 +217,12 @@ def interval(terms: Iterable[Term], minus: Iterable[Term] | None = None) -> Inte
 
 
 def unit_of(example: Example, unit: Unit = "image") -> str:
-    """What is resampled. RD-Bench's matched images repeat each other, so they count as one."""
-    if unit == "image" and getattr(example, "matched_set", None):
+    """What is resampled. RD-Bench's matched images, or an image and its copies, count as one."""
+    if unit == "topic":
+        return str(getattr(example, unit))
+    if getattr(example, "matched_set", None):
         return str(getattr(example, "match", example.image))
-    return str(getattr(example, unit))
+    return str(getattr(example, "copy_of", None) or example.image)
 
 
 def is_count(name: str) -> bool:
@@ -227,8 +233,10 @@ def is_count(name: str) -> bool:
 def _terms(metrics: Sequence[Metric], outcome: Outcome, stored: Terms) -> Terms:
     terms: dict[str, tuple[float, float]] = {}
     for metric in metrics:
-        terms.update(metric.terms(outcome))
-    return {**terms, **stored, "questions": (1, 1)}
+        if applies(metric, outcome.example):
+            terms.update(metric.terms(outcome))
+    counted = "graphs" if outcome.example.form is Form.GRAPH else "questions"
+    return {**terms, **stored, counted: (1, 1)}
 
 
 def _full_name(name: str, part: str) -> str:

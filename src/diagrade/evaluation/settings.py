@@ -98,7 +98,7 @@ class AskSettings(AnswerSettings):
 
     Args:
         questions: A file of image, question and choices, with paths relative to it.
-        method: One of vanilla, few_shot, amcv and rd_mcts, or in YAML a class_path. null is
+        method: One of vanilla, few_shot, amcv, rd_mcts and cot, or in YAML a class_path. null is
             vanilla, or rd_mcts with --model none.
         adapter: A PEFT adapter's folder, or the training run that holds it.
     """
@@ -116,8 +116,9 @@ class ParseSettings(ModelSettings):
         page: A page's name, or its number from 0. In Markdown, each diagram is a page.
         ignore_embedded: Read a PNG's pixels even if draw.io has stored its diagram in it.
         overlay: A PNG file to write, showing what was seen in the one picture given.
-        parser: Who reads a picture: vision (OpenCV and OCR), model, or a class_path.
-        adapter: For the model parser, a PEFT adapter's folder or its training run.
+        parser: Who reads a picture: vision (OpenCV and OCR), the model (model for a transcript,
+            model_json for JSON with shapes, model_nodes node by node), or a class_path.
+        adapter: For the model parsers, a PEFT adapter's folder or its training run.
     """
 
     page: str | None = None

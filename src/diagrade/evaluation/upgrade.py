@@ -33,6 +33,8 @@ def manifest(stored: Json, run: Path) -> Json:
         # A setting that came after the run is at its default, or it would be in the label.
         if "class_path" not in method and (settings := _SETTINGS.get(label.partition("-")[0])):
             methods[label] = asdict(settings()) | method
+        if method.get("parser") == "model":  # It asked for JSON, as model_json does.
+            methods[label] = {"parser.format": "json"} | methods[label]
     upgraded = stored | {"methods": methods}
     if stored["identity"].get("adapter") and not stored.get("trained"):
         upgraded["trained"] = _training_from_config(run)

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from diagrade.diagram.graph import Diagram
+from diagrade.diagram.transcript import transcript_lines
 from diagrade.models.protocol import Reply, Request, Turn
+from diagrade.parsing.transcribed import read_transcribed
 from diagrade.questions.prompts import prompt_for, token_cap
 from diagrade.questions.reader import read_reply
 from diagrade.questions.types import Answer, Form, Items, Query
@@ -29,6 +32,8 @@ def _is_answered(query: Query, reply: Reply) -> bool:
 def read(query: Query, reply: Reply, explained: bool = False) -> Items:
     if reply.refused:
         return ()
+    if query.form is Form.GRAPH:
+        return graph_items(read_transcribed(reply))
     return read_reply(
         reply.text,
         query.form,
@@ -37,6 +42,11 @@ def read(query: Query, reply: Reply, explained: bool = False) -> Items:
         cut_off=reply.cut_off,
         explained=explained,
     )
+
+
+def graph_items(diagram: Diagram) -> Items:
+    """A graph as the answer to a graph row."""
+    return transcript_lines(diagram) if diagram.nodes else ()
 
 
 def billed(items: Items, replies: Sequence[Reply], unreadable: int = 0) -> Answer:

@@ -45,25 +45,38 @@ class FewShot:
         load: Callable[[Example], Picture],
         settings: FewShotSettings,
         seed: int = 0,
+        graph_row: Callable[[Example], Example] | None = None,
     ) -> None:
+        """`graph_row` makes the graph row of a picture whose rows name its `diagram` file."""
         groups = by_image(pool)
         chance = seeded(seed, "few-shot")
         drawn = chance.sample(groups, min(len(groups), _CANDIDATES))
         self._candidates = [chance.sample(group, len(group)) for group in drawn]
         self._picture = cache(lambda at: load(self._candidates[at][0]))
-        self._settings = settings
-        self.history = self._choose(asked=None)
+        self._settings, self._graph_row = settings, graph_row
+        self._chosen = cache(self._choose)
 
     def answer(self, model: Model, queries: Sequence[Query]) -> list[Answer]:
-        requests = [request_for(query, self._history_for(query.image)) for query in queries]
+        requests = [request_for(query, self._history_for(query)) for query in queries]
         replies = model.generate(requests)
         return [answer_from(query, reply) for query, reply in zip(queries, replies, strict=True)]
 
-    def _history_for(self, asked: Picture) -> tuple[Turn, ...]:
-        shown = {image.origin for turn in self.history for image in turn.images}
-        return self._choose(asked.origin) if asked.origin in shown else self.history
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        return self._chosen(None, False)
 
-    def _choose(self, asked: str | None) -> tuple[Turn, ...]:
+    @property
+    def graph_history(self) -> tuple[Turn, ...]:
+        """What comes before a graph row: pictures and their transcripts."""
+        return self._chosen(None, True)
+
+    def _history_for(self, query: Query) -> tuple[Turn, ...]:
+        graphs, asked = query.form is Form.GRAPH, query.image.origin
+        usual = self._chosen(None, graphs)
+        is_shown = any(image.origin == asked for turn in usual for image in turn.images)
+        return self._chosen(asked, graphs) if is_shown else usual
+
+    def _choose(self, asked: str | None, graphs: bool) -> tuple[Turn, ...]:
         """Take, one image at a time, the questions that show the most new answer forms."""
         left, images = list(range(len(self._candidates))), 0
         covered: set[Form] = set()
@@ -71,7 +84,9 @@ class FewShot:
         while left and images < self._settings.images:
             best = max(left, key=lambda at: len(_forms(self._questions(at, covered)) - covered))
             left.remove(best)
-            picture, examples = self._picture(best), self._questions(best, covered)
+            if not (examples := self._graph(best) if graphs else self._questions(best, covered)):
+                continue
+            picture = self._picture(best)
             if picture.origin == asked:
                 continue
             for at, example in enumerate(examples):
@@ -82,16 +97,24 @@ class FewShot:
             images += 1
         require(
             images > 0,
-            "few_shot has no example other than the asked image. Add training rows, or name "
-            "another dataset with --few_shot.data.",
+            "few_shot has no example other than the asked image. Add training rows"
+            f"{' that name their `diagram` file' * graphs}, or name another dataset with "
+            "--few_shot.data.",
         )
         return tuple(turns)
+
+    def _graph(self, at: int) -> list[Example]:
+        rows = self._candidates[at]
+        own = [row for row in rows if row.form is Form.GRAPH]
+        if own or not self._graph_row:
+            return own[:1]
+        return [self._graph_row(row) for row in [row for row in rows if row.diagram][:1]]
 
     def _questions(self, at: int, covered: set[Form]) -> list[Example]:
         seen = set(covered)
         fresh: list[Example] = []
         repeats: list[Example] = []
-        for example in self._candidates[at]:
+        for example in (row for row in self._candidates[at] if row.form is not Form.GRAPH):
             (repeats if example.form in seen else fresh).append(example)
             seen.add(example.form)
         return (fresh + repeats)[: self._settings.questions_per_image]

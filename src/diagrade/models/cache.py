@@ -137,7 +137,7 @@ def _file_name(request: Request) -> str:
 
 
 def _fields_of(reply: Reply) -> dict[str, Any]:
-    fields = vars(reply) | {"samples": tuple(map(_fields_of, reply.samples))}
+    fields = vars(reply) | {"samples": tuple(map(_fields_of, reply.samples)), "tokens": ()}
     return {name: value for name, value in fields.items() if value != ()}
 
 

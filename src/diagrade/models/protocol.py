@@ -103,7 +103,7 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cut_off: bool = False
-    """Whether the token cap ended the reply."""
+    """Whether the token cap, or being stuck in a loop, ended the reply."""
     seconds: float | None = None
     """This reply's share of the back end's time, apart from `image_seconds`. None: not measured."""
     image_seconds: tuple[float, ...] = ()
@@ -118,6 +118,10 @@ class Reply:
     """A sampled request's `n` replies. Their tokens and calls add up to this reply's."""
     logprobs: tuple[float, ...] = ()
     """Each continuation's natural log probability, without an end token. `text` is the best."""
+    looped: bool = False
+    """Whether it was cut off because it was stuck in a loop. `text` is without the repeats."""
+    tokens: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    """The ids that a local model wrote, for training on them. The reply cache doesn't keep them."""
 
     @classmethod
     def of_samples(cls, samples: Sequence["Reply"]) -> "Reply":

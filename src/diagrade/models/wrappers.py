@@ -76,7 +76,8 @@ class AskingAgain:
         return replies
 
     def _fell_short(self, request: Request, reply: Reply) -> bool:
-        cut_off = [each for each in reply.samples or [reply] if each.cut_off and not each.refused]
+        parts = reply.samples or [reply]
+        cut_off = [each for each in parts if each.cut_off and not (each.refused or each.looped)]
         if not cut_off or request.is_answered_by is None:
             return False
         # A server's model that thinks may have been given more tokens than the request asked for.

@@ -1,4 +1,4 @@
-"""Choosing a parser, and the two that need no vision: the model's and the true graph's."""
+"""Choosing a parser, and the one that is told the true graph."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -9,25 +9,18 @@ from diagrade.diagram.graph import Box, Diagram
 from diagrade.errors import require
 from diagrade.images.picture import Picture
 from diagrade.limits import DEFAULT_LIMITS, Limits
-from diagrade.models.protocol import Model, Request
+from diagrade.models.protocol import Model
+from diagrade.parsing.model import JsonParser, ModelParser, NodeByNodeParser
 from diagrade.parsing.protocol import Parse
 from diagrade.parsing.vision import VisionParser
-from diagrade.parsing.written import read_graph
 from diagrade.plugins import Plugin, plug
 
-PROMPT = """\
-Write the diagram in this picture as JSON, and nothing else:
-{"category": "...", "nodes": [{"id": "...", "label": "...", "shape": "..."}], \
-"edges": [{"source": "...", "target": "...", "label": "..."}]}
-The category is flowchart, hierarchy or fishbone. A shape is box, terminal, diamond, \
-parallelogram or other. Copy each label exactly. An edge's source and target are node ids. \
-Edges follow the arrows; in a hierarchy they go from parent to child, and in a fishbone from \
-cause to effect. If the picture holds no diagram, leave both lists empty."""
+MODEL_PARSERS = {"model": ModelParser, "model_json": JsonParser, "model_nodes": NodeByNodeParser}
 
 
 def plug_parser(choice: Any, limits: Limits = DEFAULT_LIMITS) -> Plugin:
     """Any parser of pictures. `source` isn't one, since it needs a dataset."""
-    classes = {"vision": VisionParser, "model": ModelParser}
+    classes: dict[str, Any] = {"vision": VisionParser, **MODEL_PARSERS}
     for name, made in classes.items():
         if type(choice) is made:
             return Plugin(name, name, lambda: choice)
@@ -43,19 +36,6 @@ def plug_parser(choice: Any, limits: Limits = DEFAULT_LIMITS) -> Plugin:
         f"'{parser.label}' is a built-in parser's name. Give your class another `label`.",
     )
     return parser
-
-
-@dataclass(frozen=True)
-class ModelParser:
-    """Asks the model to write the graph."""
-
-    limits: Limits = DEFAULT_LIMITS
-
-    def parse(self, model: Model, picture: Picture) -> Parse:
-        (reply,) = model.generate([Request((picture,), PROMPT)])
-        diagram = read_graph(reply.text)
-        self.limits.check("graph_nodes", len(diagram.nodes), "The graph that the model wrote")
-        return Parse(diagram, (reply,))
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ class Example(Question):
 
     def spelt(self, items: Items) -> str:
         """An answer to this question, for a person to read."""
-        return (" → " if self.form is Form.PATH else "; ").join(items)
+        return self.form.joint.join(items)
 
     def spelt_gold(self) -> str:
         return " or ".join(map(self.spelt, (self.answer, *self.alternatives)))

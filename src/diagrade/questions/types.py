@@ -32,6 +32,11 @@ class Form(StrEnum):
     OPEN = "open"  # not stated: one item or several
     GRAPH = "graph"  # the lines of the diagram's transcript
 
+    @property
+    def joint(self) -> str:
+        """What stands between an answer's items, for a person to read."""
+        return {Form.PATH: " → ", Form.GRAPH: "\n"}.get(self, "; ")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -71,7 +76,7 @@ class Answer:
 
     def _repr_html_(self) -> str:
         """The question, the answer and how it was reached, over the picture with any path."""
-        joint = " → " if self.query and self.query.form is Form.PATH else "; "
+        joint = (self.query.form if self.query else Form.OPEN).joint
         said = f"<b>{html.escape(joint.join(self.items))}</b>" if self.items else "<i>No answer</i>"
         how = self.trace.get("explanation") or ("" if self.items else "".join(self.replies[-1:]))
         lines = [

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from diagrade.diagram.overlap import majority
+from diagrade.diagram.transcript import read_transcript
 from diagrade.methods.amcv.settings import AmcvSettings
-from diagrade.methods.asking import billed
+from diagrade.methods.asking import billed, graph_items
 from diagrade.models.embeddings import Embedder
 from diagrade.models.protocol import Reply, Request
 from diagrade.questions.canonical import as_number, canonical, comparable
@@ -122,7 +124,8 @@ class Poll:
     def next_views(self) -> range:
         """The next wave: the fewest views after which the vote might stop."""
         settings, tally = self.settings, self.tally
-        if settings.stop == "all" or (settings.stop == "auto" and self.query.views):
+        asks_all = settings.stop == "all" or (settings.stop == "auto" and self.query.views)
+        if asks_all or self.query.form is Form.GRAPH:
             return range(tally.cast, tally.total)
         wave = tally.next_wave(settings.tau)
         if settings.stop == "adaptive":
@@ -135,6 +138,8 @@ class Poll:
         return range(tally.cast, tally.cast + wave)
 
     def needs_correction(self) -> bool:
+        if self.query.form is Form.GRAPH:
+            return False
         # Views that were never asked are no sign of doubt.
         tally = replace(self.tally, total=len(self.votes))
         if tally.settled(self.settings.tau) or len(self.corrections) >= self.settings.rounds:
@@ -167,8 +172,12 @@ class Poll:
         counts = ", ".join(f"{n} for {'; '.join(vote)}" for vote, n in tally.ranking)
         outcome = " Self-correction chose the answer." if corrected else ""
         said = f"{tally.cast} of {tally.total} views voted: {counts or 'none readable'}.{outcome}"
+        items = corrected or tally.leader
+        if self.query.form is Form.GRAPH:  # Whole graphs seldom agree, so their parts are voted on.
+            items = graph_items(majority([read_transcript(vote) for vote in self.votes if vote]))
+            said = f"{tally.cast} views voted on each node and each edge."
         return replace(
-            billed(corrected or tally.leader, self.replies, unreadable),
+            billed(items, self.replies, unreadable),
             votes=tuple(self.votes),
             trace={
                 "consistency": tally.consistency,

@@ -162,6 +162,15 @@ class Graph:
                 adopted.append(edge)
         return Graph(replace(self.diagram, edges=(*self.edges, *adopted))) if adopted else self
 
+    def with_inferred_shapes(self) -> "Graph":
+        """For a parse without shapes. The structure shows decisions, starts and ends."""
+        if self.diagram.category != "flowchart":
+            return self
+        shapes: dict[str, Shape] = dict.fromkeys(self.starts | self.ends, "terminal")
+        shapes |= dict.fromkeys(filter(self.is_decision, self.labels), "diamond")
+        nodes = tuple(replace(n, shape=shapes.get(n.id, "box")) for n in self.diagram.nodes)
+        return Graph(replace(self.diagram, nodes=nodes))
+
     @cached_property
     def is_whole(self) -> bool:
         """Whether the parse is in one piece and free of doubt, so that absence means something."""

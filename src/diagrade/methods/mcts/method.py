@@ -1,15 +1,15 @@
 """RD-MCTS as a method: parse each picture once, solve what its graph can, and ask the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from cachetools import LRUCache
 
 from diagrade.images.picture import Picture
-from diagrade.methods.asking import billed, read, request_for
+from diagrade.methods.asking import billed, graph_items, read, request_for
 from diagrade.methods.mcts.evidence import evidence_request, trace_of, verification_query
-from diagrade.methods.mcts.goals import Lookup
+from diagrade.methods.mcts.goals import Intent, KindOf, Lookup
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.solver import Solution, Solver
@@ -17,8 +17,8 @@ from diagrade.methods.mcts.understanding.interpret import interpret
 from diagrade.models.embeddings import Embedder, MiniLm, OptionalEmbedder
 from diagrade.models.protocol import Model, Reply, Request
 from diagrade.parsing.parsers import plug_parser
-from diagrade.parsing.protocol import Parser
-from diagrade.questions.types import Answer, Items, Query, Source
+from diagrade.parsing.protocol import Parse, Parser, parses_of
+from diagrade.questions.types import Answer, Form, Items, Query, Source
 
 _KEPT_GRAPHS = 64
 _NO_MODEL = "and there is no model to ask."
@@ -56,34 +56,45 @@ class RdMcts:
         self.parser, self.settings, self.seed = parser, settings, seed
         self.embedder = OptionalEmbedder(embedder or MiniLm(), needs_embedder)
         self.hands_over = hands_over
-        self._graphs: LRUCache[str, Graph] = LRUCache(_KEPT_GRAPHS)
+        self._parses: LRUCache[str, tuple[Parse, Graph]] = LRUCache(_KEPT_GRAPHS)
 
     def answer(self, model: Model, queries: Sequence[Query]) -> list[Answer]:
-        graphs: dict[str, Graph] = {}
-        unbilled: dict[str, tuple[Reply, ...]] = {}
-        for digest, picture in {query.image.digest: query.image for query in queries}.items():
-            graphs[digest], unbilled[digest] = self._parse(model, picture)
-        plans = [self._plan(query, graphs[query.image.digest]) for query in queries]
-        requests = [request for plan in plans for request in plan.requests]
-        replies = iter(model.generate(requests) if requests else ())
-        return [
-            _finish(plan, list(islice(replies, len(plan.requests))), unbilled.pop(digest, ()))
-            for plan, digest in zip(plans, (query.image.digest for query in queries), strict=True)
-        ]
+        pictures = {query.image.digest: query.image for query in queries}
+        unbilled = pictures.keys() - self._parses.keys()
+        parsed = self._parse(model, pictures)
+        plans = {
+            at: self._plan(query, *parsed[query.image.digest])
+            for at, query in enumerate(queries)
+            if query.form is not Form.GRAPH
+        }
+        requests = [request for plan in plans.values() for request in plan.requests]
+        replies, answers = iter(model.generate(requests) if requests else ()), []
+        for at, digest in enumerate(query.image.digest for query in queries):
+            parse, pays = parsed[digest][0], digest in unbilled
+            unbilled.discard(digest)
+            if plan := plans.get(at):
+                own = list(islice(replies, len(plan.requests)))
+                answers.append(_finish(plan, own, parse.replies if pays else ()))
+            else:
+                answers.append(_whole_graph(parse, pays))
+        return answers
 
-    def _parse(self, model: Model, picture: Picture) -> tuple[Graph, tuple[Reply, ...]]:
-        """The picture's graph, and the replies that it took if it had to be parsed now."""
-        if picture.digest in self._graphs:
-            return self._graphs[picture.digest], ()
+    def _parse(
+        self, model: Model, pictures: Mapping[str, Picture]
+    ) -> dict[str, tuple[Parse, Graph]]:
+        """By digest, each picture's parse and the graph to search. New ones are parsed together."""
+        parsed = {digest: self._parses[digest] for digest in pictures if digest in self._parses}
+        new = [picture for digest, picture in pictures.items() if digest not in parsed]
         self.parser = self.parser or plug_parser(self.settings.parser).make()
-        parse = self.parser.parse(model, picture)
-        graph = Graph(parse.diagram)
-        if self.settings.solver == "mended":
-            graph = graph.mended
-        self._graphs[picture.digest] = graph
-        return graph, parse.replies
+        for picture, parse in zip(new, parses_of(self.parser, model, new), strict=True):
+            graph = Graph(parse.diagram)
+            graph = graph if parse.has_shapes else graph.with_inferred_shapes()
+            if self.settings.solver == "mended":
+                graph = graph.mended
+            parsed[picture.digest] = self._parses[picture.digest] = parse, graph
+        return parsed
 
-    def _plan(self, query: Query, graph: Graph) -> _Plan:
+    def _plan(self, query: Query, parse: Parse, graph: Graph) -> _Plan:
         solver = Solver(query, graph, self.settings, self.embedder, self.seed)
         if not graph.labels:
             return self._without_graph(solver, "No diagram was found in the picture")
@@ -102,6 +113,8 @@ class RdMcts:
         if is_lookup and self.settings.lookups == "model":
             summary = "Look-ups are left to the model."
             return _Plan(solver, Solution(intent), "model", summary, (request_for(query),))
+        if not parse.has_shapes and _needs_shapes(intent, graph):
+            return self._with_evidence(solver, Solution(), "The parse has no shapes")
         solution = solver.solve(intent)
         if not solution.items:
             return self._with_evidence(solver, solution, "The graph doesn't settle the question")
@@ -125,6 +138,23 @@ class RdMcts:
         summary = f"{why}, so the model answered with the graph as evidence."
         request = evidence_request(solver.query, solver.graph, solution)
         return _Plan(solver, solution, "evidence", summary, (request,))
+
+
+def _needs_shapes(intent: Intent, graph: Graph) -> bool:
+    """Only its shape tells a process from an input or output."""
+    if not isinstance(goal := intent.goal, KindOf):
+        return intent.kind in ("process", "input/output")
+    is_step = graph.diagram.node(min(goal.node)).shape == "box"
+    return goal.as_shape or (is_step and graph.diagram.category == "flowchart")
+
+
+def _whole_graph(parse: Parse, pays: bool) -> Answer:
+    """A parse is paid for once, by the first query on its picture."""
+    items = graph_items(replace(parse.diagram, edges=Graph(parse.diagram).edges))
+    answer = billed(items, parse.replies, int(bool(parse.replies) and not items))
+    answer = answer if pays else replace(answer, calls=0, prompt_tokens=0, completion_tokens=0)
+    explanation = " ".join(["This is the parser's graph.", *parse.diagram.warnings])
+    return replace(answer, source="lookup", trace={"explanation": explanation})
 
 
 def _finish(plan: _Plan, replies: list[Reply], parse_replies: Sequence[Reply]) -> Answer:

@@ -12,8 +12,8 @@ class MctsSettings:
     """How RD-MCTS reads a picture and searches its graph.
 
     Args:
-        parser: Who reads the graph: vision (OpenCV and OCR), model, source (the dataset's true
-            graph, an upper bound), or a class_path.
+        parser: Who reads the graph: vision (OpenCV and OCR), model, model_json, model_nodes,
+            source (the dataset's true graph, an upper bound), or a class_path.
         lookups: Who answers questions about one node or edge: the parsed graph or the model.
         simulations: Most passes down the search tree for one question.
         rollouts: Rollouts averaged to value a new state (K).
@@ -82,5 +82,5 @@ class MctsSettings:
                 )
 
 
-_PARSERS = ("vision", "model", "source")
+_PARSERS = ("vision", "model", "model_json", "model_nodes", "source")
 _AT_LEAST_ONE = ("simulations", "rollouts", "max_steps", "max_verifications")

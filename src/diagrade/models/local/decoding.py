@@ -12,7 +12,9 @@ from transformers import LogitsProcessorList, StoppingCriteriaList
 from diagrade.errors import require
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.kv_cache import PackCache
+from diagrade.models.local.loops import before_repeats
 from diagrade.models.local.packing import Layout, Pack
+from diagrade.models.local.prompter import Prompter
 from diagrade.models.local.speculative import draft
 from diagrade.models.local.vision import Features
 from diagrade.models.protocol import Request
@@ -84,7 +86,7 @@ def decode_pack(
             for row, expected in enumerate([*drafted, None], first):
                 reply.add(tokens[row], logprobs[row])
                 words[member].append(tokens[row])
-                if prompter.ends_turn(reply.tokens) or len(reply.tokens) == caps[member]:
+                if _has_ended(reply.tokens, prompter) or len(reply.tokens) == caps[member]:
                     break
                 if tokens[row] != expected:
                     last_rows[member] = row
@@ -139,7 +141,7 @@ def decode_rows(backbone: Backbone, jobs: Sequence[Job]) -> list[Completion]:
         return torch.full_like(logits, -math.inf).scatter_(1, tokens[:, None], 0)
 
     def have_ended(ids: Tensor, *_: Any, **__: Any) -> Tensor:
-        ended = [prompter.ends_turn(row) for row in ids[:, start:].tolist()]
+        ended = [_has_ended(row, prompter) for row in ids[:, start:].tolist()]
         return torch.tensor(ended, device=ids.device)
 
     output = backbone.plain(bool(requests[0].pictures)).generate(
@@ -154,7 +156,7 @@ def decode_rows(backbone: Backbone, jobs: Sequence[Job]) -> list[Completion]:
     ):
         for token, logprob in zip(row[:cap], logprobs, strict=False):
             reply.add(token, logprob)
-            if prompter.ends_turn(reply.tokens):
+            if _has_ended(reply.tokens, prompter):
                 break
     return written
 
@@ -166,6 +168,10 @@ def score_rows(backbone: Backbone, jobs: Sequence[Job]) -> list[Completion]:
         length, logits = backbone.row_logits(job.request, job.continuation)
         scored.append(_scored(length, job.continuation, logits))
     return scored
+
+
+def _has_ended(tokens: Sequence[int], prompter: Prompter) -> bool:
+    return prompter.ends_turn(tokens) or before_repeats(tokens, prompter) is not None
 
 
 def _prefill(

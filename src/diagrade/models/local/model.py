@@ -25,6 +25,7 @@ from diagrade.models.local.decoding import (
     score_pack,
     score_rows,
 )
+from diagrade.models.local.loops import before_repeats
 from diagrade.models.local.lora import load_adapter
 from diagrade.models.local.packing import pack
 from diagrade.models.local.spec import Spec
@@ -78,7 +79,7 @@ class LocalModel:
         shown = [backbone.prompter.shown(request) for request in requests]
         split = [self._jobs(request) for request in shown]
         jobs = [job for own in split for job in own]
-        with torch.no_grad(), _evaluating(backbone.network):
+        with torch.no_grad(), evaluating(backbone.network):
             packs = backbone.spec.packs
             pictures = _needed(partial(backbone.encode_pictures, shown)) if packs else {}
             done = self._packed(jobs, pictures) if packs else self._plain(jobs)
@@ -161,7 +162,11 @@ class LocalModel:
         part = replace(part, confidence=math.exp(completion.logprob))
         if job.continuation:
             return replace(part, logprobs=(completion.logprob,))
-        return replace(part, text=prompter.decode(tokens), cut_off=not prompter.ends_turn(tokens))
+        part, ended = replace(part, tokens=tuple(tokens)), prompter.ends_turn(tokens)
+        if ended or (kept := before_repeats(tokens, prompter)) is None:
+            return replace(part, text=prompter.decode(tokens), cut_off=not ended)
+        # The line break tells a reader that the last item is whole.
+        return replace(part, text=f"{prompter.decode(tokens[:kept])}\n", cut_off=True, looped=True)
 
     def _check_fast_paths(self) -> None:
         """A user's family that shares what it can't would give wrong replies without any error."""
@@ -171,7 +176,7 @@ class LocalModel:
         requests = [shown(Request((picture,), text)) for text in ("What is it?", "Which colours?")]
         ids = backbone.prompter.continuation_ids("It is noise in all colours.", brief=False)
         jobs = [Job(request, continuation=ids) for request in requests]
-        with torch.no_grad(), _evaluating(backbone.network):
+        with torch.no_grad(), evaluating(backbone.network):
             packed = self._packed(jobs, backbone.encode_pictures(requests))
             fast = {at: completion.logprob for at, completion, _ in packed}
             plain = [completion.logprob for completion in score_rows(backbone, jobs)]
@@ -220,7 +225,7 @@ def _say_smaller(setting: str, size: int) -> None:
 
 
 @contextmanager
-def _evaluating(network: torch.nn.Module) -> Iterator[None]:
+def evaluating(network: torch.nn.Module) -> Iterator[None]:
     """Turn dropout off, and give a model in training each module's mode back afterwards."""
     modes = [(module, module.training) for module in network.modules()]
     network.eval()

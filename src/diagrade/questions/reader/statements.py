@@ -160,7 +160,7 @@ def _with_balanced_bold(text: str) -> str:
 
 def visible_text(reply: str) -> str:
     """A thought that was never closed leaves nothing of itself."""
-    text = _without_thoughts(reply.replace(BOX, "").replace(BOX_END, ""))
+    text = without_thoughts(reply.replace(BOX, "").replace(BOX_END, ""))
     text = _with_json_boxed(_FENCE.sub("", _ANSWER_TAG.split(text)[-1]))
     for pattern, plain in _PLAINER:
         text = pattern.sub(plain, text)
@@ -175,7 +175,7 @@ def unformatted(text: str) -> str:
     return re.sub(r"^\$(?=[A-Z]\b)", "", text)
 
 
-def _without_thoughts(reply: str) -> str:
+def without_thoughts(reply: str) -> str:
     kept: list[str] = []
     start: int | None = 0  # None inside a thought
     for tag in _THOUGHT_TAG.finditer(reply):
