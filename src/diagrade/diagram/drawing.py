@@ -49,6 +49,8 @@ class Drawing:
     """One for each edge, in order."""
     paints: Mapping[str, Paint] = field(default_factory=dict)
     """For the nodes whose paint doesn't follow from their shape."""
+    page: Box | None = None
+    """What its picture shows. With none, the picture is cropped to what is drawn."""
 
 
 def tile_for(node: Node, style: Style, direction: Direction) -> Tile:

@@ -124,7 +124,9 @@ def to_drawio(drawing: Drawing) -> str:
     file = Element("mxfile", host="diagrade")
     page = SubElement(file, "diagram", id="page-1", name="Page-1")
     root = SubElement(SubElement(page, "mxGraphModel", grid="0", page="0"), "root")
-    SubElement(SubElement(root, "object", id="0", category=drawing.diagram.category), "mxCell")
+    facts = {"id": "0", "category": drawing.diagram.category}
+    facts |= {"page": " ".join(map(_number, drawing.page))} if drawing.page else {}
+    SubElement(SubElement(root, "object", facts), "mxCell")
     SubElement(root, "mxCell", {"id": "1", "parent": "0"})
     ids = {node.id: f"n{at}" for at, node in enumerate(drawing.diagram.nodes)}
     for node in drawing.diagram.nodes:

@@ -42,7 +42,7 @@ def run_dot(
     dot.layout("dot")
     centres = {node_id: _point(dot.get_node(name).attr["pos"]) for node_id, name in names.items()}
     splines = [(dot.get_edge(*key).attr["pos"] or "").split() for key in keys]
-    return centres, [_flatten([_point(text) for text in spline]) for spline in splines]
+    return centres, [flatten([_point(text) for text in spline]) for spline in splines]
 
 
 def free_layout(
@@ -95,7 +95,7 @@ def _point(text: str) -> Point:
     return round(float(x)), -round(float(y))
 
 
-def _flatten(controls: list[Point]) -> list[Point]:
+def flatten(controls: list[Point]) -> list[Point]:
     """Points along a chain of cubic Bézier curves."""
     points = controls[:1]
     for first in range(0, len(controls) - 3, 3):

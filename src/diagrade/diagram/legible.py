@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 from diagrade.diagram.drawing import Direction, Drawing, Layout
 from diagrade.diagram.geometry import (
@@ -15,6 +15,7 @@ from diagrade.diagram.geometry import (
     corners,
     distance_to_box,
     dots_along,
+    encloses,
     grown,
     length,
     overlap,
@@ -61,6 +62,11 @@ def draw_legibly(
             drawing = tree_layout(diagram, style, vertical=layout == "vertical")
         case _:
             drawing = _flowchart(diagram, style, layout, cells)
+    return finished(drawing)
+
+
+def finished(drawing: Drawing) -> Drawing:
+    """The drawing with its labels placed, if its lines are clear of its nodes."""
     if _touches_a_node(drawing):
         raise IllegibleError("an arrow or node touches a node")
     labelled = with_labels(drawing)
@@ -73,7 +79,7 @@ def _flowchart(
     diagram: Diagram, style: Style, direction: Direction, cells: Cells | None
 ) -> Drawing:
     if style.curved and not cells:
-        if not _lines_touch(free := free_layout(diagram, style, direction)):
+        if not lines_touch(free := free_layout(diagram, style, direction)):
             return free
     # A right-angled route keeps to its lanes by construction, and may join another on purpose.
     elif on_grid := grid_layout(diagram, replace(style, curved=False), direction, cells):
@@ -96,7 +102,7 @@ def _touches_a_node(drawing: Drawing) -> bool:
     )
 
 
-def _lines_touch(drawing: Drawing) -> bool:
+def lines_touch(drawing: Drawing) -> bool:
     """Whether two lines pass through one square, of a grid of overlapping squares."""
     visitors = defaultdict(set)
     for at, route in enumerate(drawing.routes):
@@ -119,10 +125,12 @@ def with_labels(drawing: Drawing) -> Drawing | None:
             continue
         size = text_size([edge.label], style.font, style.font_size)
         others = [dot for other, line in enumerate(dots) if other != at for dot in line]
-        for point in _places(routes[at].points, size):
+        preferred = filter(None, [routes[at].label_at])
+        for point in chain(preferred, label_places(routes[at].points, size)):
             box = box_around(point, *size)
             if (
                 _clear_of_nodes(box, drawing)
+                and (drawing.page is None or encloses(drawing.page, grown(box, _GAP + 1)))
                 and not any(overlap(grown(box, _FROM_OTHER_EDGES), label) for label in placed)
                 and _clear_of(box, dots[at], _GAP - 1)
                 and _clear_of(box, others, _FROM_OTHER_EDGES)
@@ -135,7 +143,7 @@ def with_labels(drawing: Drawing) -> Drawing | None:
     return replace(drawing, routes=tuple(routes))
 
 
-def _places(line: Sequence[Point], size: tuple[int, int]) -> Iterator[Point]:
+def label_places(line: Sequence[Point], size: tuple[int, int]) -> Iterator[Point]:
     """Centres at which a label all but touches the line: above or to the right of it first."""
     for distance in range(6, int(min(length(line) - _ARROWHEAD, _FARTHEST_ALONG)), 3):
         here, ahead = point_along(line, distance), point_along(line, distance + 1)

@@ -84,7 +84,7 @@ class Page:
 
 
 def page_of(xml: str) -> Page:
-    """The page of a laid-out drawing that `to_drawio` wrote, cropped to what is on it."""
+    """The page of a laid-out drawing that `to_drawio` wrote: its own, or cropped to fit."""
     cells = read_cells(xml, "the drawing")
     marks: list[Mark] = []
     for cell in cells.values():
@@ -93,7 +93,8 @@ def page_of(xml: str) -> Page:
         elif cell.is_edge:
             marks += _edge_marks(cell, cells)
     extent = grown(bounds([point for mark in marks for point in mark.extent]), _MARGIN)
-    left, top, width, height = map(math.ceil, extent)
+    stated = [float(side) for side in cells["0"].get("page").split()]
+    left, top, width, height = map(math.ceil, stated or extent)
     sizes = [float(cell.style["fontSize"]) for cell in cells.values() if cell.text]
     return Page(marks, left, top, width, height, min(sizes, default=0))
 

@@ -16,6 +16,8 @@ from diagrade.diagram.graph import Box, Diagram
 from diagrade.diagram.layout import onto_page
 from diagrade.diagram.styles import Paint, Style
 
+TURN = 0.45
+"""How far from a parent to its children their lines turn."""
 _SIBLING_GAP, _COUSIN_GAP = 14, 26
 _LEVEL_GAP = {"elbow": 52, "straight": 76, "curved": 72}
 
@@ -76,7 +78,7 @@ def tree_layout(diagram: Diagram, style: Style, vertical: bool) -> Drawing:
     for edge in diagram.edges:
         depth, start, end = depths[edge.source], offsets[edge.source], offsets[edge.target]
         leaves, arrives = tops[depth] + thickness[depth], tops[depth + 1]
-        turn = round(leaves + (arrives - leaves) * 0.45)
+        turn = round(leaves + (arrives - leaves) * TURN)
         straight = style.tree_lines == "straight" or start == end
         bends = [] if straight else [at(start, turn), at(end, turn)]
         routes.append(Route((at(start, leaves), *bends, at(end, arrives)), head=style.tree_arrows))

@@ -3,14 +3,21 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from diagrade.data.rdbench.figures import Drawn, Material
 from diagrade.data.rdbench.library import topics
+from diagrade.data.rdbench.pictures import picture_of
 from diagrade.data.rdbench.schema import Decision, Language, Schema, Step, items_in
 from diagrade.data.rdbench.stages.generation import generate
+from diagrade.data.rdbench.stages.verifier import verify
+from diagrade.diagram.export import to_drawio
 from diagrade.diagram.graph import Diagram, Edge, Node
+from diagrade.diagram.legible import IllegibleError
+from diagrade.diagram.render import page_of
+from diagrade.diagram.rewiring import rewire_flowchart, rewire_tree
 from diagrade.questions.canonical import canonical
 from diagrade.questions.types import Items
 from diagrade.seeds import seeded
@@ -27,19 +34,47 @@ def copies_of(
     drawn: Drawn, name: str, kinds: Sequence[str], material: Material, held_out: bool
 ) -> Iterator[tuple[str, Drawn | None]]:
     """Each kind with its copy, or with None if there is no legible one. `name` seeds the lots."""
+
+    def lots(kind: str) -> random.Random:
+        return seeded("rdbench copy", material.seed, name, kind)
+
+    relabelled = cache(lambda: _relabelled(drawn, material, held_out, lots("relabelled")))
     for kind in kinds:
-        rng = seeded("rdbench copy", material.seed, name, kind)
-        yield kind, _relabelled(drawn, material, held_out, rng)
+        copy = relabelled() if kind.startswith("relabelled") else drawn
+        yield kind, _rewired(copy, lots(kind)) if copy and kind.endswith("rewired") else copy
+
+
+def _rewired(drawn: Drawn, rng: random.Random) -> Drawn | None:
+    figure, diagram = drawn.figure, drawn.schema.diagram
+    if diagram.category == "fishbone":  # A cause belongs to the bone that it is written beside.
+        return None
+    page = page_of(figure.xml)
+    frame = page.left, page.top, page.width, page.height
+    try:
+        if diagram.category == "flowchart":
+            drawing = rewire_flowchart(figure.drawing, frame, rng)
+        else:
+            drawing = rewire_tree(figure.drawing, frame, figure.layout == "vertical", rng)
+    except IllegibleError:
+        return None
+    labels = {node.id: node.label for node in drawing.diagram.nodes}
+    edges = (Edge(labels[e.source], labels[e.target], e.label) for e in drawing.diagram.edges)
+    schema = replace(drawn.schema, diagram=replace(diagram, edges=tuple(edges)))
+    if verify(xml := to_drawio(drawing), schema):
+        return None
+    figure = replace(figure, xml=xml, png=picture_of(xml), drawing=drawing)
+    return replace(drawn, schema=schema, figure=figure)
 
 
 def _relabelled(
     drawn: Drawn, material: Material, held_out: bool, rng: random.Random
 ) -> Drawn | None:
     templates = material.templates if drawn.figure.template else ()
-    for _ in range(_TRIES):
-        schema = relabel(drawn.schema, held_out, rng)
-        if figure := generate(schema, drawn.style, drawn.figure.layout, templates, Counter()):
-            return replace(drawn, schema=schema, figure=figure)
+    with suppress(IllegibleError):
+        for _ in range(_TRIES):
+            schema = relabel(drawn.schema, held_out, rng)
+            if figure := generate(schema, drawn.style, drawn.figure.layout, templates, Counter()):
+                return replace(drawn, schema=schema, figure=figure)
     return None
 
 
@@ -52,6 +87,8 @@ def relabel(schema: Schema, held_out: bool, rng: random.Random) -> Schema:
         role = _role(diagram, node)
         branches = len(diagram.outgoing(node.id)) if role == "decision" else 0
         offers = [offer for offer in stock[role] if len(offer[1]) >= branches]
+        if all(canonical(label) in used for label, _ in offers):
+            raise IllegibleError("too few labels to borrow")
         label, conditions = rng.choice(offers)
         while canonical(label) in used:
             label, conditions = rng.choice(offers)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import cast
 
 from diagrade.data.rdbench.pictures import picture_of
@@ -16,7 +17,7 @@ from diagrade.data.rdbench.stages.templates import (
     matches,
 )
 from diagrade.data.rdbench.stages.verifier import Fault, Finding, verify
-from diagrade.diagram.drawing import Layout
+from diagrade.diagram.drawing import Drawing, Layout
 from diagrade.diagram.export import export, to_drawio
 from diagrade.diagram.graph import Diagram, Edge, Node, Shape
 from diagrade.diagram.legible import IllegibleError, draw_legibly
@@ -43,6 +44,7 @@ class Figure:
     xml: str
     png: bytes
     layout: Layout
+    drawing: Drawing
     template: str | None = None
     """The name of the template that shaped it. None: the built-in layout."""
 
@@ -80,11 +82,13 @@ def _in_template(schema: Schema, style: Style, match: Match) -> Figure:
 def _figure(
     plan: Arrangement, schema: Schema, style: Style, template: str | None = None, revisions: int = 0
 ) -> Figure:
-    def write(candidate: Diagram) -> str:
-        return to_drawio(draw_legibly(candidate, style, plan.layout, plan.cells))
+    @cache
+    def draw(candidate: Diagram) -> Drawing:
+        return draw_legibly(candidate, style, plan.layout, plan.cells)
 
-    xml = until_verified(plan.diagram, write, schema, revisions).xml
-    return Figure(xml, picture_of(xml), plan.layout, template)
+    verified = until_verified(plan.diagram, lambda d: to_drawio(draw(d)), schema, revisions)
+    xml = verified.xml
+    return Figure(xml, picture_of(xml), plan.layout, draw(verified.diagram), template)
 
 
 def until_verified(
