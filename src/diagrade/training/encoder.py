@@ -66,7 +66,7 @@ class TargetEncoder:
 
     def _tokens(self, objective: Objective, step: Sequence[tuple[Example, Dataset]]) -> int:
         targets = (target for origin in step for target in self._targets(objective, *origin))
-        return sum(len(self.prompter.reply_ids(target.reply)) for target in targets)
+        return sum(len(self.prompter.reply_ids(reply, brief)) for _, reply, brief in targets)
 
 
 def learnt_from(objectives: Sequence[Objective]) -> frozenset[str]:

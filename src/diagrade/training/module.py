@@ -125,6 +125,8 @@ class LoraModule(LightningModule):
         self._generator = LocalModel(self.backbone)  # It remembers what didn't fit the GPU.
         self.dummy_samples: list[Sample] = []
         """Run with zero weight, because ZeRO-3 needs as many forward passes on every rank."""
+        self.reference: dict[str, Tensor] = {}
+        """The trained weights as training found them, for an objective with a KL term."""
         self._step_loss, self._step_rewards = 0.0, list[float]()
         self._epoch_loss, self._epoch_tokens = 0.0, 0
 
@@ -168,8 +170,13 @@ class LoraModule(LightningModule):
         assert data
         return data.test_dataloader()
 
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        if self.reference:
+            checkpoint["reference"] = self.reference
+
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         """A checkpoint holds no gradients, so a step that it interrupts is done again in full."""
+        self.reference = checkpoint.get("reference", {})
         batches = checkpoint.get("loops", {}).get("fit_loop", {}).get("epoch_loop.batch_progress")
         if batches and self._trainer and not batches["is_last_batch"]:
             begun = batches["current"]["processed"] % self.trainer.accumulate_grad_batches
@@ -177,6 +184,9 @@ class LoraModule(LightningModule):
                 counts.update({name: count - begun for name, count in counts.items()})
 
     def on_train_start(self) -> None:
+        has_kl = any(getattr(objective, "beta", 0) for objective, _ in self.encoder.on_policy)
+        if has_kl and not (self.reference and self.global_step):
+            self.reference = {name: w.detach().cpu().clone() for name, w in self._weights().items()}
         # A checkpoint holds the rate of its own schedule, which ended at 0 if it was shorter, and
         # a second `fit` makes a scheduler that counts from 0.
         for config in self.trainer.lr_scheduler_configs:

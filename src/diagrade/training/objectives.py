@@ -109,8 +109,11 @@ class Mixture:
     description: Description | list[Description]
 
     def fingerprint(self) -> dict[str, str]:
-        """Hashes of the user's own code among them."""
-        hashes = [part.fingerprint() for part, _ in self.parts]
+        """Hashes of the user's own code among them, which includes a reward function."""
+        hashes = [
+            part.fingerprint() | getattr(part.make(), "fingerprint", dict)()
+            for part, _ in self.parts
+        ]
         if len(hashes) == 1:
             return hashes[0]
         return {f"{at}: {name}": own[name] for at, own in enumerate(hashes) for name in own}
