@@ -221,9 +221,9 @@ def test_report_lays_runs_side_by_side_and_keeps_text_as_text(data, tmp_path, ca
     capsys.readouterr()
     run("report", tmp_path / "good", tmp_path / "odd", "--out", tmp_path / "report")
     lines = capsys.readouterr().out.splitlines()
-    assert [line.replace(" ", "").split("|")[1:4] for line in lines if line[:1] == "|"][2:] == [
-        ["ScriptedModel(rungood)", "vanilla", "0.333(0.333to0.333)†"],
-        ["ScriptedModel(runodd)", "vanilla", "0.000(0.000to0.000)†"],
+    assert [line.replace(" ", "").split("|")[1:3] for line in lines if line[:1] == "|"][2:] == [
+        ["ScriptedModel(rungood),vanilla", "0.333(0.333to0.333)†"],
+        ["ScriptedModel(runodd),vanilla", "0.000(0.000to0.000)†"],
     ]
     assert max(map(len, lines[:-1])) <= 100
     assert lines[-1] == f"Report: {tmp_path / 'report' / 'report.html'}"

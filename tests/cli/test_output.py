@@ -1,46 +1,19 @@
 """What a command shows: its progress, and the one table with which it ends."""
 
 from diagrade.progress import Progress
-from diagrade.reporting.summary import comparison_table
 from diagrade.reporting.tables import Cell, Table
 from diagrade.reporting.text import terminal
 
-SCORES = ("RS", "LSS", "GCSR", "L4 exact")
-FIGURE = Cell("0.512", "", ("0.401", "0.623"), "†")
 
-
-def headline(title, *labels, scores=SCORES):
-    rows = tuple((*names, *[FIGURE] * len(scores)) for names in labels)
-    note = "95% intervals are from a bootstrap over images."
-    header = ("model", "fine-tuning", "method", *scores)
-    return Table(title, header, rows, 3, note=note, questions=title)
-
-
-def column(text, at):
-    return [line.split("|")[at + 1].strip() for line in text.splitlines() if line[:1] == "|"][2:]
-
-
-def test_a_table_that_fits_keeps_its_intervals():
-    shown = terminal(comparison_table([headline("b", ("m", "none", "amcv"), scores=["CA"])]))
-    assert column(shown, 3) == ["0.512 (0.401 to 0.623)†"]
-
-
-def test_a_wide_table_loses_its_intervals_but_no_name_or_score():
-    long = "rd_mcts-source-" + "x" * 70
-    tables = [headline("b", ("Qwen", "none", "vanilla"), ("Qwen", "LoRA", long))]
-    shown = terminal(comparison_table([*tables, Table("b: costs", ("x",), (), 1, questions="b")]))
-    assert max(map(len, shown.splitlines())) <= 100
-    assert shown.startswith("b (model Qwen)\n")
-    assert "".join(column(shown, 1)) == "vanilla" + long
-    assert column(shown, 5)[:2] == ["0.512", "0.512"]
-    assert "95%" not in shown
-
-
-def test_rows_on_different_questions_are_told_apart():
-    one, other = headline("b", ("m", "none", "x")), headline("c", ("m", "none", "x"), scores=["CA"])
-    shown = terminal(comparison_table([one, other]))
-    assert (column(shown, 0), column(shown, 4)) == (["1", "group", "2"], ["0.512", "CA", "0.512"])
-    assert "Group 2 is c." in shown
+def test_a_wide_table_loses_no_name_and_splits_no_interval():
+    long, figure = "rd_mcts-source-" + "x" * 70, Cell("0.512", "0.010", ("0.401", "0.623"), "†")
+    wide = Table("b", ("method", "RS", "LSS", "GCSR"), ((long, *[figure] * 3),), 1)
+    lines = terminal(wide, Table("", ("copies", "CA"), (("x", "1"),), 1)).splitlines()
+    assert max(map(len, lines)) <= 100
+    cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[4:-4]]
+    assert "".join(row[0] for row in cells) == long
+    assert [row[3] for row in cells[:2]] == ["0.512 ± 0.010", "(0.401 to 0.623)†"]
+    assert lines[3].startswith(lines[-2])
 
 
 def test_chinese_and_many_columns_fit_too():

@@ -32,7 +32,10 @@ def below(count):
 
 
 def make_run(folder, methods, *, trained=None, questions=QUESTIONS, **identity):
-    """`methods` say which questions each gets right. `trained` is a name and a recipe."""
+    """`methods` say which questions each gets right, and give its answer to a graph row.
+
+    `trained` is a name and a recipe.
+    """
     defaults = {
         "model": "org/Small",
         "local.resolution": 512,
@@ -64,8 +67,8 @@ def make_run(folder, methods, *, trained=None, questions=QUESTIONS, **identity):
             example.id,
             label,
             0,
-            ("gold" if right(example) else "wrong",),
-            source="search" if "mcts" in label and example.level > 1 else "model",
+            right(example) if example.form == "graph" else ("gold" if right(example) else "wrong",),
+            source="search" if "mcts" in label and example.level != 1 else "model",
             calls=1,
             seconds=0.5,
         )

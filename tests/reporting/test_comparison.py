@@ -242,7 +242,8 @@ def test_runs_on_other_questions_share_no_table_and_no_difference(base, tmp_path
     assert [len(group.entries) for group in comparison.groups] == [2, 1]
     assert [group.title[-7:] for group in comparison.groups] == ["(set 1)", "(set 2)"]
     assert len({plot.name for plot in comparison.plots}) == len(comparison.plots) == 9
-    (warning,) = comparison.warnings
+    assert not comparison.warnings
+    (warning,) = comparison.remarks
     assert "differ in dataset" in warning
     assert "96 questions of test (hash 99) in other" in warning
 

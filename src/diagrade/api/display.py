@@ -87,7 +87,7 @@ def _inline(png: bytes) -> str:
 
 Where = Mapping[str, str | int] | None
 
-_CAPTION = ("image", "category", "language", "layout", "topic", "domain", "subtopic")
+_CAPTION = ("image", "variant", "category", "language", "layout", "topic", "domain", "subtopic")
 _LONG_SIDE = 1024
 
 

@@ -19,6 +19,8 @@ from diagrade.evaluation.scoring import QUESTION_FIELDS
 from diagrade.files import stored_manifest
 from diagrade.progress import note
 from diagrade.reporting import comparison
+from diagrade.reporting.headline import as_one
+from diagrade.reporting.report import opening_plots
 
 Runs = AnyPath | Iterable[AnyPath]
 
@@ -54,10 +56,11 @@ def compare(
 ) -> Report:
     """The tables and plots of `diagrade report`. Its `figures` are the rows of `report.csv`."""
     found = comparison.compare(_folders(runs), resample=resample, baseline=baseline)
+    plots = (*opening_plots(found), *found.plots)
     return Report(
-        tables=found.tables,
-        warnings=found.warnings,
-        drawings={plot.name: (plot.title, plot.figure) for plot in found.plots},
+        tables=(*as_one(found.headline), *found.tables),
+        warnings=(*found.warnings, *found.remarks),
+        drawings={plot.name: (plot.title, plot.figure) for plot in plots},
         figures=DataFrame(map(asdict, found.figures)),
     )
 

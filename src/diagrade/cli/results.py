@@ -42,8 +42,8 @@ class ReportOptions:
 def report(arguments: list[str]) -> None:
     given = parse_options(ReportOptions, "report", arguments, {"runs": "+"})
     from diagrade.reporting.comparison import compare
+    from diagrade.reporting.headline import for_terminal
     from diagrade.reporting.report import check_report_folder, write_report
-    from diagrade.reporting.summary import comparison_table
     from diagrade.reporting.text import terminal
 
     check_report_folder(given.out)
@@ -51,7 +51,9 @@ def report(arguments: list[str]) -> None:
     write_report(comparison, given.out, given.mistakes)
     for warning in comparison.warnings:
         warn(warning)
-    print(terminal(comparison_table(comparison.tables)))
+    # Of training runs alone, the first table has their losses.
+    tables = for_terminal(comparison.headline) or comparison.tables[:1]
+    print(terminal(*tables) if any(table.rows for table in tables) else "No run has answers yet.")
     print(f"Report: {given.out / 'report.html'}")
 
 

@@ -10,11 +10,12 @@ from diagrade.errors import require, suggest
 from diagrade.evaluation.scoring import Unit
 from diagrade.reporting.entries import entries_of, names_of, natural_pairs, pairs_against
 from diagrade.reporting.figures import Figure, Group
+from diagrade.reporting.headline import Block, blocks_of
 from diagrade.reporting.layouts import tables_of
 from diagrade.reporting.plots import Plot, plots_of
-from diagrade.reporting.runs import Run, has_topics, measure, mismatches
+from diagrade.reporting.runs import Run, has_topics, measure, mismatches, why_apart
 from diagrade.reporting.summary import loss_table
-from diagrade.reporting.tables import Table, title_of
+from diagrade.reporting.tables import Table, counted, size_of, title_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Comparison:
     tables: tuple[Table, ...]
     plots: tuple[Plot, ...]
     warnings: tuple[str, ...]
+    remarks: tuple[str, ...]
+    """Like warnings, but they ask nothing of the reader, and so aren't printed."""
+
+    @cached_property
+    def headline(self) -> tuple[Block, ...]:
+        return tuple(block for group in self.groups for block in blocks_of(group))
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
@@ -40,10 +47,10 @@ def compare(
     every = [Run.of(name, folder) for name, folder in named.items()]
     trainings = {run.name: run.folder for run in every if run.manifest.kind == "train"}
     runs = [run for run in every if run.name not in trainings]
-    warnings = list(mismatches(runs))
     alike = defaultdict(list)
     for run in runs:
         alike[run.questions].append(run)
+    warnings = [warning for members in alike.values() for warning in mismatches(members)]
     found = (_group(members, resample, warnings.append) for members in alike.values())
     groups = _numbered([group for group in found if group])
     if baseline is not None:
@@ -53,7 +60,8 @@ def compare(
     if len(runs) > 1:
         tables.append(_run_table(groups))
     plots = tuple(plot for group in groups for plot in plots_of(group))
-    return Comparison(named, tuple(groups), tuple(tables), plots, tuple(dict.fromkeys(warnings)))
+    said, remarks = tuple(dict.fromkeys(warnings)), tuple(why_apart(runs))
+    return Comparison(named, tuple(groups), tuple(tables), plots, said, remarks)
 
 
 def name_runs(runs: Sequence[Path]) -> dict[str, Path]:
@@ -73,13 +81,8 @@ def _group(runs: Sequence[Run], unit: Unit, warn: Callable[[str], None]) -> Grou
         return None
     entries = entries_of(runs, measured)
     counts = entries[0].seeds[0].counts
-    size = f"{_counted(counts['questions'], 'question')} on {_counted(counts['images'], 'image')}"
-    title = f"{title_of(manifest)}, {size}"
+    title = f"{title_of(manifest)}, {size_of(counts)} on {counted(counts['images'], 'image')}"
     return Group(title, manifest.benchmark, unit, tuple(entries), tuple(natural_pairs(entries)))
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{count:,.0f} {noun}{'s' * (count != 1)}"
 
 
 def _numbered(groups: Sequence[Group]) -> list[Group]:
@@ -99,7 +102,9 @@ def _against(groups: Sequence[Group], baseline: str, warn: Callable[[str], None]
         pairs = pairs_against(group.entries, baseline)
         if pairs is None:
             warn(f"The baseline didn't answer {group.title}, whose rows are paired as usual.")
-        paired.append(group if pairs is None else replace(group, pairs=tuple(pairs)))
+        paired.append(
+            group if pairs is None else replace(group, pairs=tuple(pairs), has_baseline=True)
+        )
     return paired
 
 

@@ -1,18 +1,21 @@
 """A report's rows, their names, and which rows are compared with which.
 
-A row is one model, fine-tuning and method, over one or several training seeds.
+A row is one model, fine-tuning and method, over one or several seeds.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from diagrade.evaluation.scoring import Draws
-from diagrade.reporting.runs import Measured, Run, as_key, seed_sets, tuning_name
+from diagrade.reporting.runs import Measured, Run, as_key
+from diagrade.reporting.seeds import seed_sets, seeds_name
 from diagrade.reporting.tables import method_name
 
 _LONGEST_SHOWN = 20
@@ -43,19 +46,29 @@ class Entry:
 
     def draws(self, metric: str) -> Draws:
         """The mean over the seeds, on each resample."""
-        mean: Draws = np.mean([seed.draws[metric] for seed in self.seeds], axis=0)
+        by_seed = [[seed.draws[metric] for seed in each] for each in self._by_seed.values()]
+        mean: Draws = np.mean([np.mean(each, axis=0) for each in by_seed], axis=0)
         return mean
 
     def deviation(self, metric: str, minus: "tuple[Entry, str] | None" = None) -> float | None:
-        """Over the seeds. A difference is taken seed by seed if both have the same adapters."""
-        values = self._by_adapter(metric)
+        """Over the seeds. A difference is taken seed by seed if both have the same seeds."""
+        values = self._values(metric)
         if minus:
-            rival, theirs = minus[0], minus[0]._by_adapter(minus[1])
+            rival, theirs = minus[0], minus[0]._values(minus[1])
             if theirs.keys() != values.keys():
                 both = (self.deviation(metric), rival.deviation(minus[1]))
                 return None if both == (None, None) else math.hypot(*(d or 0 for d in both))
-            values = {adapter: value - theirs[adapter] for adapter, value in values.items()}
+            values = {seed: value - theirs[seed] for seed, value in values.items()}
         return float(np.std(list(values.values()), ddof=1)) if len(values) > 1 else None
+
+    @property
+    def seed_count(self) -> int:
+        return len(self._by_seed)
+
+    @property
+    def built_in(self) -> str | None:
+        """The built-in method that it is a variant of."""
+        return self.runs[0].manifest.built_in(self.method)
 
     def units(self, metric: str) -> int:
         return min(seed.units[metric] for seed in self.seeds)
@@ -68,16 +81,36 @@ class Entry:
 
     @property
     def method_in_short(self) -> str:
-        return f"{self.method} (run {self.repeat})" if self.repeat else self.method
+        name = f"{self.method} (run {self.repeat})" if self.repeat else self.method
+        # A fine-tuning's name counts the seeds of its training.
+        own_seeds = self.seed_count > 1 and not self._several_adapters
+        return f"{name}, {self.seed_count} seeds" if own_seeds else name
 
     @property
     def method_in_full(self) -> str:
-        settings = self.runs[0].manifest.methods[self.method]
-        return method_name(self.method_in_short, settings, self.draws("from_model")[0])
+        share = self.draws("from_model")[0] if "from_model" in self else None
+        return method_name(self.method_in_short, self.settings, share)
 
-    def _by_adapter(self, metric: str) -> dict[str | None, float]:
-        pairs = zip(self.runs, self.seeds, strict=True)
-        return {run.adapter: seed.draws[metric][0] for run, seed in pairs}
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.runs[0].manifest.methods[self.method]
+
+    @property
+    def _several_adapters(self) -> bool:
+        return len({run.adapter for run in self.runs}) > 1
+
+    @cached_property
+    def _by_seed(self) -> dict[Hashable, list[Measured]]:
+        """Among several adapters, each counts once, however often it was evaluated."""
+        found: dict[Hashable, list[Measured]] = defaultdict(list)
+        for run, seed in zip(self.runs, self.seeds, strict=True):
+            own = None if self._several_adapters else run.manifest.identity.get("seed")
+            found[run.adapter, own].append(seed)
+        return found
+
+    def _values(self, metric: str) -> dict[Hashable, float]:
+        by_seed = self._by_seed.items()
+        return {key: fmean(seed.draws[metric][0] for seed in each) for key, each in by_seed}
 
 
 @dataclass(frozen=True)
@@ -108,7 +141,7 @@ def entries_of(runs: Sequence[Run], measured: Mapping[str, Mapping[str, Measured
     entries = [
         Entry(
             models[seeds[0].name],
-            tuning_name(seeds),
+            seeds_name(list({run.adapter: run.trained.name for run in seeds}.values())),
             label,
             tuple(seeds),
             tuple(measured[run.name][label] for run in seeds),

@@ -11,11 +11,20 @@ from diagrade.evaluation.scoring import FEW_UNITS, Interval, Unit
 from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.reporting.entries import Entry, Pair, rival_name
 from diagrade.reporting.runs import SIZES
-from diagrade.reporting.tables import OVER_ALL_VIEWS, scores_among
+from diagrade.reporting.tables import (
+    CHAINED,
+    GRAPH_SCORES,
+    OVER_ALL_VIEWS,
+    VARIANTS,
+    scores_among,
+    variants_among,
+)
 
-TWINS = ("language", "layout")
+TWINS = ("language", "layout", "variant")
 """The fields whose values are compared with each other."""
-_ORDER = (*KINDS, *INTENSITIES)
+CONTROLS = ("blind", "no_image")
+"""The methods that never see the picture."""
+_ORDER = (*KINDS, *INTENSITIES, *VARIANTS)
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,7 @@ class Figure:
     low: float | None
     high: float | None
     deviation: float | None
-    """The sample standard deviation over training seeds, if there are several."""
+    """The sample standard deviation over seeds, if there are several."""
     seeds: int
     resampled: Unit
     units: int
@@ -64,6 +73,8 @@ class Group:
     pairs: tuple[Pair, ...]
     number: int = 1
     """Its place among a report's groups on this benchmark."""
+    has_baseline: bool = False
+    """Whether the user chose its pairs."""
 
     @property
     def stem(self) -> str:
@@ -77,6 +88,14 @@ class Group:
     @cached_property
     def scores(self) -> list[str]:
         return scores_among({name for entry in self.entries for name in entry.metrics})
+
+    @cached_property
+    def graph_scores(self) -> list[str]:
+        return self.present(*GRAPH_SCORES)
+
+    @cached_property
+    def variants(self) -> list[str]:
+        return variants_among({name for entry in self.entries for name in entry.metrics})
 
     @property
     def own_scores(self) -> list[str]:
@@ -107,6 +126,8 @@ class Group:
     def figure(self, entry: Entry, name: str, rival: Entry | None = None) -> Figure | None:
         if rival is None:
             return self._figure(entry, name)
+        if name.startswith("chained_") and name.partition("/")[0] in BUILT_IN_NAMES:
+            return None  # It is the same for every row.
         if entry.answers_once != rival.answers_once and self.needs_every_view(name):
             return None
         return self._figure(entry, name, (rival, name), rival_name((entry, rival)))
@@ -116,10 +137,44 @@ class Group:
         first = f"{field}={self.values(field)[0]}"
         return self._figure(entry, f"{metric}/{field}={value}", (entry, f"{metric}/{first}"), first)
 
+    def over_chained(self, entry: Entry, name: str) -> Figure | None:
+        """A row's edge or triple F1, minus that of the chained labels."""
+        return self._figure(entry, name, (entry, f"chained_{name}"), CHAINED)
+
+    def sibling(self, entry: Entry, method: str) -> Entry | None:
+        """The row of a built-in method with the same model and fine-tuning, at best in its run."""
+        same = [
+            other
+            for other in self.entries
+            if (other.model, other.tuning, other.built_in) == (entry.model, entry.tuning, method)
+        ]
+        return min(same, key=lambda other: other.runs[0] is not entry.runs[0], default=None)
+
+    def untuned(self, entry: Entry) -> Entry | None:
+        """A tuned row's method on its base model, at best with the same settings."""
+        bases = [
+            other
+            for other in self.entries
+            if entry.tuned and not other.tuned
+            if (other.method, other.runs[0].model_name) == (entry.method, entry.runs[0].model_name)
+        ]
+        return min(bases, key=lambda other: other.model != entry.model, default=None)
+
+    def controls_of(self, entry: Entry) -> list[Entry]:
+        """The rows that show what a row owes to its fine-tuning, its method and the picture."""
+        sibling = self.sibling(entry, "no_image" if entry.built_in == "vanilla" else "vanilla")
+        rivals = filter(None, (self.untuned(entry), sibling))
+        return [] if entry.built_in in CONTROLS else list(rivals)
+
     def figures(self) -> Iterator[Figure]:
-        for entry, rival in (*((entry, None) for entry in self.entries), *self.pairs):
+        controls = ((entry, rival) for entry in self.entries for rival in self.controls_of(entry))
+        pairs = dict.fromkeys((*self.pairs, *(() if self.has_baseline else controls)))
+        for entry, rival in (*((entry, None) for entry in self.entries), *pairs):
             yield from filter(None, (self.figure(entry, name, rival) for name in entry.metrics))
-        for entry, field, metric in product(self.entries, TWINS, self.scores):
+        for entry in self.entries:
+            names = (name for name in entry.metrics if name.partition("/")[0] in GRAPH_SCORES)
+            yield from filter(None, (self.over_chained(entry, name) for name in names))
+        for entry, field, metric in product(self.entries, TWINS, self.scores + self.graph_scores):
             values = self.values(field)[1:]
             yield from filter(None, (self.contrast(entry, metric, field, v) for v in values))
 
@@ -150,7 +205,7 @@ class Group:
             low=found.low if units else None,
             high=found.high if units else None,
             deviation=entry.deviation(name, minus),
-            seeds=len(entry.seeds),
+            seeds=entry.seed_count,
             resampled=self.unit,
             units=units,
         )

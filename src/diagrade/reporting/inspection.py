@@ -18,12 +18,13 @@ from diagrade.errors import require
 from diagrade.files import read_bytes, spreadsheet_text, write_json, write_text
 from diagrade.progress import note, warn
 from diagrade.questions.example import Example
+from diagrade.questions.types import Form
 from diagrade.reporting.formats import require_own_folder, write_html
 from diagrade.reporting.tables import Table
 from diagrade.seeds import seeded
 
 _OF_QUESTIONS = ("level", "form", "domain", "skill", "source")
-_OF_IMAGES = ("category", "language", "layout", "style", "matched_set")
+_OF_IMAGES = ("category", "language", "layout", "style", "matched_set", "variant")
 _DISTINCT = ("topic", "subtopic", "kind", "wording", "template")
 _SIZES = ("nodes", "edges")
 _NO_LEVEL = "none"
@@ -37,7 +38,10 @@ _LEVELS = ("1", "2", "3", "4", _NO_LEVEL)
 _COLUMNS = ("id", "level", "image", "question", "choices", "answer", "correct", "note")
 _MARKER = ".diagrade-inspection.json"
 _LONG_SIDE = 1024
-_CAPTION = ("category", "language", "layout", "topic", "style", "template", "domain", "subtopic")
+_CAPTION = (
+    *("variant", "category", "language", "layout", "topic"),
+    *("style", "template", "domain", "subtopic"),
+)
 
 
 @dataclass
@@ -84,7 +88,10 @@ def statistics(found: Survey, dataset: Dataset) -> list[Table]:
         )
 
     heads = (*found.splits, "all")
-    totals = [("questions", *(f"{column.total():,}" for column in columns("image")))]
+    graphs = [column[Form.GRAPH] for column in columns("form")]
+    rows = zip(columns("image"), graphs, strict=True)
+    totals = [("questions", *(f"{column.total() - count:,}" for column, count in rows))]
+    totals += [("graph rows", *(f"{count:,}" for count in graphs))] * any(graphs)
     totals += [
         (f"{name}s", *(f"{len(column):,}" for column in columns(name)))
         for name in ("image", *_DISTINCT)

@@ -5,8 +5,8 @@ import math
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 from warnings import catch_warnings, filterwarnings
 
@@ -30,8 +30,9 @@ _FIELDS = {
 # No dates, so that the same runs make the same files.
 _METADATA = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
 # Okabe and Ito's palette, which survives colour blindness.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#555555", "#b5a900")
-_MARKERS, _DASHES = "os^DvP*X", ("-", "--", ":", "-.")
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#555555", "#b5a900")
+QUIET = "#5c6575"
+_MARKERS, DASHES = "os^DvP*X", ("-", "--", ":", "-.")
 _COST_AXES = {
     "calls_per_question": "calls per question",
     "seconds_per_question": "seconds per question",
@@ -40,6 +41,7 @@ _WIDTH, _HEIGHT, _LEGEND_LINE = 9.5, 3.2, 0.19  # inches
 _LONGEST_LABEL = 130
 _SLANTED: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
 _FRAIL = "Bars are 95% intervals. That of a hollow point may be too narrow."
+_SEEDS = "Thick bars are ± the standard deviation over seeds."
 _PANELS_IN_A_ROW = 4
 
 
@@ -48,43 +50,46 @@ class Plot:
     name: str
     """Fit for a file's name."""
     title: str
-    group: Group
-    field: str | None
-    """What the questions are sliced by. None is the plot of accuracy against cost."""
+    draw: Callable[[], "Drawing"]
+    group: Group | None = None
+    """On a page, it is in this group's section."""
 
     def figure(self) -> "Drawing":
         with style():
-            if self.field is None:
-                return _cost_figure(self.group)
-            return _slice_figure(
-                self.group, self.field, _FIELDS[self.field], _plotted(self.group, self.field)
-            )
+            return self.draw()
 
     @cached_property
     def svg(self) -> bytes:
         """Kept, since a report needs it both as a file and in its page."""
         return saved(self.figure, "svg")
 
+    @cached_property
+    def png(self) -> bytes:
+        return saved(self.figure, "png", dpi=200)
 
-def saved(draw: Callable[[], "Drawing"], kind: str) -> bytes:
+
+def saved(draw: Callable[[], "Drawing"], kind: str, dpi: int = 130) -> bytes:
     """What `draw` makes, as a file of svg, pdf or png."""
 
     with style(), io.BytesIO() as file:
-        draw().savefig(file, format=kind, dpi=130, metadata=_METADATA[kind])
+        draw().savefig(file, format=kind, dpi=dpi, metadata=_METADATA[kind])
         return file.getvalue()
 
 
 def _plotted(group: Group, field: str) -> list[str]:
-    by_view = ("prs", "view_accuracy", *group.own_scores)
-    return group.sliced(by_view if field in VIEW_FIELDS else group.scores, field)
+    by_view = ("prs", "view_accuracy", "view_triple_f1", *group.own_scores)
+    graphs = ["triple_f1"] if group.scores else group.graph_scores
+    return group.sliced(by_view if field in VIEW_FIELDS else [*group.scores, *graphs], field)
 
 
 def plots_of(group: Group) -> Iterator[Plot]:
     for field, name in _FIELDS.items():
-        if len(group.values(field)) > 1 and _plotted(group, field):
-            yield Plot(f"{group.stem}-{field}", f"{group.title}: by {name}", group, field)
-    if len(group.entries) > 1:
-        yield Plot(f"{group.stem}-cost", f"{group.title}: accuracy against cost", group, None)
+        if len(group.values(field)) > 1 and (metrics := _plotted(group, field)):
+            draw = partial(_slice_figure, group, field, name, metrics)
+            yield Plot(f"{group.stem}-{field}", f"{group.title}: by {name}", draw, group)
+    if len(group.entries) > 1 and group.present("ca", "accuracy"):
+        title = f"{group.title}: accuracy against cost"
+        yield Plot(f"{group.stem}-cost", title, partial(_cost_figure, group), group)
 
 
 @contextmanager
@@ -122,10 +127,11 @@ def _slice_figure(group: Group, field: str, name: str, metrics: Sequence[str]) -
                 look["linestyle"] = "none"
             axes.plot(list(points), [figure.value for figure in points.values()], **look)
             _hollow(axes, points, look)
-            spans = [_span(figure) for figure in points.values()]
+            spans = [span(figure) for figure in points.values()]
             lows, highs = [low for low, _ in spans], [high for _, high in spans]
             axes.vlines(list(points), lows, highs, colors=look["color"], lw=0.9, alpha=0.6)
-        names = [textwrap.fill(_tidy(value).replace("_", " "), 10) or " " for value in values]
+            _spread(axes, points, look)
+        names = [textwrap.fill(tidy(value).replace("_", " "), 10) or " " for value in values]
         crowded = (
             min(len(metrics), _PANELS_IN_A_ROW)
             * sum(max(map(len, n.split("\n"))) + 2 for n in names)
@@ -152,7 +158,8 @@ def _cost_figure(group: Group) -> "Drawing":
             if x and y:
                 axes.plot([x.value], [y.value], **look, clip_on=False)
                 _hollow(axes, {x.value: y}, look)
-                for line in (([x.value] * 2, _span(y)), (_span(x), [y.value] * 2)):
+                _spread(axes, {x.value: y}, look)
+                for line in (([x.value] * 2, span(y)), (span(x), [y.value] * 2)):
                     axes.plot(*line, color=look["color"], lw=0.9, alpha=0.6)
         most = max(axes.get_xlim()[1], 0.01)
         axes.set(xlabel=name, ylabel=HEADINGS[score][0], xlim=(-0.02 * most, 1.04 * most))
@@ -171,7 +178,7 @@ def _frame(group: Group, count: int) -> tuple["Drawing", Sequence["Axes"]]:
     for entry in group.entries:
         tuning = entry.tuning if entry.tuned else "untuned"
         parts = [entry.model] * (not one_model) + [tuning] * tuned + [entry.method_in_full]
-        labels.append(_tidy(" · ".join(parts)))
+        labels.append(tidy(" · ".join(parts)))
     columns = max(1, min(len(labels), 5, _LONGEST_LABEL // (max(map(len, labels)) + 6)))
     rows = math.ceil(count / _PANELS_IN_A_ROW)
     height = rows * _HEIGHT + _LEGEND_LINE * (math.ceil(len(labels) / columns) + one_model)
@@ -179,12 +186,14 @@ def _frame(group: Group, count: int) -> tuple["Drawing", Sequence["Axes"]]:
     drawing.legend(
         [Line2D([], [], **_look(group, entry)) for entry in group.entries],
         labels,
-        title=_tidy(group.entries[0].model) if one_model else None,
+        title=tidy(group.entries[0].model) if one_model else None,
         loc="outside lower center",
         ncols=columns,
         frameon=False,
         fontsize=8,
     )
+    if any(entry.seed_count > 1 for entry in group.entries):
+        drawing.text(0.01, 0.995, _SEEDS, va="top", fontsize=7, color=QUIET)
     across = math.ceil(count / rows)
     return drawing, [drawing.add_subplot(rows, across, at + 1) for at in range(count)]
 
@@ -195,11 +204,11 @@ def _look(group: Group, entry: Entry) -> dict[str, Any]:
     models = list(dict.fromkeys((other.model, other.tuning) for other in group.entries))
     method, model = methods.index(entry.method_in_short), models.index((entry.model, entry.tuning))
     colour = method if len(methods) > 1 else model
-    shape = model + len(models) * (method // len(_COLOURS))
+    shape = model + len(models) * (method // len(COLOURS))
     return {
-        "color": _COLOURS[colour % len(_COLOURS)],
+        "color": COLOURS[colour % len(COLOURS)],
         "marker": _MARKERS[shape % len(_MARKERS)],
-        "linestyle": _DASHES[shape % len(_DASHES)],
+        "linestyle": DASHES[shape % len(DASHES)],
         "markersize": 4.5,
         "linewidth": 1.1,
     }
@@ -211,10 +220,17 @@ def _hollow(axes: "Axes", points: dict[float, Figure], look: dict[str, Any]) -> 
     if frail:
         blank: dict[str, Any] = look | {"linestyle": "none", "markerfacecolor": "white"}
         axes.plot(list(frail), list(frail.values()), **blank, clip_on=False)
-        axes.figure.suptitle(_FRAIL, x=0.99, ha="right", fontsize=7, color="#5c6575")
+        axes.figure.suptitle(_FRAIL, x=0.99, ha="right", fontsize=7, color=QUIET)
 
 
-def _span(figure: Figure) -> tuple[float, float]:
+def _spread(axes: "Axes", points: dict[float, Figure], look: dict[str, Any]) -> None:
+    for x, figure in points.items():
+        if figure.deviation:
+            ends = figure.value - figure.deviation, figure.value + figure.deviation
+            axes.vlines(x, *ends, colors=look["color"], lw=4, alpha=0.35)
+
+
+def span(figure: Figure) -> tuple[float, float]:
     if figure.low is None or figure.high is None:
         return figure.value, figure.value
     return figure.low, figure.high
@@ -226,7 +242,7 @@ def _not_below_zero(axes: "Axes") -> None:
         axes.set_ylim(max(bottom, -0.04 * top), top)
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)[:_LONGEST_LABEL]
 
 
@@ -234,5 +250,8 @@ def _tidy(text: str) -> str:
 def _fonts() -> list[str]:
     from matplotlib import font_manager
 
-    font_manager.fontManager.addfont(font_file(CHINESE))
+    fonts = font_manager.fontManager
+    fonts.addfont(font_file(CHINESE))
+    # It has no bold face, of which matplotlib would warn at every heading.
+    fonts.ttflist.append(replace(fonts.ttflist[-1], weight=700))
     return ["DejaVu Sans", CHINESE]

@@ -15,9 +15,12 @@ from diagrade.files import atomic, read_json, spreadsheet_text, write_json
 from diagrade.reporting.comparison import Comparison, compare
 from diagrade.reporting.figures import Figure
 from diagrade.reporting.formats import latex_document, latex_table, require_own_folder, write_html
+from diagrade.reporting.headline import as_one
 from diagrade.reporting.mistakes import mistakes_html
-from diagrade.reporting.plots import saved
+from diagrade.reporting.overview import featured, scores_plot, training_plot
+from diagrade.reporting.plots import Plot, saved
 from diagrade.reporting.runs import has_answers
+from diagrade.reporting.showcase import RESULT, picture_plots
 from diagrade.reporting.text import markdown, markdown_text
 
 _MISTAKES_OF_A_RUN = 24
@@ -27,15 +30,23 @@ _MARKER = ".diagrade-report.json"
 def write_page(runs: Sequence[Path], path: Path) -> Comparison:
     """The page that a job leaves in its own folder."""
     comparison = compare(runs)
-    _write_comparison(comparison, path, _MISTAKES_OF_A_RUN)
+    _write_comparison(comparison, opening_plots(comparison), path, _MISTAKES_OF_A_RUN)
     return comparison
 
 
-def _write_comparison(comparison: Comparison, path: Path, mistakes: int) -> None:
+def opening_plots(comparison: Comparison) -> list[Plot]:
+    """Those that are about the runs as a whole. Some show the dataset's pictures."""
+    blocks = featured(comparison.headline)
+    plots = [scores_plot(blocks) if blocks else None, training_plot(comparison.runs)]
+    return [*filter(None, plots), *picture_plots(blocks)]
+
+
+def _write_comparison(
+    comparison: Comparison, opening: Sequence[Plot], path: Path, mistakes: int
+) -> None:
     sections = [
         {
             "title": group.title,
-            "benchmark": group.benchmark,
             "tables": [t for t in comparison.tables if t.questions == group.title],
             "plots": [
                 (plot, base64.b64encode(plot.svg).decode())
@@ -58,6 +69,9 @@ def _write_comparison(comparison: Comparison, path: Path, mistakes: int) -> None
         path,
         "page.html",
         warnings=comparison.warnings,
+        remarks=comparison.remarks,
+        headline=as_one(comparison.headline),
+        opening=[(p, base64.b64encode(p.png).decode()) for p in opening if p.name != RESULT],
         sections=sections,
         mistakes=mistakes_html(answered, mistakes) if answered and mistakes else "",
         tables=[table for table in comparison.tables if not table.questions],
@@ -71,7 +85,8 @@ def check_report_folder(out: Path) -> None:
 
 def write_report(comparison: Comparison, out: Path, mistakes: int) -> None:
     check_report_folder(out)
-    files = dict(_files(comparison))
+    opening = opening_plots(comparison)
+    files = dict(_files(comparison, opening))
     # A table left from an earlier report could end up in a paper.
     earlier = read_json(out / _MARKER).get("files", ()) if (out / _MARKER).exists() else ()
     for path in (path for folder in ("plots", "tables") for path in out.glob(f"{folder}/*")):
@@ -82,12 +97,17 @@ def write_report(comparison: Comparison, out: Path, mistakes: int) -> None:
     for name, content in files.items():
         with atomic(out / name) as draft:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
-    _write_comparison(comparison, out / "report.html", mistakes)
+    _write_comparison(comparison, opening, out / "report.html", mistakes)
 
 
-def _files(comparison: Comparison) -> Iterator[tuple[str, str | bytes]]:
-    yield "report.md", _markdown(comparison)
-    yield "report.tex", latex_document(comparison.tables, comparison.warnings)
+def _files(comparison: Comparison, opening: Sequence[Plot]) -> Iterator[tuple[str, str | bytes]]:
+    yield "report.md", _markdown(comparison, opening)
+    headline = [block.table() for block in comparison.headline]
+    warnings = (*comparison.warnings, *comparison.remarks)
+    yield "report.tex", latex_document([*headline, *comparison.tables], warnings)
+    for block, table in zip(comparison.headline, headline, strict=True):
+        name = "-".join(filter(None, (block.group.stem, "headline", block.variant)))
+        yield f"tables/{name}.tex", latex_table(table)
     names = [field.name for field in fields(Figure)]
     figures = ([getattr(figure, name) for name in names] for figure in comparison.figures)
     yield "report.csv", _sheet(names, figures)
@@ -103,17 +123,23 @@ def _files(comparison: Comparison) -> Iterator[tuple[str, str | bytes]]:
         name = re.sub(r"\W+", "-", f"{stems.get(table.questions, '')} {subject}").strip("-").lower()
         taken[name] += 1
         yield f"tables/{name}{f'-{taken[name]}' * (taken[name] > 1)}.tex", latex_table(table)
+    for plot in opening:
+        yield f"plots/{plot.name}.png", plot.png
     for plot in comparison.plots:
         yield f"plots/{plot.name}.svg", plot.svg
         yield f"plots/{plot.name}.pdf", saved(plot.figure, "pdf")
 
 
-def _markdown(comparison: Comparison) -> str:
+def _markdown(comparison: Comparison, opening: Sequence[Plot]) -> str:
+    def shown(plots: Sequence[Plot], kind: str) -> Iterator[str]:
+        for plot in plots:
+            yield f"{markdown_text(plot.title)}\n\n![{plot.name}](plots/{plot.name}.{kind})\n"
+
     blocks = [f"**Warning.** {markdown_text(warning)}\n" for warning in comparison.warnings]
-    blocks.append(markdown(comparison.tables))
-    for plot in comparison.plots:
-        blocks.append(f"{markdown_text(plot.title)}\n\n![{plot.name}](plots/{plot.name}.svg)\n")
-    return "\n".join(blocks)
+    blocks += [markdown(as_one(comparison.headline))] * bool(comparison.headline)
+    blocks += shown([plot for plot in opening if plot.name != RESULT], "png")
+    blocks += [f"{markdown_text(remark)}\n" for remark in comparison.remarks]
+    return "\n".join([*blocks, markdown(comparison.tables), *shown(comparison.plots, "svg")])
 
 
 def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -2,8 +2,6 @@
 
 import json
 import math
-import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,8 +24,7 @@ SIZES = ("nodes", "edges")
 _MOST_SIZES = 6
 _MOST_VALUES = 200
 _Identity = dict[str, Any]
-_APART = "They are in separate tables, which can't be compared row by row."
-_QUESTIONS = ("data", "split", "where", "limit", "protocol", "views", "robustness")
+_QUESTIONS = ("data", "split", "where", "limit", "protocol", "views", "robustness", "tasks")
 
 
 @dataclass(frozen=True)
@@ -95,26 +92,6 @@ class Run:
     @property
     def recipe(self) -> dict[str, Any]:
         return shared_recipe(self.trained)
-
-
-def seed_sets(runs: Sequence[Run]) -> list[list[Run]]:
-    """These runs of one method, with those together whose training differed only in its seed."""
-    sets: dict[tuple[str, int], list[Run]] = defaultdict(list)
-    times = Counter[tuple[str, object]]()
-    for run in runs:
-        alike = as_key([run.model_settings, run.recipe or run.name])
-        times[seed := (alike, run.trained.recipe.get("seed"))] += 1
-        # A seed that comes again starts another set, or it would count double in the mean.
-        sets[alike, times[seed]].append(run)
-    return list(sets.values())
-
-
-def tuning_name(seeds: Sequence[Run]) -> str:
-    if len(seeds) == 1:
-        return seeds[0].trained.name
-    shared = os.path.commonprefix([run.trained.name for run in seeds])  # noqa: RUF071
-    shared = re.sub(r"[\W_]*(seed[\W_]*\d*)?$", "", shared)
-    return f"{shared or 'LoRA'}, {len(seeds)} seeds"
 
 
 def as_key(value: object) -> str:
@@ -245,26 +222,33 @@ def _ranges(names: Collection[str], field: str) -> dict[str, list[str]]:
     return pools
 
 
+def why_apart(runs: Sequence[Run]) -> Iterator[str]:
+    """Why runs don't all share a table."""
+    effect = "They are in separate tables, which can't be compared row by row."
+    yield from _differing(runs, "dataset, or in the questions taken from it", _data, effect)
+    yield from _differing(runs, "protocol", _protocol, effect)
+
+
 def mismatches(runs: Sequence[Run]) -> Iterator[str]:
-    """Warnings that runs aren't as comparable as they look."""
-    aspects: dict[str, tuple[Callable[[_Identity], str | None], str]] = {
-        "dataset, or in the questions taken from it": (_data, _APART),
-        "protocol": (_protocol, _APART),
-        "resolution": (_resolution, "That alone can change a score."),
-    }
-    for aspect, (describe, effect) in aspects.items():
-        alike = defaultdict(list)
-        for run in runs:
-            if (value := describe(run.manifest.identity)) is not None:
-                alike[value].append(run.name)
-        if len(alike) > 1:
-            kinds = "; ".join(f"{value} in {', '.join(names)}" for value, names in alike.items())
-            yield f"The runs differ in {aspect}: {kinds}. {effect}"
+    """Warnings that runs on the same questions aren't as comparable as they look."""
+    yield from _differing(runs, "resolution", _resolution, "That alone can change a score.")
     for run in runs:
         if changes := run.manifest.accepted_changes:
             yield f"{run.name} keeps answers from before a change: {'; '.join(changes)}."
         if count := run.manifest.questions_trained_on:
             yield f"The adapter of {run.name} was trained on {count:,} of its questions."
+
+
+def _differing(
+    runs: Sequence[Run], aspect: str, describe: Callable[[_Identity], str | None], effect: str
+) -> Iterator[str]:
+    alike = defaultdict(list)
+    for run in runs:
+        if (value := describe(run.manifest.identity)) is not None:
+            alike[value].append(run.name)
+    if len(alike) > 1:
+        kinds = "; ".join(f"{value} in {', '.join(names)}" for value, names in alike.items())
+        yield f"The runs differ in {aspect}: {kinds}. {effect}"
 
 
 def _data(identity: _Identity) -> str:

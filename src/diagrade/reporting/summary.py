@@ -1,29 +1,36 @@
 """The one compact table with which a command ends. Its report has all the others."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from diagrade.evaluation.folder import read_manifest
 from diagrade.evaluation.results import read_metrics
+from diagrade.reporting.runs import Run
+from diagrade.reporting.seeds import seeds_name, training_seeds
 from diagrade.reporting.tables import (
+    ABOUT_CHAINED,
+    GRAPH_SCORES,
     HEADINGS,
     UNEVEN,
     Cell,
     Table,
     method_name,
     scores_among,
+    size_of,
     title_of,
+    variants_among,
 )
-from diagrade.reporting.text import fits_whole
+from diagrade.reporting.text import fits_whole, sentences
 
 _LOSSES = {"train/loss": "last training loss", "val/loss": "validation loss"}
 _CALLS = "calls_per_question"
 # These are shown only where a method's figure isn't the usual one.
 _USUAL = {"unreadable_per_question": 0, "from_model": 1}
 _LAST = [HEADINGS[metric][0] for metric in (_CALLS, *_USUAL)]
-_MINOR = [HEADINGS[metric][0] for metric in ("view_accuracy", "ca_strict", "prs_strict")]
+_SHORTER = {"chained_triple_f1": "chained"}
 _NOTE = "Calls and unreadable replies are per question."
 
 
@@ -38,20 +45,24 @@ def summary_table(runs: Sequence[Path]) -> Table:
     return _compact(_joined(tables), always=len(tables) == 1)
 
 
-def comparison_table(tables: Sequence[Table]) -> Table:
-    """The headline scores among a report's tables. Of training runs alone, their losses."""
-    headlines = [table for table in tables if table.title == table.questions]
-    if not headlines:
-        return tables[0] if tables else Table("No run has answers yet.", ("run",), (), 1)
-    return _compact(_joined(headlines))
-
-
 def loss_table(runs: Mapping[str, Path]) -> Table:
-    rows = tuple(
-        (name, *(_cell(read_metrics(run).get(key), ".4f") for key in _LOSSES))
-        for name, run in runs.items()
-    )
-    return Table("training", ("run", *_LOSSES.values()), rows, 1)
+    """A row for each training run, and one for the mean of each recipe's seeds."""
+    losses = {name: list(map(read_metrics(run).get, _LOSSES)) for name, run in runs.items()}
+    rows: list[tuple[str | Cell, ...]] = [
+        (name, *(_cell(loss, ".4f") for loss in its)) for name, its in losses.items()
+    ]
+    for seeds in training_seeds([Run.of(name, run) for name, run in runs.items()]):
+        if len(names := [run.name for run in seeds]) > 1:
+            columns = zip(*(losses[name] for name in names), strict=True)
+            rows.append((seeds_name(names), *map(_spread, columns)))
+    note = "± is the standard deviation over seeds." * (len(rows) > len(runs))
+    return Table("training", ("run", *_LOSSES.values()), tuple(rows), 1, note=note)
+
+
+def _spread(losses: Sequence[float | None]) -> Cell | str:
+    if len(known := [loss for loss in losses if loss is not None]) < len(losses):
+        return "-"
+    return Cell(f"{np.mean(known):.4f}", f"{np.std(known, ddof=1):.4f}")
 
 
 def _scores_of(name: str, run: Path) -> Table:
@@ -63,17 +74,29 @@ def _scores_of(name: str, run: Path) -> Table:
             k.removeprefix(prefix): v for k, v in metrics.items() if k.startswith(prefix)
         }:
             methods[method_name(label, method)] = figures
-    columns = [*scores_among({m for row in methods.values() for m in row}), _CALLS]
-    columns += [m for m, v in _USUAL.items() if any(row.get(m, v) != v for row in methods.values())]
+    known = {metric for row in methods.values() for metric in row}
+    scores = scores_among(known)
+    graphs = ("triple_f1",) if scores else GRAPH_SCORES
+    scores += [metric for metric in (*graphs, "chained_triple_f1") if metric in known]
+    costs = [_CALLS] * (_CALLS in known)
+    costs += [m for m, v in _USUAL.items() if any(row.get(m, v) != v for row in methods.values())]
+    parts = {f", {v}": f"/variant={v}" for v in variants_among(known)} or {"": ""}
     rows = tuple(
-        (name, shown, *(_cell(figures.get(m), HEADINGS[m][1]) for m in columns))
+        (
+            name,
+            shown + variant,
+            *(_cell(figures.get(m + part), HEADINGS[m][1]) for m in scores),
+            *(_cell(figures.get(m), HEADINGS[m][1]) for m in costs),
+        )
+        for variant, part in parts.items()
         for shown, figures in methods.items()
     )
-    header = ("run", "method", *(HEADINGS[metric][0] for metric in columns))
-    count = max((row["questions"] for row in methods.values()), default=0)
-    title = f"{title_of(manifest)}, {count:,.0f} question{'s' * (count != 1)}"
-    uneven = "prs" in columns and any(map(manifest.answers_once, manifest.methods))
-    note = f"{_NOTE} {UNEVEN}" if uneven else _NOTE
+    headings = (_SHORTER.get(metric) or HEADINGS[metric][0] for metric in (*scores, *costs))
+    header = ("run", "method", *headings)
+    title = f"{title_of(manifest)}, {size_of(next(iter(methods.values()), {}))}"
+    uneven = "prs" in scores and any(map(manifest.answers_once, manifest.methods))
+    notes = {_NOTE: bool(costs), UNEVEN: uneven, ABOUT_CHAINED: "chained_triple_f1" in known}
+    note = " ".join(note for note, used in notes.items() if used)
     return Table(title, header, rows, 2, note=note, questions=title + manifest.identity["data"])
 
 
@@ -88,12 +111,12 @@ def _joined(tables: Sequence[Table]) -> Table:
     rows: list[tuple[str | Cell, ...]] = []
     for members in alike.values():
         names = dict.fromkeys(name for table in members for name in table.header)
-        shown = sorted((name for name in names if name not in _MINOR), key=_LAST.__contains__)
+        shown = sorted(names, key=_LAST.__contains__)
         rows.append(("group", *shown))
         for table in members:
             cells = (dict(zip(table.header, row, strict=True)) for row in table.rows)
             rows += [(numbers[table.questions], *(c.get(n, "-") for n in shown)) for c in cells]
-    notes = list(dict.fromkeys(note for table in tables for note in _sentences(table.note)))
+    notes = list(dict.fromkeys(note for table in tables for note in sentences(table.note)))
     title, start, width = tables[0].title, 1, max(map(len, rows))
     if len(titles) > 1:
         title, start = f"{len(titles)} groups, each on its own questions", 0
@@ -104,30 +127,19 @@ def _joined(tables: Sequence[Table]) -> Table:
 
 
 def _compact(table: Table, always: bool = False) -> Table:
-    """Make room, first by moving the labels that all rows share into the title."""
+    """Make room, by moving the labels that all rows share into the title."""
     if always or not fits_whole(table):
         shared = [at for at in range(table.labels - 1) if len({row[at] for row in table.rows}) == 1]
         said = ", ".join(f"{table.header[at]} {table.rows[0][at]}" for at in shared)
         kept = [at for at in range(len(table.header)) if at not in shared]
-        table = replace(
+        return replace(
             table,
             title=f"{table.title} ({said})" if said else table.title,
             header=tuple(table.header[at] for at in kept),
             rows=tuple(tuple(row[at] for at in kept) for row in table.rows),
             labels=table.labels - len(shared),
         )
-    if fits_whole(table) or not any(isinstance(cell, Cell) for row in table.rows for cell in row):
-        return table
-    rows = tuple(
-        tuple(Cell(cell.value, cell.deviation) if isinstance(cell, Cell) else cell for cell in row)
-        for row in table.rows
-    )
-    notes = [note for note in _sentences(table.note) if not note.startswith(("95%", "†"))]
-    return replace(table, rows=rows, note=" ".join([*notes, "The report has the intervals."]))
-
-
-def _sentences(note: str) -> list[str]:
-    return re.split(r"(?<=\.) ", note) if note else []
+    return table
 
 
 def _cell(value: float | None, style: str) -> str:

@@ -14,13 +14,15 @@ class Cell:
 
     value: str
     deviation: str = ""
-    """Over training seeds."""
+    """Over seeds."""
     interval: tuple[str, str] | None = None
     marks: str = ""
+    joint: str = " to "
+    """What is written between the interval's bounds."""
 
     def __str__(self) -> str:
         deviation = f" ± {self.deviation}" if self.deviation else ""
-        interval = " ({} to {})".format(*self.interval) if self.interval else ""
+        interval = f" ({self.joint.join(self.interval)})" if self.interval else ""
         return f"{self.value}{deviation}{interval}{self.marks}"
 
 
@@ -67,6 +69,14 @@ HEADINGS = _Headings(
     gcsr_exact_match=("L4 exact", ".3f"),
     accuracy=("accuracy", ".3f"),
     f1=("F1", ".3f"),
+    node_f1=("node F1", ".3f"),
+    edge_f1=("edge F1", ".3f"),
+    triple_f1=("triple F1", ".3f"),
+    chained_edge_f1=("chained edge F1", ".3f"),
+    chained_triple_f1=("chained triple F1", ".3f"),
+    view_node_f1=("node F1 per view", ".3f"),
+    view_edge_f1=("edge F1 per view", ".3f"),
+    view_triple_f1=("triple F1 per view", ".3f"),
     ca=("CA", ".1f"),
     prs=("PRS", ".1f"),
     vdc=("VDC", ".1f"),
@@ -86,6 +96,19 @@ HEADINGS = _Headings(
     from_model=("from model", ".0%"),
     questions=("n", ",.0f"),
 )
+HEADINGS.update(
+    {
+        name.replace("_question", "_graph"): heading
+        for name, heading in HEADINGS.items()
+        if name.endswith("_per_question")
+    }
+)
+GRAPH_SCORES = ("node_f1", "edge_f1", "triple_f1")
+CHAINED = "chained labels"
+"""The control for a graph's F1. Its figures are named `chained_edge_f1` and `chained_triple_f1`."""
+ABOUT_CHAINED = "Chained labels are the true labels, joined in reading order."
+ORIGINAL = "original"
+VARIANTS = (ORIGINAL, "rewired", "relabelled", "relabelled_rewired")
 UNEVEN = "For PRS, a method that votes must be right once, and the others on every view."
 NO_DIFFERENCE = "So no difference in PRS is given between the two. Use --protocol matched for one."
 OVER_ALL_VIEWS = ("prs", "prs_strict", "error_perturbed")
@@ -115,3 +138,21 @@ def title_of(manifest: RunManifest) -> str:
     if identity["views"]:
         title += f", {identity['protocol']} protocol with {identity['views']} views"
     return title
+
+
+def size_of(counts: Mapping[str, float]) -> str:
+    """Such as "230 questions and 10 graphs"."""
+    nouns = [noun for noun in ("question", "graph") if counts.get(f"{noun}s")] or ["question"]
+    return " and ".join(counted(counts.get(f"{noun}s", 0), noun) for noun in nouns)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'s' * (count != 1)}"
+
+
+def variants_among(metrics: Collection[str]) -> list[str]:
+    """Originals and each kind of copy, or none if there is no copy to keep apart."""
+    found = {name.partition("/variant=")[2] for name in metrics} - {""}
+    if found <= {ORIGINAL} or not found <= set(VARIANTS):  # A user's column may have that name.
+        return []
+    return sorted(found, key=VARIANTS.index)

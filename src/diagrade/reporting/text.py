@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from unicodedata import east_asian_width
 
 from diagrade.reporting.tables import Cell, Table
@@ -18,28 +18,46 @@ def markdown(tables: Sequence[Table]) -> str:
     return "\n\n".join(map(_one, tables)) + "\n"
 
 
-def terminal(table: Table) -> str:
-    """Text that is too wide goes on in the next line. Failing that, columns are left out."""
-    columns, notes = list(zip(*_texts(table), strict=True)), re.split(r"(?<=\.) ", table.note)
-    left_out = []
+def terminal(*tables: Table) -> str:
+    """Text that is too wide goes on in the next line. Failing that, columns are left out.
+
+    Several tables share their columns, and so read as one.
+    """
+    columns, left_out = _columns(tables), []
     while not _fit([min(_widest(column), _NARROWEST) for column in columns]):
         left_out.append(columns.pop(-2)[0])  # A sweep's metric is in the last.
-    if left_out:
-        notes.append(f"There is no room for {', '.join(reversed(left_out))}.")
     widths = list(map(_widest, columns))
     while not _fit(widths):
         widths[widths.index(max(widths))] -= 1
-    header, *rows = (
+    rows = [
         list(zip_longest(*map(_wrapped, row, widths), fillvalue=""))
         for row in zip(*columns, strict=True)
-    )
-    lines = _lines(header, [line for row in rows for line in row], table.labels)
-    notes = [line for note in notes for line in _wrapped(note, WIDTH)]
-    return "\n".join([*_wrapped(markdown_text(table.title), WIDTH), "", *lines, *notes])
+    ]
+    widths = [_widest(column) for column in zip(*chain(*rows), strict=True)]
+    lines, rest = list[str](), iter(rows)
+    for table in tables:
+        header, *body = islice(rest, 1 + len(table.rows))
+        title = _wrapped(markdown_text(table.title), WIDTH)
+        lines += [*[""] * bool(lines), *title, *[""] * bool(title)]
+        count = len(table.header)
+        top, below = ([line[:count] for line in part] for part in (header, chain(*body)))
+        lines += _lines(top, below, table.labels, widths[:count])
+        lines += [line for note in sentences(table.note) for line in _wrapped(note, WIDTH)]
+    if left_out:
+        lines += _wrapped(f"There is no room for {', '.join(reversed(left_out))}.", WIDTH)
+    return "\n".join(lines)
 
 
-def fits_whole(table: Table) -> bool:
-    return _fit([_widest(column) for column in zip(*_texts(table), strict=True)])
+def fits_whole(*tables: Table) -> bool:
+    return _fit(list(map(_widest, _columns(tables))))
+
+
+def sentences(note: str) -> list[str]:
+    return re.split(r"(?<=\.) ", note) if note else []
+
+
+def _columns(tables: Sequence[Table]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*chain(*map(_texts, tables)), fillvalue=""))
 
 
 def markdown_text(text: str) -> str:
@@ -49,9 +67,9 @@ def markdown_text(text: str) -> str:
 
 
 def _one(table: Table) -> str:
-    header, *rows = _texts(table)
-    note = ["", table.note] if table.note else []
-    return "\n".join([markdown_text(table.title), "", *_lines([header], rows, table.labels), *note])
+    (header, *rows), widths = _texts(table), list(map(_widest, _columns([table])))
+    lines = "\n".join(_lines([header], rows, table.labels, widths))
+    return "\n\n".join(filter(None, (markdown_text(table.title), lines, table.note)))
 
 
 def _texts(table: Table) -> list[list[str]]:
@@ -62,10 +80,12 @@ def _texts(table: Table) -> list[list[str]]:
 
 
 def _lines(
-    header: Sequence[Sequence[str]], rows: Sequence[Sequence[str]], labels: int
+    header: Sequence[Sequence[str]],
+    rows: Sequence[Sequence[str]],
+    labels: int,
+    widths: Sequence[int],
 ) -> list[str]:
     """The first `labels` columns are aligned left, and the figures right."""
-    widths = [_widest(column) for column in zip(*header, *rows, strict=True)]
     rule = ["-" * (width - 1) + ("-" if at < labels else ":") for at, width in enumerate(widths)]
 
     def padded(at: int, cell: str) -> str:
@@ -94,4 +114,7 @@ def _width(text: str) -> int:
 def _wrapped(text: str, width: int) -> list[str]:
     if _width(text) <= width:
         return [text] if text else []
+    before, bracket, after = text.rpartition(" (")
+    if bracket and max(_width(before), 1 + _width(after)) <= width < WIDTH:
+        return [before, f"({after}"]
     return textwrap.wrap(text, width if _width(text) == len(text) else width // 2)

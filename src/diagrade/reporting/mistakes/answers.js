@@ -70,9 +70,9 @@ function replies(answer) {
   ]);
 }
 
-function remarks({ right, overlap: [hits, given, gold] = [], cutOff, refused }) {
+function remarks({ right, overlap: [hits, given, gold] = [], item = "item", cutOff, refused }) {
   return [
-    !right && hits && `${hits} of the gold answer's ${plural(gold, "item")}, in ${given} given.`,
+    !right && hits && `${hits} of the gold answer's ${plural(gold, item)}, in ${given} given.`,
     cutOff && `Cut off at the token limit: ${cutOff}.`,
     refused && `Refused: ${refused}.`,
   ].filter(Boolean).join(" ");

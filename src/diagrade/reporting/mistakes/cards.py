@@ -10,7 +10,7 @@ from diagrade.evaluation.metrics import Outcome, error_of
 from diagrade.evaluation.predictions import Prediction, predictions_by_question
 from diagrade.methods.amcv.voting import Tally
 from diagrade.questions.example import Example
-from diagrade.questions.types import Items
+from diagrade.questions.types import Form, Items
 from diagrade.reporting.mistakes.pictures import Gallery, PictureSpec, Step
 from diagrade.reporting.runs import Run
 
@@ -18,7 +18,7 @@ _LONGEST = 8_000
 _SHORTEST = 250
 _IN_ALL = 1_000_000
 _LONGEST_ANSWER = 600
-_FACETS = ("level", "category", "language", "domain", "form")
+_FACETS = ("level", "category", "language", "domain", "form", "variant")
 
 
 class Texts:
@@ -81,6 +81,7 @@ class _Attempt:
             "picture": self.gallery.number(spec),
             "cell": [row.perturbation, row.intensity] if row.view else None,
             "overlap": [verdict.hits, verdict.predicted, verdict.gold] if verdict.hits else None,
+            "item": "edge" if self.example.form is Form.GRAPH else None,
             "source": row.source,
             "replies": [self.texts.number(reply) for reply in replies],
             "explanation": [self.texts.number(explanation)] if explanation else None,
@@ -163,7 +164,7 @@ def cards_of(
             "context": example.context,
             "choices": example.choices,
             "gold": example.spelt_gold(),
-            "facets": {name: str(v) for name in _FACETS if (v := getattr(example, name))},
+            "facets": {name: str(v) for name in _FACETS if (v := getattr(example, name, None))},
         }
         attempts = []
         for run, said in zip(runs, rows, strict=True):
