@@ -56,6 +56,20 @@ def test_zero_is_preempted_and_ends_with_the_adapter_of_one_device(
     assert distance(tmp_path, reference) < 1e-3
 
 
+@pytest.mark.parametrize("ranks", [TWO_RANKS, zero(3)], ids=["ddp", "zero3"])
+def test_ranks_train_the_vision_side_as_one_device_does(command, tmp_path, ranks):
+    command = [
+        *(*command, "--trainer.max_steps", 3, "--eval.every_n_steps", 0),
+        *("--lora.parts", "{language: null, connector: 3e-3, vision: 2e-3}"),
+        *("--lora.vision_blocks", 1, "--lora.use_dora", "true"),
+        *("--local.feature_cache_dir", tmp_path / "cache"),
+    ]
+    lean = ["--local.gradient_checkpointing", "true"]
+    run(*command, "--out", tmp_path / "one")
+    assert launch(*command, *ranks, *lean, "--out", tmp_path / "two", **ON_CPU) == 0
+    assert distance(tmp_path / "two", tmp_path / "one") < 1e-3
+
+
 def test_evaluation_refuses_deepspeed(command, tmp_path, capsys):
     asked = ["evaluate", *command[1:5], "--out", tmp_path, "--trainer.strategy", "deepspeed"]
     assert "DeepSpeed is for training" in refusal(capsys, *asked)

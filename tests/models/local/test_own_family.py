@@ -87,8 +87,7 @@ def test_it_chooses_the_layers_that_are_trained(tiny):
     plain = load(model, family=family, fast_path=False)
     gradients = loss_and_gradients(plain, SAMPLES[:1])[1]
     assert (len(gradients), gradients.norm() > 0) == (2 * 16 * 32, True)
-    with pytest.raises(UserError, match="vision side frozen"):
-        adapt(load(model, family=family))
+    assert_same_training(*(load(model, family=family, fast_path=fast) for fast in (True, False)))
     with pytest.raises(UserError, match="isn't the full path"):
         adapt(load(model, family=Targeting("q_proj")))
 

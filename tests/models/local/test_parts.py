@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import product
 
 import pytest
 import torch
@@ -27,6 +28,7 @@ from tests.models.local.cases import (
     trained,
     written,
 )
+from tests.models.local.test_own_family import LlavaNext
 from tests.tiny import FAMILIES
 
 ALL = ["language", "connector", "vision"]
@@ -57,8 +59,11 @@ def count_runs(backbone):
     return runs
 
 
-@pytest.mark.parametrize("lora", [CONNECTOR, TOP, {"parts": ["vision"]}], ids=str)
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(
+    ("family", "lora"),
+    [*product(FAMILIES, [CONNECTOR, TOP]), ("qwen2_5_vl", {"parts": ["vision"]})],
+    ids=str,
+)
 def test_gradients_are_those_of_the_plain_path(tiny, family, lora):
     plain = load(tiny(family), fast_path=False)
     expected = gradients(plain, adapt(plain, **lora))
@@ -71,12 +76,18 @@ def test_gradients_are_those_of_the_plain_path(tiny, family, lora):
 
 
 @pytest.mark.parametrize(
-    ("family", "settings"), [("idefics3", {"resolution": 64}), ("qwen2_vl", {}), ("llava_next", {})]
+    ("family", "settings"),
+    [
+        ("idefics3", {"resolution": 64}),
+        ("llava_next", {"family": LlavaNext()}),
+        ("qwen2_vl", {}),
+    ],
 )
-def test_tiles_and_models_without_a_family(tiny, family, settings):
+def test_tiles_and_models_without_a_built_in_family(tiny, family, settings):
     backbones = [load(tiny(family), fast_path=fast, **settings) for fast in (True, False)]
     found, expected = (gradients(each, adapt(each, **TOP), FEW[:1]) for each in backbones)
     assert_same(found, expected)
+    assert all(gradient.any() for gradient in found.values())
     groups = parameter_groups(backbones[0], LoraSettings(**TOP), 0.1)
     assert [group["name"] for group in groups] == ALL
 
@@ -122,6 +133,7 @@ def test_every_weight_gets_a_gradient_without_a_picture(tiny_model):
         backbone = load(tiny_model, **settings)
         found = gradients(backbone, adapt(backbone, **CONNECTOR), [SAMPLES[6]])
         assert [float(gradient.norm()) for gradient in found.values()] == [0, 0]
+        assert not summed_loss(backbone, []).requires_grad  # The module then covers every weight.
 
 
 def test_features_kept_under_autocast_stay_exact(tiny_model):

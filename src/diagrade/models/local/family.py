@@ -97,14 +97,17 @@ class Family:
         return [path for path in vision_side(network) if path.rpartition(".")[2] in names]
 
     def vision_blocks(self, network: Any) -> list[str]:
-        """The paths of the tower's blocks, each of which feeds only the next, in order."""
+        """The paths of the tower's blocks in order, each feeding the next or the connector."""
         tower = set(network.get_encoder(modality="image").modules())
         stacks = [
             [f"{path}.{at}" for at in range(len(module))]
             for path, module in vision_side(network).items()
             if isinstance(module, torch.nn.ModuleList) and module in tower
         ]
-        return max(stacks, key=len, default=[])
+        blocks = max(stacks, key=len, default=[])
+        # LLaVA and its kin take the output of the last block but one, or join those of several.
+        taken = getattr(network.config, "vision_feature_layer", -1)
+        return blocks[: taken % (len(blocks) + 1)] if isinstance(taken, int) else []
 
     def text_model(self, network: Any) -> Any:
         """What the plain paths call for a prompt without a picture."""
@@ -118,7 +121,8 @@ def within_area(picture: Picture, pixels: int | None) -> Picture:
 
 def vision_side(network: Any) -> dict[str, torch.nn.Module]:
     """Every module that is no part of the language model, by its path."""
-    language = {*network.get_decoder().modules(), *network.get_output_embeddings().modules()}
+    parts = filter(None, [network.get_decoder(), network.get_output_embeddings()])
+    language = {module for part in parts for module in part.modules()}
     return {path: module for path, module in network.named_modules() if module not in language}
 
 

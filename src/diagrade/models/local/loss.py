@@ -51,9 +51,10 @@ def summed_loss(backbone: Backbone, samples: Sequence[Sample]) -> Tensor:
         losses = _packed_losses(backbone, samples)
     else:
         losses = [_row_loss(backbone, sample) for sample in samples]
-    # DDP waits for each weight's gradient, even where no sample has a picture. A weight that
-    # ZeRO-3 has sharded can't be read here.
-    losses += [0 * w.sum() for w in backbone.vision_weights if not hasattr(w, "ds_id")]
+    if samples:
+        # DDP waits for each weight's gradient, even where no sample has a picture. A weight that
+        # ZeRO-3 has sharded can't be read here.
+        losses += [0 * w.sum() for w in backbone.vision_weights if not hasattr(w, "ds_id")]
     return sum(losses, start=torch.zeros((), device=backbone.device))
 
 

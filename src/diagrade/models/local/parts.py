@@ -35,7 +35,7 @@ def chosen_layers(family: Family, network: Any, settings: LoraSettings) -> list[
         require(
             bool(matching),
             f"--lora.target_modules matches no layer of the part '{part}'. Leave that out of "
-            f"--lora.parts, or name one of {_names(paths)}.",
+            f"--lora.parts, or give a list with any of [{_names(paths)}].",
         )
         chosen += matching
     for name in () if wanted is None or isinstance(wanted, str) else wanted:

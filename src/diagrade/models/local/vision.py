@@ -29,7 +29,7 @@ class Encoded:
     tokens: tuple[Token, ...]
     """What the picture's placeholder expands to."""
     features: Tensor
-    """One row for each image token. The cache keeps them on the CPU."""
+    """One row for each image token. They are on the CPU, unless gradients flow through them."""
     offsets: Tensor | None = None
     """With 3D positions, each row's time, height and width from where the picture starts."""
     seconds: float = 0.0
