@@ -21,6 +21,7 @@ from pydantic import TypeAdapter
 
 from diagrade.diagram.drawio import read_drawio
 from diagrade.diagram.graph import Category, Diagram, Edge, Node
+from diagrade.diagram.overlap import f1
 from diagrade.errors import UserError, require
 from diagrade.images.load import load_picture
 from diagrade.images.perturb import KINDS, perturb
@@ -43,21 +44,25 @@ class Case:
 @dataclass(frozen=True)
 class Result:
     f1: float
+    lenient_f1: float
     right_category: bool
     warned: bool
     seconds: float
     cpu_seconds: float
 
 
-def triples(diagram: Diagram) -> set[tuple[str, ...]]:
-    labels = {node.id: node.label for node in diagram.nodes}
-    edges = [(labels[edge.source], edge.label, labels[edge.target]) for edge in diagram.edges]
-    return {tuple("".join(filter(str.isalnum, part.lower())) for part in edge) for edge in edges}
+def lenient_f1(parsed: Diagram, truth: Diagram) -> float:
+    """Triple F1 on letters and digits alone, in which labels that are spelt alike are one node."""
 
+    def bare(label: str) -> str:
+        return "".join(filter(str.isalnum, label.lower()))
 
-def triple_f1(parsed: Diagram, truth: Diagram) -> float:
-    found, wanted = triples(parsed), triples(truth)
-    return 2 * len(found & wanted) / (len(found) + len(wanted)) if found or wanted else 1.0
+    def merged(diagram: Diagram) -> Diagram:
+        names = {node.id: bare(node.label) for node in diagram.nodes}
+        edges = {Edge(names[e.source], names[e.target], bare(e.label)) for e in diagram.edges}
+        return Diagram(tuple(Node(name, name) for name in set(names.values())), tuple(edges))
+
+    return f1(merged(parsed), merged(truth), "triple", spelt=str)
 
 
 def damage_kind(picture: Picture, damage: str) -> str:
@@ -132,9 +137,8 @@ def measure(
         if save:
             save_parse(save, picture, parsed)
         right_category = bool(parsed.nodes) and parsed.category == case.truth.category
-        result = Result(
-            triple_f1(parsed, case.truth), right_category, bool(parsed.warnings), *spent
-        )
+        scores = f1(parsed, case.truth, "triple"), lenient_f1(parsed, case.truth)
+        result = Result(*scores, right_category, bool(parsed.warnings), *spent)
         yield case, damage_kind(clean, damage), result
 
 
@@ -148,12 +152,14 @@ def report(title: str, measured: Iterator[tuple[Case, str, Result]], each: bool)
         slices["with a warning" if result.warned else "without a warning"].append(result)
         if kind != "clean":
             slices[f"damage={kind}"].append(result)
-    print(f"{title}\n{'':26}pictures  triple F1  exact  category right  median s  median CPU s")
+    heads = "pictures  triple F1  lenient F1  all right  category right  median s  median CPU s"
+    print(f"{title}\n{'':26}{heads}")
     for name, results in sorted(slices.items()):
-        scores, categories, _, seconds, cpu = zip(*map(astuple, results), strict=True)
+        scores, lenient, categories, _, seconds, cpu = zip(*map(astuple, results), strict=True)
         print(
-            f"  {name:24}{len(scores):8}{statistics.mean(scores):11.3f}{scores.count(1.0):7}"
-            f"{sum(categories):16}{statistics.median(seconds):10.2f}{statistics.median(cpu):14.2f}"
+            f"  {name:24}{len(scores):8}{statistics.mean(scores):11.3f}"
+            f"{statistics.mean(lenient):12.3f}{lenient.count(1.0):11}{sum(categories):16}"
+            f"{statistics.median(seconds):10.2f}{statistics.median(cpu):14.2f}"
         )
 
 

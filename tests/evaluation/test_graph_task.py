@@ -11,8 +11,12 @@ from diagrade.diagram.transcript import read_transcript
 from diagrade.errors import UserError
 from diagrade.evaluation.planning import estimate, plan_evaluation
 from diagrade.evaluation.settings import AnswerSettings
+from diagrade.methods.mcts.method import RdMcts
+from diagrade.methods.mcts.settings import MctsSettings
+from diagrade.parsing.model import ModelParser
 from diagrade.parsing.protocol import Parse
 from diagrade.questions.prompts import TRANSCRIBE
+from diagrade.questions.types import Query
 from tests.fakes import ScriptedModel, picture
 from tests.folders import metrics, read_rows, refusal, run, scripted, write_rows
 
@@ -184,3 +188,70 @@ def test_the_majority_has_what_over_half_of_the_graphs_have():
     graph = majority([read_transcript(vote.splitlines()) for vote in votes])
     assert [node.label for node in graph.nodes] == ["A", "B", "C"]
     assert [(e.source, e.label, e.target) for e in graph.edges] == [("a", "Yes", "b")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("rows.csv", "image,form,diagram\n10.png,graph,graph.mmd"),
+        ("rows.csv", f'image,form,answer\n10.png,Graph,"{TRUE}"'),
+        ("rows.jsonl", json.dumps({"image": "10.png", "form": "graph", "answer": MERMAID})),
+        ("test.jsonl", json.dumps({"image": "10.png", "form": "graph", "diagram": "graph.mmd"})),
+        ("map.yaml", "files: [own.csv]\ncolumns: {diagram: file}\nconstants: {form: graph}"),
+    ],
+)
+def test_a_users_file_may_bring_graph_rows(data, name, text):
+    (data / "own.csv").write_text("image,file\n10.png,graph.mmd")
+    (data / name).write_text(text)
+    given = data if name == "test.jsonl" else data / name
+    (row,) = planned(given).evaluation.examples
+    assert (row.question, "\n ".join(row.answer)) == (TRANSCRIBE, TRUE)
+    assert row.labels == ("Start", "Paid?", "Ship", "Remind")
+    assert planned(given, tasks=["graph"]).evaluation.examples == [row]
+    with pytest.raises(UserError, match="all graph rows"):
+        planned(given, tasks=["questions"])
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({}, "needs a `diagram` file"),
+        ({"diagram": "lost.mmd"}, "lost.mmd"),
+        ({"diagram": "10.png"}, "no nodes"),
+        ({"answer": "flowchart TD\n a[Go] --> b[Stop"}, "the answer"),
+        ({"answer": {"nodes": []}}, "a transcript or Mermaid"),
+        ({"answer": TRUE, "alternatives": ["A -> B"]}, "takes no 'alternatives'"),
+    ],
+)
+def test_a_graph_row_without_one_sound_graph_is_refused(data, fields, message):
+    write_rows(data / "test.jsonl", [{"image": "10.png", "form": "graph", **fields}])
+    with pytest.raises(UserError, match=rf"test.jsonl:1: .*{message}"):
+        planned(data)
+
+
+def test_rd_mcts_takes_kinds_from_a_transcripts_structure_and_guesses_no_shape():
+    asked = {
+        "How many decision nodes are there?": "1",
+        "Which nodes are end nodes?": "Ship; Close",
+        'What kind of node is "Paid?"?': "decision",
+        'What kind of node is "Ship"?': "terminal",
+        'What kind of node is "Scan"?': None,
+        "How many input/output nodes are there?": None,
+        "How many process nodes are there?": None,
+        'What shape is "Ship"?': None,
+    }
+    method = RdMcts(ModelParser(), MctsSettings(**SEARCH), hands_over=False)
+    model = ScriptedModel(f"{TRUE}\n Remind -> Scan\n Scan -> Close")
+    answers = method.answer(model, [Query(picture(), question) for question in asked])
+    assert ["; ".join(answer.items) or None for answer in answers] == list(asked.values())
+
+
+def test_the_callback_logs_triple_f1(data, tmp_path):
+    from lightning import Trainer
+
+    from diagrade.evaluation import EvaluationCallback, EvaluationModule
+
+    callback = EvaluationCallback(tasks="graph", limit=2, data=data, dirpath=tmp_path / "runs")
+    trainer = Trainer(callbacks=[callback], logger=False, enable_progress_bar=False)
+    (logged,) = trainer.test(EvaluationModule(ScriptedModel(PARTLY)), verbose=False)
+    assert logged["custom/vanilla/triple_f1"] == pytest.approx(2 / 5)

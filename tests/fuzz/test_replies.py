@@ -5,7 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from diagrade.diagram.export import export
+from diagrade.diagram.transcript import read_transcript, transcript_lines
 from diagrade.evaluation.judge import judge
+from diagrade.models.protocol import Reply
+from diagrade.parsing.transcribed import read_transcribed
 from diagrade.parsing.written import read_graph
 from diagrade.questions.example import Example
 from diagrade.questions.reader import read_reply
@@ -54,6 +57,18 @@ def test_written_graphs(sample, data):
         ids = {node.id for node in diagram.nodes}
         assert all({edge.source, edge.target} <= ids for edge in diagram.edges)
         assert export(diagram, "json").encode()
+
+
+@fuzz
+@given(st.data(), st.booleans())
+def test_a_transcribed_graph_is_stored_whole(data, cut_off):
+    sample = 'flowchart\n Go -> Paid?\n Paid? -> [Yes] Ship; [No] "a; b"\n Ship -> Go #2'
+    reply = data.draw(damaged(sample, " -> ", "; ", "[", '"', "\n- ", "**", "```\n", " #2"))
+    with without_hanging():
+        diagram = read_transcribed(Reply(reply, cut_off=cut_off))
+        stored = read_transcript(transcript_lines(diagram))
+        assert len(stored.nodes) == len(diagram.nodes)
+        assert "".join(transcript_lines(diagram)).encode()
 
 
 @pytest.mark.slow

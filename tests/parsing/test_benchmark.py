@@ -1,13 +1,13 @@
 import pytest
 
-from benchmarks.parsing import HALVES, damaged, folder_cases, read_parses, save_parse, triple_f1
+from benchmarks.parsing import HALVES, damaged, folder_cases, lenient_f1, read_parses, save_parse
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.images.load import load_picture
 from diagrade.parsing.vision import parse_picture
 from tests.parsing.sketch import loop
 
 
-def test_triple_f1_ignores_ids_case_and_punctuation_but_not_direction():
+def test_lenient_f1_ignores_ids_case_and_punctuation_but_not_direction():
     truth = Diagram(
         (Node("a", "Is it OK?"), Node("b", "Ship"), Node("c", "Fix")),
         (Edge("a", "b", "Yes"), Edge("a", "c", "No"), Edge("c", "a")),
@@ -17,8 +17,8 @@ def test_triple_f1_ignores_ids_case_and_punctuation_but_not_direction():
         (Edge("1", "2", "yes"), Edge("1", "3")),
     )
     # Precision 1/2 and recall 1/3.
-    assert triple_f1(parsed, truth) == pytest.approx(0.4)
-    assert triple_f1(Diagram(), truth) == 0
+    assert lenient_f1(parsed, truth) == pytest.approx(0.4)
+    assert lenient_f1(Diagram(), truth) == 0
 
 
 @pytest.mark.parametrize("name", ["flowchart_13", "hierarchy_03"])
@@ -26,7 +26,7 @@ def test_chinese_and_dark_pictures_by_mermaid(samples, name):
     cases = folder_cases(samples / "mermaid")[HALVES["development"]]
     (case,) = [case for case in cases if case.path.stem == name]
     parsed = parse_picture(load_picture(case.path))
-    assert triple_f1(parsed, case.truth) == 1
+    assert lenient_f1(parsed, case.truth) == 1
     assert name.startswith(parsed.category)
 
 

@@ -67,6 +67,7 @@ def test_nothing_is_made_up_from_a_reply_without_a_graph(reply):
 LINES = ("Order received -> In stock?", "In stock? -> [Yes] Ship it; [No] Reorder", "Legend")
 TRANSCRIPTS = {
     "as trained": "flowchart\n {}\n {}\n {}",
+    "indented bullets": "flowchart\n - {}\n - {}\n - {}",
     "plain": "Answer: Flowchart\r\n{}\r\n{}\r\n{}\r\n",
     "prose": "Sure! Here it is, as Source -> Target:\n{}\n{}\n{}\n\nAnything else?",
     "bullets": "**Diagram type:** Flowchart\n\n- {}\n- **{}**\n* `{}`\nI hope that this helps.",
@@ -85,7 +86,13 @@ def test_what_surrounds_a_transcript_is_no_node(kind, arrow):
 
 
 def test_a_label_that_reads_like_prose_or_markup_is_kept_in_a_transcript():
-    lines = ("hierarchy", "1. Plan: -> a **b** c; f(x)", "Do it all again.", "Tree", "Type: A")
+    lines = (
+        "hierarchy",
+        "1. Plan: -> a **b** c; [Think] f(x)",
+        "Do it all again.",
+        "Tree",
+        "Type: A",
+    )
     assert transcript_lines(read_transcribed(Reply(lines_reply(lines)))) == lines
 
 

@@ -17,6 +17,7 @@ from PIL import Image
 from diagrade.data.image_store import ImageStore
 from diagrade.data.manifest import BUILT_IN, NAME, Manifest
 from diagrade.data.mapping.reading import divided
+from diagrade.data.user_files.graphs import with_graph
 from diagrade.data.user_files.known_layouts import recognised
 from diagrade.data.user_files.records import ALIASES, Mapped, Placed, filled, lower_cased
 from diagrade.data.user_files.rows import REQUIRED, to_examples
@@ -150,6 +151,7 @@ def _records(rows: Any, name: str, images: ImageStore) -> Iterator[Placed]:
 def _checked_rows(records: list[Placed], images: ImageStore) -> Iterator[Row]:
     """The rows, read as those of a user's file are, with the names of their files in the folder."""
     records = recognised(records, (), images, Mapped())
+    records = [(at, with_graph(record, at, images)) for at, record in records]
     splits = divided([(at, filled(record, at, REQUIRED)) for at, record in records], "test")
     stored: dict[tuple[str, str], str] = {}
     for split, part in splits.items():

@@ -77,15 +77,16 @@ def parse_all(settings: ParseSettings, sources: Sequence[Path | Picture]) -> Ite
     chosen.fingerprint()  # So that `in_use` knows of a live parser.
     model = model_on_demand(settings, settings.adapter)
     for source in sources:
-        is_path = isinstance(source, Path)
+        name = source if isinstance(source, Path) else "The picture"
         diagram = _stored_in(source, settings) if isinstance(source, Path) else None
         if diagram is None:
             picture = load_picture(source, settings.limits) if isinstance(source, Path) else source
-            diagram = chosen.make().parse(model, picture).diagram
+            diagram = (parse := chosen.make().parse(model, picture)).diagram
+            if any(reply.cut_off for reply in parse.replies):
+                warn(f"{name}: the model's reply looped or hit its cap, so nodes may be missing.")
             if settings.overlay:
                 with atomic(settings.overlay) as draft:
                     draw_overlay(picture, diagram).save(draft, "PNG")
-        name = source if is_path else "The picture"
         if not diagram.nodes:
             warn(f"{name}: no diagram was found in it.")
         if diagram.warnings:

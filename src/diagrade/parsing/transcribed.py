@@ -10,7 +10,7 @@ from diagrade.models.protocol import Reply
 from diagrade.parsing.written import read_graph
 from diagrade.questions.reader.statements import without_thoughts
 
-_AS_TRAINED = re.compile(r"(?:flowchart|hierarchy|fishbone)(?:\n \S.*)*\s*")
+_AS_TRAINED = re.compile(r"(?:flowchart|hierarchy|fishbone)(?:\n [^\s`*•-].*)*\s*")
 _JSON = re.compile(r"""\b(?:nodes|edges)["']?\s*:\s*\[\s*[{"'\]]|\{\s*"(?:source|from|id)"\s*:""")
 _MERMAID_LINK = re.compile(r"-->|\w ?---+ ?\w|==>|\.->")
 _MERMAID_ONLY = re.compile(
@@ -24,7 +24,7 @@ _LEAD = re.compile(r"^(?:answer\s*[:：]\s*|[-*•]\s+|>\s+)+", re.IGNORECASE)
 _NUMBER = r"\d{1,3}[.)]\s+"
 _MARKUP = re.compile(r"\*\*(?=\S)(.+?)\*\*|`([^`]+)`")
 _HEADING = re.compile(r"^#+ |[:：]$|^[-=*_`]{3,}|^Source -> \[arrow text\] Target")
-_SENTENCE = re.compile(r"\S \S+ \S.*[.!]$|.{8}[。！]$|^(?:\S+ ){12}|^note\b.*:", re.IGNORECASE)
+_SENTENCE = re.compile(r"^\S+ \S+ \S.*[.!]$|.{8}[。！]$|^(?:\S+ ){12}|^note\b.*:", re.IGNORECASE)
 _NAMED: dict[Category, str] = {
     "fishbone": r"fish-? ?bone|ishikawa|cause.and.effect|鱼骨图?|因果图",
     "hierarchy": r"hierarch\w+|org\w* chart|(?<!decision )tree|层[次级](?:结构)?图?|组织[结架]构图",
@@ -39,8 +39,8 @@ _TYPE_LINE = re.compile(
 
 def read_transcribed(reply: Reply) -> Diagram:
     """The graph in a transcript, or in JSON or Mermaid. It is empty if the reply has none."""
-    text = "" if reply.refused else without_thoughts(reply.text).lstrip()
-    if not _AS_TRAINED.fullmatch(text) and (_JSON.search(text) or _is_mermaid(text)):
+    text = _spoken(reply)
+    if not _AS_TRAINED.fullmatch(text) and (_JSON.search(text) or is_mermaid(text)):
         return read_graph(text)
     category, lines = listed(reply)
     graph = read_transcript([category or "flowchart", *lines])
@@ -80,7 +80,7 @@ def listed(reply: Reply) -> tuple[Category | None, list[str]]:
 
 def finished_text(reply: Reply) -> str:
     """Without thoughts, and without a last label that the token cap may have torn."""
-    text = "" if reply.refused else without_thoughts(reply.text).replace("\r\n", "\n").lstrip()
+    text = _spoken(reply)
     if not reply.cut_off:
         return text
     whole, line_break, last = text.rpartition("\n")
@@ -101,6 +101,12 @@ def is_prose(line: str) -> bool:
     return bool(_HEADING.search(line) or _SENTENCE.search(line))
 
 
+def _spoken(reply: Reply) -> str:
+    text = "" if reply.refused else reply.text.replace("\r\n", "\n").lstrip()
+    # An edge's label such as [Think] looks like the start of a thought.
+    return text if _AS_TRAINED.fullmatch(text) else without_thoughts(text).lstrip()
+
+
 def _with_arrows(lines: list[str]) -> list[str]:
     return [line for line in lines if _ARROW.search(line) and not _HEADING.search(line)]
 
@@ -118,7 +124,7 @@ def _category_in(line: str) -> Category | None:
     return next((name for name, words in _NAMED.items() if re.search(words, line, re.I)), None)
 
 
-def _is_mermaid(text: str) -> bool:
+def is_mermaid(text: str) -> bool:
     """A transcript may have Mermaid's long arrows, but then nothing else of its syntax."""
     links = len(_MERMAID_LINK.findall(text))
     return links > len(_SINGLE_ARROW.findall(text)) and bool(_MERMAID_ONLY.search(text))

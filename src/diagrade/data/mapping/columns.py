@@ -11,6 +11,7 @@ from typing import Any
 from diagrade.data.mapping.schema import Layout
 from diagrade.data.user_files.cells import is_blank, items, structured, text
 from diagrade.data.user_files.choices import keyed, texts
+from diagrade.data.user_files.graphs import is_graph
 from diagrade.data.user_files.records import Placed, Record
 from diagrade.data.user_files.rows import REQUIRED
 from diagrade.errors import UserError, require, suggest
@@ -114,16 +115,18 @@ def _names(record: Record, depth: int) -> Iterator[str]:
             yield from (f"{name_of(key)}.{name}" for name in _names(value, depth - 1))
 
 
-def required_columns(layout: Layout) -> Iterator[tuple[str, list[str]]]:
-    """The columns that each required field is read from."""
-    for field in REQUIRED:
+def required_columns(layout: Layout, graphs: bool = False) -> Iterator[tuple[str, list[str]]]:
+    """The columns that each required field is read from. Graph rows need only an image."""
+    graphs = graphs or is_graph(layout.constants)
+    for field in ("image",) if graphs else REQUIRED:
         if field not in layout.constants:
             columns = layout.columns.get(field, (field,))
             yield field, [name for column in columns for name in named_by(column)]
 
 
 def check_columns(layout: Layout, records: Sequence[Placed], path: Path) -> None:
-    needed = {f"the {field}": names for field, names in required_columns(layout)}
+    graphs = all(is_graph(record) for _, record in records)
+    needed = {f"the {field}": names for field, names in required_columns(layout, graphs)}
     for field, columns in layout.columns.items():
         needed[f"`columns.{field}`"] = [name for column in columns for name in named_by(column)]
     needed["`images`"] = in_template(layout.images)

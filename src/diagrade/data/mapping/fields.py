@@ -27,6 +27,7 @@ from diagrade.data.user_files.cells import (
     text,
 )
 from diagrade.data.user_files.choices import NOTATION, chosen, keyed, texts, unlettered
+from diagrade.data.user_files.graphs import with_graph
 from diagrade.data.user_files.records import KEY, Placed, Record, filled
 from diagrade.data.user_files.rows import REQUIRED
 from diagrade.errors import UserError, require
@@ -76,7 +77,7 @@ def in_our_layout(record: Record, place: str, layout: Layout, images: ImageStore
             for file, kind, how in _stated_views(record, place, layout.views)
         ]
         row = _with_views(row, [view for view in views if None not in view])
-    row = filled(row, place, REQUIRED)
+    row = filled(with_graph(row, place, images), place, REQUIRED)
     for name in ("nodes", "edges"):  # pandas writes 5.0 in a column that has blanks.
         if whole := re.fullmatch(r"([0-9]{1,9})\.0", str(row.get(name))):
             row[name] = int(whole[1])

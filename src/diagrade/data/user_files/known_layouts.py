@@ -30,6 +30,7 @@ from diagrade.data.user_files.conversations import (
     with_turns,
     without_marks,
 )
+from diagrade.data.user_files.graphs import with_graph
 from diagrade.data.user_files.records import (
     ALIASES,
     CONVERSATIONS,
@@ -64,6 +65,7 @@ def read_rows(
     for place, record in recognised(records, files, images, Mapped()):
         # A folder's hash has always counted a NaN in a column of the user's own.
         nans = {n: v for n, v in record.items() if is_nan(v) and n not in _FIELDS}
+        record = with_graph(record, place, images) if "answer" in required else record
         rows.append((place, filled(record, place, required) | nans))
     return rows
 

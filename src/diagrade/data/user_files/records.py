@@ -65,7 +65,10 @@ class Header:
         return any(name in _names_for(each) for each in self.needed)
 
     def missing(self, names: Collection[str]) -> list[str]:
-        return [each for each in self.needed if _names_for(each).isdisjoint(names)]
+        missing = [each for each in self.needed if _names_for(each).isdisjoint(names)]
+        # Rows of the form graph need no question, and with a diagram file no answer.
+        optional = ("question", "answer") if "diagram" in names else ("question",)
+        return [each for each in missing if not ("form" in names and each in optional)]
 
     def is_misspelt(self, names: Collection[str]) -> bool:
         """Whether these names lack one column, and have something like it."""

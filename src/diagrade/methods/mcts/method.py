@@ -106,14 +106,22 @@ class RdMcts:
             # As evidence, a graph of part of the picture would only mislead.
             return self._without_graph(solver, "The parse isn't trusted", *warnings)
         embedder = self.embedder if self.settings.question_embeddings else OptionalEmbedder(None)
-        intent = interpret(query, graph, solver.dry_run, embedder)
+
+        def lacks_shapes(intent: Intent) -> bool:
+            return not parse.has_shapes and _needs_shapes(intent, graph)
+
+        def dry_run(intent: Intent) -> Items:
+            """Shapes would give an answer, so their lack mustn't favour another meaning."""
+            return ("?",) if lacks_shapes(intent) else solver.dry_run(intent)
+
+        intent = interpret(query, graph, dry_run, embedder)
         if isinstance(intent, str):
             return self._with_evidence(solver, Solution(), intent)
         is_lookup = isinstance(intent.goal, Lookup)
         if is_lookup and self.settings.lookups == "model":
             summary = "Look-ups are left to the model."
             return _Plan(solver, Solution(intent), "model", summary, (request_for(query),))
-        if not parse.has_shapes and _needs_shapes(intent, graph):
+        if lacks_shapes(intent):
             return self._with_evidence(solver, Solution(), "The parse has no shapes")
         solution = solver.solve(intent)
         if not solution.items:

@@ -76,7 +76,7 @@ DECISION: decision diamond rhombus conditional question branching_point decision
   决策 菱形 判定 分支点 判断框 条件节点
 ACTION: process_step process_node process_box processing action operation rectangle rectangular
   a_process 处理 操作 矩形 处理步骤 长方形
-IO: input output i/o parallelogram data 输入 输出 平行四边形
+IO: input output input/output i/o parallelogram data 输入 输出 平行四边形
 TERMINAL: terminator terminal oval rounded ellipse start_or_end start_and_end start/end 起止 椭圆
   圆角 开始或结束 开始和结束 开始与结束 起点或终点 端点
 ROOT: root main_node top topmost apex head effect problem central centre center summit trunk
