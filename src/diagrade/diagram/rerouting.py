@@ -89,7 +89,7 @@ class Room:
         return mask
 
     def _on_mask(self, line: Sequence[Point]) -> NDArray[np.int32]:
-        return (np.array(line) - self._page[:2]).astype(np.int32)
+        return np.asarray(np.array(line) - self._page[:2], np.int32)
 
     def _taken(self, reach: int) -> NDArray[np.uint8]:
         outlines = []

@@ -122,7 +122,7 @@ class _Search:
                 live = live & ~entered[self._target]
             if self._kept[chosen].sum() == most_kept:
                 live = live & ~self._kept
-            if not self._is_connected([*chosen, *np.flatnonzero(live)]):
+            if not self._is_connected([*chosen, *np.flatnonzero(live).tolist()]):
                 return
             if len(chosen) == self._exits:
                 yield [self._arrows[at] for at in sorted(chosen, key=self._exit.__getitem__)]
@@ -140,7 +140,7 @@ class _Search:
             best = {(self._source[at], self._target[at]): at for at in dearest_first}
             for at in sorted(best.values(), key=cost.__getitem__):
                 if steps < _STEPS_IN_A_TRY:
-                    yield from extend([*chosen, at], live & self._allowed_with(at))
+                    yield from extend([*chosen, int(at)], live & self._allowed_with(at))
 
         return next(extend([], np.ones(len(self._arrows), bool)), None)
 
