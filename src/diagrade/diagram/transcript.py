@@ -13,6 +13,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from statistics import mean
 from typing import get_args
 
 from diagrade.diagram.graph import Category, Diagram, Edge, Node
@@ -32,16 +33,21 @@ _NUMBERED = re.compile(r"(.+?)(?: #(\d+))?")
 
 
 def reading_order(diagram: Diagram) -> list[Node]:
-    """Row by row, or column by column if the edges mostly run across. Without boxes, as listed."""
+    """Row by row, or column by column if it starts at one side. Without boxes, as listed."""
     centres = {
         node.id: (node.box[0] + node.box[2] / 2, node.box[1] + node.box[3] / 2)
         for node in diagram.nodes
         if node.box
     }
-    if len(centres) < len(diagram.nodes):
+    if not centres or len(centres) < len(diagram.nodes):
         return list(diagram.nodes)
+    # Where it starts, and not which way the arrows run, so that a rewired copy has the same order.
+    inward = diagram.outgoing if diagram.category == "fishbone" else diagram.incoming
+    starts = [centre for node_id, centre in centres.items() if not inward(node_id)]
     across, down = (
-        abs(sum(centres[edge.target][axis] - centres[edge.source][axis] for edge in diagram.edges))
+        abs(mean(c[axis] for c in centres.values()) - mean(c[axis] for c in starts))
+        if starts
+        else 0
         for axis in (0, 1)
     )
     along = int(down >= across)
