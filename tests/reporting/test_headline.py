@@ -5,9 +5,11 @@ import statistics
 
 import pytest
 
+from diagrade import api
 from diagrade.data.folder import Dataset
 from diagrade.evaluation.folder import RunManifest, write_manifest
 from diagrade.evaluation.results import write_metrics
+from diagrade.evaluation.samples import read_samples
 from diagrade.questions.example import Example
 from diagrade.reporting.comparison import compare
 from diagrade.reporting.headline import for_terminal
@@ -17,7 +19,8 @@ from diagrade.reporting.overview import training_plot
 from diagrade.reporting.report import opening_plots
 from diagrade.reporting.summary import summary_table
 from diagrade.reporting.text import markdown, terminal
-from tests.fakes import picture
+from diagrade.tracking.results import samples_table, slice_tables
+from tests.fakes import ScriptedModel, picture
 from tests.folders import run, write_rows
 from tests.reporting.made_runs import QUESTIONS, below, make_run
 from tests.reporting.test_comparison import find
@@ -180,7 +183,8 @@ def test_a_run_of_graph_rows_alone_has_no_table_of_questions(tmp_path):
     assert not comparison.plots
     summary = summary_table([folder])
     assert summary.header == ("method", "node F1", "edge F1", "triple F1", "chained")
-    assert summary.rows[2] == ("vanilla, rewired", "0.667", "0.400", "0.400", "0.286")
+    assert summary.rows[3][0] == "rewired:"
+    assert summary.rows[4] == ("  vanilla", "0.667", "0.400", "0.400", "0.286")
 
 
 def test_inspect_counts_graph_rows_apart_from_questions(runs):
@@ -250,3 +254,28 @@ def test_training_curves_take_a_redone_steps_later_loss_and_pool_seeds(tmp_path)
         "1.5000 ± 0.7071",
         "-",
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("protocol", ["paper", "matched"])
+def test_every_methods_graph_rows_can_be_browsed_and_sent_to_wandb(protocol, tmp_path, capsys):
+    picture().to_pil().save(tmp_path / "0.png")
+    for split in ("train", "test"):
+        write_rows(tmp_path / f"{split}.jsonl", [GRAPHS[0].row()])
+    out, methods = tmp_path / "run", ["vanilla", "no_image", "blind", "amcv", "rd_mcts"]
+    api.evaluate(
+        data=tmp_path,
+        model=ScriptedModel("flowchart\n A -> B; D"),
+        out=out,
+        methods=methods,
+        amcv={"n": 2},
+        rd_mcts={"parser": "model", "prior_similarity": 0, "question_embeddings": False},
+        views=2,
+        protocol=protocol,
+    )
+    assert "couldn't be made" not in capsys.readouterr().err
+    assert (out / "report.html").read_text().count('"overlap":[1,2,4],"item":"edge"') >= 4
+    table = slice_tables(compare([out]).figures, {}, "test")["slices/differences"]
+    found = {row[0].partition("/")[2]: row[table.columns.index("value")] for row in table.data}
+    assert found["vanilla/triple_f1/chained labels"] == pytest.approx(1 / 3 - CHAINED)
+    assert len(samples_table(read_samples(out)).data) == len(methods)

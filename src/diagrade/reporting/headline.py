@@ -177,6 +177,6 @@ def _brief(figure: Figure | None) -> Cell | str:
         return cell
     if not figure.minus or cell.interval is None:
         return Cell(cell.value, cell.deviation)
-    digits = "z.2f" if HEADINGS[figure.metric][1] == ".3f" else "z.0f"
+    digits = "z.2f" if HEADINGS[figure.metric][1] == ".3f" else "z.1f"
     bounds = format(figure.low, digits), format(figure.high, digits)
     return replace(cell, interval=bounds, joint=",")

@@ -34,7 +34,7 @@ EDGE_LOOKS: dict[bool, dict[str, Any]] = {
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 _WAYS: tuple[Direction, ...] = ("top-down", "left-right")
 _ACROSS = ("left-right", "horizontal", "fishbone")
-_HEAD = 9  # An arrowhead's length, in a layout's units.
+_HEAD = 11  # An arrowhead's length, in a layout's units.
 _BACKING = {"facecolor": "white", "linewidth": 0, "pad": 0.6}
 _EDGE_TEXT = 13
 _MOST_NODES, _MOST_EDGES, _LONGEST_LABEL, _LONGEST_EDGE_LABEL = 40, 80, 48, 16
@@ -82,14 +82,15 @@ def draw_marked(axes: "Axes", outcome: Outcome, room: tuple[float, float]) -> No
     marks = matched(graph, read_transcript(outcome.example.answer), "triple")
     for edge, route, right in zip(graph.edges, layout.routes, marks, strict=True):
         if len(route.points) > 1:
-            _draw_arrow(axes, route.points, EDGE_LOOKS[right])
+            _draw_arrow(axes, route.points, EDGE_LOOKS[right] | {"linewidth": 2.2 * scale})
         if route.label_at:
             look: dict[str, Any] = {
                 "size": _EDGE_TEXT * scale,
                 "color": EDGE_LOOKS[right]["color"],
                 "bbox": _BACKING,
             }
-            axes.text(*route.label_at, _short(edge.label, _LONGEST_EDGE_LABEL), **look, **_CENTRED)
+            x, y = route.label_at
+            axes.text(x, y, _short(edge.label, _LONGEST_EDGE_LABEL), **look, **_CENTRED)
 
 
 def _draw_arrow(axes: "Axes", curve: Sequence[Point], look: dict[str, Any]) -> None:

@@ -32,6 +32,7 @@ WIDTH = 9.0  # inches
 _BARS = {"control": "#c3c9d4", "untuned": "#f0b454", "tuned": "#4a9be0"}
 _INK = "#1d2330"
 _LINE_HEIGHT = 0.215  # inches
+_LONGEST_LABEL = 50
 _POINTS_PER_REACH = 50
 """A moving average reaches one point further to each side for so many points of a curve."""
 _HISTORY_ROW = TypeAdapter(dict[str, float])
@@ -98,7 +99,7 @@ def draw_scores(drawing: "FigureBase", blocks: Sequence[Block]) -> None:
         axes.grid(visible=False)
         axes.spines["bottom"].set_visible(False)
         axes.spines["left"].set_color(_BARS["control"])
-    labels = [row if isinstance(row, str) else tidy(row.label)[:60] for row in rows]
+    labels = [row if isinstance(row, str) else _short(row.label) for row in rows]
     panels[0].set_yticks(range(len(rows)), labels)
     panels[0].set_ylim(len(rows) - 0.4, -0.6)
     for label, row in zip(panels[0].get_yticklabels(), rows, strict=True):
@@ -127,6 +128,12 @@ def _rows(blocks: Sequence[Block]) -> list[Line | str]:
         rows += [block.name] * bool(block.name)
         rows += [line for line in block.lines if line.kind != "difference"]
     return rows
+
+
+def _short(label: str) -> str:
+    """Its end is kept, since that names RD-MCTS's parser."""
+    half = _LONGEST_LABEL // 2
+    return tidy(label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[-half:]}")
 
 
 def _bar(axes: "Axes", place: int, line: Line, column: int) -> None:

@@ -110,7 +110,8 @@ def _result_figure(
 
     heights = _HEIGHT + 0.5, scores_height(blocks)
     drawing = Drawing((WIDTH, sum(heights)), layout="constrained")
-    top, bottom = drawing.subfigures(2, 1, height_ratios=heights)
+    grid = drawing.add_gridspec(2, 1, height_ratios=heights)
+    top, bottom = map(drawing.add_subfigure, (grid[0], grid[1]))
     _draw_row(top, picture, caption, [written], (WIDTH, heights[0]))
     draw_scores(bottom, blocks)
     return drawing

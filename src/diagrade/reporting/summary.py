@@ -80,24 +80,25 @@ def _scores_of(name: str, run: Path) -> Table:
     scores += [metric for metric in (*graphs, "chained_triple_f1") if metric in known]
     costs = [_CALLS] * (_CALLS in known)
     costs += [m for m, v in _USUAL.items() if any(row.get(m, v) != v for row in methods.values())]
-    parts = {f", {v}": f"/variant={v}" for v in variants_among(known)} or {"": ""}
-    rows = tuple(
-        (
-            name,
-            shown + variant,
-            *(_cell(figures.get(m + part), HEADINGS[m][1]) for m in scores),
-            *(_cell(figures.get(m), HEADINGS[m][1]) for m in costs),
-        )
-        for variant, part in parts.items()
-        for shown, figures in methods.items()
-    )
+    rows: list[tuple[str, ...]] = []
+    for variant in variants_among(known) or [""]:
+        shown = [*(m + f"/variant={variant}" * bool(variant) for m in scores), *costs]
+        styles = [HEADINGS[metric][1] for metric in (*scores, *costs)]
+        if variant:
+            rows.append((name, f"{variant}:", *[""] * len(shown)))
+        rows += [
+            (name, "  " * bool(variant) + method, *map(_cell, map(figures.get, shown), styles))
+            for method, figures in methods.items()
+        ]
     headings = (_SHORTER.get(metric) or HEADINGS[metric][0] for metric in (*scores, *costs))
     header = ("run", "method", *headings)
     title = f"{title_of(manifest)}, {size_of(next(iter(methods.values()), {}))}"
     uneven = "prs" in scores and any(map(manifest.answers_once, manifest.methods))
     notes = {_NOTE: bool(costs), UNEVEN: uneven, ABOUT_CHAINED: "chained_triple_f1" in known}
     note = " ".join(note for note, used in notes.items() if used)
-    return Table(title, header, rows, 2, note=note, questions=title + manifest.identity["data"])
+    return Table(
+        title, header, tuple(rows), 2, note=note, questions=title + manifest.identity["data"]
+    )
 
 
 def _joined(tables: Sequence[Table]) -> Table:

@@ -14,6 +14,7 @@ const FILTERS = [
   ["language", "Language", ofCard("language")],
   ["domain", "Domain", ofCard("domain")],
   ["form", "Form", ofCard("form")],
+  ["variant", "Variant", ofCard("variant")],
 ];
 
 const wrongAnswers = (attempt) => attempt.answers.filter(({ right }) => !right);
