@@ -98,9 +98,9 @@ def set_training_mode(backbone: Backbone) -> None:
     """Dropout in the language model and in all of the adapter, but none in the vision side."""
     backbone.network.eval()
     backbone.decoder.train()
-    for layer in backbone.network.modules():
-        if isinstance(layer, LoraLayer):
-            layer.train()
+    layers: list[Any] = [one for one in backbone.network.modules() if isinstance(one, LoraLayer)]
+    for layer in layers:
+        layer.train()
 
 
 def save_adapter(adapted: PeftModel, folder: Path, weights: dict[str, Any] | None = None) -> None:

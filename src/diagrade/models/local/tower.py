@@ -64,7 +64,7 @@ class Cut:
         """The family's `vision_features`, from the state at the cut. The pixels may be blank."""
         first, in_tower = self.network.get_submodule(self.above[0]), self.above[0] in self.blocks
         run = {self.network.get_submodule(path) for path in self.above}
-        calls = []
+        calls: list[None] = []
 
         def skip(hidden_states: Tensor, *_: Any, **__: Any) -> Tensor:
             return state if in_tower else hidden_states
