@@ -100,7 +100,7 @@ def test_a_run_of_graphs_alone_resumes_and_rescores_without_its_dataset(data, tm
         0,
     ]
     assert not {"accuracy", "ca", "prs", "f1"} & named.keys()
-    assert "tasks was" in refusal(capsys, *command, "--limit", 3)
+    assert "tasks was" in refusal(capsys, *command, "--limit", 3, "--dry-run")
     (out / "predictions.jsonl").write_text("".join(lines[:4]))
     run(*command, "--tasks", "[graph]", "--limit", 3)
     rows = read_rows(out / "predictions.jsonl")
@@ -120,7 +120,7 @@ def test_the_limit_counts_questions_or_else_pictures(data):
     every = planned(data, tasks=["graph"]).evaluation.examples
     some = planned(data, tasks=["graph"], where={"level": 3, "variant": "rewired"})
     assert some.evaluation.examples == every[1::2]
-    assert "tasks" not in planned(data).manifest.identity
+    assert planned(data).manifest.identity["tasks"] is None
 
 
 def test_eight_pictures_graphs_are_asked_together(data):

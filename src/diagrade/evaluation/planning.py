@@ -88,7 +88,7 @@ def plan_evaluation(
             "data": dataset.verify(examples),
             "split": split,
             "where": where or None,
-            **({"tasks": tasks} if tasks else {}),
+            "tasks": tasks,
             "limit": limit,
             "seed": settings.seed,
             "protocol": protocol,
