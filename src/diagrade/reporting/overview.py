@@ -17,6 +17,7 @@ from diagrade.evaluation.folder import read_manifest
 from diagrade.evaluation.lineage import periodic_evaluations, step_of
 from diagrade.evaluation.results import read_metrics
 from diagrade.files import read_bytes
+from diagrade.reporting.figures import Figure
 from diagrade.reporting.headline import Block, Line
 from diagrade.reporting.plots import COLOURS, DASHES, QUIET, Plot, span, tidy
 from diagrade.reporting.runs import Run
@@ -90,7 +91,7 @@ def draw_scores(drawing: "FigureBase", blocks: Sequence[Block]) -> None:
         alike = [
             n for n, other in enumerate(metrics) if other == metric or {other, metric} <= _SHARES
         ]
-        ends = [end for line in lines for n in alike if (f := line.figures[n]) for end in span(f)]
+        ends = [end for line in lines for n in alike if (f := line.figures[n]) for end in _reach(f)]
         least, most = min([0, *ends]), max([0, *ends])
         axes.set_xlim(least, most + 0.32 * (most - least) or 1)
         axes.set_title(tidy(HEADINGS[metric][0]), loc="left", fontweight="bold", fontsize=10)
@@ -109,13 +110,16 @@ def draw_scores(drawing: "FigureBase", blocks: Sequence[Block]) -> None:
             label.set(color=QUIET if row.kind == "control" else _INK)
     figures = [figure for line in lines for figure in line.figures if figure]
     entries = blocks[0].group.entries
+    seeds = " or ".join(map(str, sorted({figure.seeds for figure in figures} - {1})))
     models = ", ".join(dict.fromkeys(entry.runs[0].model_name for entry in entries))
     notes = {
         f"{tidy(models)}, {size_of(entries[0].seeds[0].counts)}.": True,
         "Grey bars are controls.": any(line.kind == "control" for line in blocks[0].lines),
         f"Lines are 95% intervals over {blocks[0].group.unit}s.": True,
         "A dotted one may be too narrow.": any(f.frail and f.has_width for f in figures),
-        "Thick ones are ± the standard deviation over seeds.": any(f.deviation for f in figures),
+        f"Thick ones are ± the standard deviation over {seeds} seeds.": any(
+            f.deviation for f in figures
+        ),
     }
     note = " ".join(note for note, used in notes.items() if used)
     drawing.supxlabel(textwrap.fill(note, 150), x=0.99, ha="right", fontsize=8, color=QUIET)
@@ -128,6 +132,10 @@ def _rows(blocks: Sequence[Block]) -> list[Line | str]:
         rows += [block.name] * bool(block.name)
         rows += [line for line in block.lines if line.kind != "difference"]
     return rows
+
+
+def _reach(figure: Figure) -> tuple[float, ...]:
+    return *span(figure), figure.value + (figure.deviation or 0)
 
 
 def _short(label: str) -> str:
@@ -143,10 +151,10 @@ def _bar(axes: "Axes", place: int, line: Line, column: int) -> None:
     axes.barh(place, value, 0.72, color=_BARS[line.kind])
     axes.plot((low, high), (place, place), ":" if figure.frail else "-", color=_INK, lw=0.9)
     if spread:
-        axes.plot((value - spread, value + spread), (place, place), color=_INK, lw=2.5)
+        axes.plot((value - spread, value + spread), (place, place), color=_INK, lw=5, alpha=0.3)
     axes.annotate(
         format(value, HEADINGS[figure.metric][1]),
-        (max(high, value + spread, 0), place),
+        (max(0, *_reach(figure)), place),
         (4, 0),
         textcoords="offset points",
         va="center",

@@ -180,20 +180,20 @@ def _frame(group: Group, count: int) -> tuple["Drawing", Sequence["Axes"]]:
         parts = [entry.model] * (not one_model) + [tuning] * tuned + [entry.method_in_full]
         labels.append(tidy(" · ".join(parts)))
     columns = max(1, min(len(labels), 5, _LONGEST_LABEL // (max(map(len, labels)) + 6)))
+    said = [tidy(group.entries[0].model)] * one_model
+    said += [_SEEDS] * any(entry.seed_count > 1 for entry in group.entries)
     rows = math.ceil(count / _PANELS_IN_A_ROW)
-    height = rows * _HEIGHT + _LEGEND_LINE * (math.ceil(len(labels) / columns) + one_model)
+    height = rows * _HEIGHT + _LEGEND_LINE * (math.ceil(len(labels) / columns) + bool(said))
     drawing = Drawing((_WIDTH, height), layout="constrained")
     drawing.legend(
         [Line2D([], [], **_look(group, entry)) for entry in group.entries],
         labels,
-        title=tidy(group.entries[0].model) if one_model else None,
+        title=". ".join(said) or None,
         loc="outside lower center",
         ncols=columns,
         frameon=False,
         fontsize=8,
     )
-    if any(entry.seed_count > 1 for entry in group.entries):
-        drawing.text(0.01, 0.995, _SEEDS, va="top", fontsize=7, color=QUIET)
     across = math.ceil(count / rows)
     return drawing, [drawing.add_subplot(rows, across, at + 1) for at in range(count)]
 
