@@ -7,7 +7,7 @@ limit: 2000
 grid:
   variant:
     default: {rd_mcts.parser: vision}
-    model-parser: {rd_mcts.parser: model}
+    model-parser: {rd_mcts.parser: model_json}
     source-parser: {rd_mcts.parser: source}
     no-proximity: {rd_mcts.prior_proximity: 0}
     no-coverage: {rd_mcts.prior_coverage: 0}
