@@ -166,7 +166,8 @@ def test_methods_dont_learn_from_the_rows_that_they_are_asked(pictures, capsys):
 
 def test_trained_rows_are_known_by_content(pictures, capsys):
     header, out = "image,question,answer\n", pictures / "run"
-    record_trained(out, [opened(pictures, "t.csv", header + "a.png,Q?,x", unsplit="train"), None])
+    trained = opened(pictures, "t.csv", header + "a.png,Q?,x", unsplit="train")
+    record_trained(out, [(trained, {}), (None, {})])
     (pictures / "copy.png").write_bytes((pictures / "a.png").read_bytes())
     for rows, count, warning in [
         ("copy.png,Q?,x\nb.png,Q?,x", 1, "trained on 1 of these 2 questions"),

@@ -121,6 +121,7 @@ def test_a_bad_objective_is_refused(capsys, tiny_model, tmp_path, objective, mes
     )
 
 
+@pytest.mark.slow
 def test_training_goes_on_from_an_adapter_on_chosen_rows(capsys, data, tiny_model, tmp_path):
     job = ["train", "--model", tiny_model, "--data", data, "--local.resolution", 64]
     job += ["--objective", "{transcription: 1, edges: 1}", "--trainer.max_epochs", 1]
@@ -132,5 +133,9 @@ def test_training_goes_on_from_an_adapter_on_chosen_rows(capsys, data, tiny_mode
     assert metrics(first)["train/steps"] == 3
     run(*job, "--out", second, "--optim.lr", 1e-12, "--adapter", first)
     assert metrics(second)["val/loss"] == pytest.approx(metrics(first)["val/loss"], 1e-5)
+    assert len((first / "trained_on.txt").read_text().splitlines()) == 9
+    third = tmp_path / "third"
+    run(*job, "--out", third, "--adapter", first, "--where", "{nodes: 6}")
+    assert len((third / "trained_on.txt").read_text().splitlines()) == 12
     assert "start_adapter" in refusal(capsys, *job, "--out", second, "--optim.lr", 1e-12)
     assert "inside --out" in refusal(capsys, *job, "--out", first, "--adapter", first)

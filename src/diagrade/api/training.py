@@ -24,6 +24,7 @@ from diagrade.data.batches import Batches
 from diagrade.data.batching import Steps
 from diagrade.data.datamodule import DiagramDataModule
 from diagrade.data.folder import Dataset
+from diagrade.data.manifest import Split
 from diagrade.errors import UserError, require
 from diagrade.evaluation.callback import EvaluationCallback
 from diagrade.evaluation.folder import EXTENDED, LENGTH, RunManifest, has_results, read_manifest
@@ -116,7 +117,9 @@ def run_training(
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         adapter = config.out / "adapter"
         if trainer.is_global_zero:
-            record_trained(config.out, (data.dataset, data.mixed))
+            record_trained(
+                config.out, [(data.dataset, data.where), (data.mixed, {})], config.adapter
+            )
             save_adapter(module.adapted, adapter, whole.weights)
         # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
         if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:
@@ -321,8 +324,9 @@ def _prepare_folder(run: Path, resume: Path | None, extensions: list[int] | None
 
 def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
     """Refuse an overlong row now, and not hours into the job."""
-    sources = [(data.dataset, "train", False), (data.dataset, "val", False)]
-    for dataset, split, mixed in [*sources, *[(data.mixed, "train", True)] * bool(data.mixed)]:
+    sources: list[tuple[Dataset, Split, bool]] = [(data.mixed, "train", True)] if data.mixed else []
+    sources += [(data.dataset, "train", False), (data.dataset, "val", False)]
+    for dataset, split, mixed in sources:
         rows = data.rows(split, module.encoder.learns_from, mixed).longest(_LONGEST)
         batch = Batches(dataset, encoder=module.encoder)[rows, (), None]
         for sample in batch.samples:

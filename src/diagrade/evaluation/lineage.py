@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from diagrade.data.folder import Dataset
+from diagrade.data.sampling import Where, rows_where
 from diagrade.data.stored import StoredRows
 from diagrade.evaluation.folder import FORMAT, Lineage, read_manifest
 from diagrade.files import read_text, stored_manifest, write_text
@@ -74,27 +75,27 @@ def shared_recipe(trained: Lineage) -> dict[str, Any]:
     return {k: v for k, v in trained.recipe.items() if v is not None and k not in _NOT_THE_RECIPE}
 
 
-def record_trained(run: Path, datasets: Iterable[Dataset | None]) -> None:
-    """Keep hashes of users' own training rows. The builders keep their splits apart themselves."""
+def record_trained(
+    run: Path, trained: Iterable[tuple[Dataset | None, Where]], start: Path | None = None
+) -> None:
+    """Keep hashes of users' own training rows. The builders keep their splits apart themselves.
+
+    What the adapter `start` was trained on counts too.
+    """
     lines = {
         f"{image} {question}\n"
-        for dataset in datasets
+        for dataset, where in trained
         if dataset and not isinstance(dataset.split("train"), StoredRows)
-        for image, question in _hashes(dataset, dataset.split("train"))
+        for image, question in _hashes(dataset, rows_where(dataset.split("train"), where))
     }
+    lines.update(_trained_on(start).splitlines(keepends=True) if start else ())
     if lines:
         write_text(run / _TRAINED_ON, "".join(sorted(lines)))
 
 
 def count_trained(adapter: Path, dataset: Dataset, examples: Sequence[Example]) -> int:
     """How many of these questions the adapter was trained on. It warns of any, and of images."""
-    runs = _runs_around(adapter)
-    trained = {
-        word
-        for run in runs
-        if (run / _TRAINED_ON).is_file()
-        for word in read_text(run / _TRAINED_ON).split()
-    }
+    trained = set(_trained_on(adapter).split())
     asked = list(_hashes(dataset, examples)) if trained else []
     questions = sum(question in trained for _, question in asked)
     images = {image for image, _ in asked}
@@ -103,6 +104,11 @@ def count_trained(adapter: Path, dataset: Dataset, examples: Sequence[Example]) 
     elif shared := len(images & trained):
         warn(f"{adapter} was trained on {shared:,} of these {len(images):,} images, {_ADVICE}")
     return questions
+
+
+def _trained_on(adapter: Path) -> str:
+    files = (run / _TRAINED_ON for run in _runs_around(adapter))
+    return "".join(read_text(file) for file in files if file.is_file())
 
 
 def _hashes(dataset: Dataset, examples: Iterable[Example]) -> Iterator[tuple[str, str]]:

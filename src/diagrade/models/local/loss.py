@@ -17,6 +17,7 @@ from diagrade.models.local.vision import Features
 from diagrade.models.protocol import Request
 
 _PART = 192  # tokens, which is about where matrix products reach their full speed
+_WHOLE = 512  # tokens, below which a separate pass for the prefix costs more than it saves
 
 _PartLoss = Callable[[Pack, Sequence[int], Features, int, Any], Tensor]
 """The loss of a pack of these sequences, whose first so many tokens are already in this cache."""
@@ -156,7 +157,10 @@ def _streamed_loss(
         # Questions that begin alike then fall into the same part, and share that beginning.
         group.sort(key=lambda at: [token for token in sequences[at] if isinstance(token, int)])
         own = [sequences[at] for at in group]
-        parts = list(pack(own, min(_PART, backbone.spec.settings.pack_tokens)))
+        most = backbone.spec.settings.pack_tokens
+        parts = list(pack(own, min(_PART, most)))
+        if len(parts) > 1 and len((whole := next(pack(own, most))).tokens) <= _WHOLE:
+            parts = [whole] if len(whole.members) == len(own) else parts
         shared = min(unlabelled, _common_length(own)) if len(parts) > 1 else 0
         states = _prefix_states(backbone, parts[0], shared, features) if shared else []
         leaves = [_leaf(state) for state in states]

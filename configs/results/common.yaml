@@ -1,0 +1,5 @@
+# What every job of `make results` shares.
+data: runs/results/data
+max_new_tokens: 256
+local:
+  feature_cache_dir: runs/results/features
