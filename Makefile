@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-DEMO := runs/demo
+DIAGRADE := $(BIN)/diagrade
 
-.PHONY: install demo test test-all test-slow test-cluster lint
+.PHONY: install demo results test test-all test-slow test-cluster lint
 
 install: $(INSTALLED)
 
@@ -13,13 +13,24 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
+# Both can be stopped, and the same command goes on.
+demo: JOB = --config configs/demo/data.yaml --config configs/demo
 demo: $(INSTALLED)
-	$(BIN)/diagrade build rdbench --out $(DEMO)/data/rdbench --images 10
-	$(BIN)/diagrade build scidiagram --out $(DEMO)/data/scidiagram --questions 2
-	$(BIN)/python train.py --config configs/experiment/demo_train.yaml
-	$(BIN)/python evaluate.py --config configs/experiment/demo_rdbench.yaml
-	$(BIN)/python evaluate.py --config configs/experiment/demo_scidiagram.yaml
-	$(BIN)/diagrade report $(DEMO)/train $(DEMO)/rdbench $(DEMO)/scidiagram --out $(DEMO)/report
+	$(DIAGRADE) build rdbench --out runs/demo/data --images 500
+	$(DIAGRADE) train $(JOB)/train.yaml
+	$(DIAGRADE) evaluate $(JOB)/test.yaml
+	$(DIAGRADE) report runs/demo/train runs/demo/test/* --out runs/demo/report
+
+results: JOB = --config configs/results/smolvlm_256m.yaml --config configs/results
+results: OUT = runs/results
+results: $(INSTALLED)
+	$(DIAGRADE) build rdbench --out $(OUT)/data --images 1200 --copies '[rewired, relabelled, relabelled_rewired]'
+	$(DIAGRADE) train $(JOB)/train_1.yaml
+	$(DIAGRADE) train $(JOB)/train_2.yaml
+	$(DIAGRADE) evaluate $(JOB)/test.yaml --out $(OUT)/before --methods '[vanilla, blind]'
+	$(DIAGRADE) evaluate $(JOB)/test.yaml --out $(OUT)/after --adapter $(OUT)/train --methods '[vanilla, no_image, rd_mcts]'
+	$(DIAGRADE) evaluate $(JOB)/other.yaml --out $(OUT)/other --adapter $(OUT)/train
+	$(DIAGRADE) report $(OUT)/train $(OUT)/before/* $(OUT)/after/* $(OUT)/other/* --out $(OUT)/report
 
 # One thread a process: torch's threads spin while they wait for a core that another test holds.
 test test-slow test-cluster: export OMP_NUM_THREADS = 1

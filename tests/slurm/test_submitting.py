@@ -88,6 +88,15 @@ def test_a_pipeline_chains_its_stages_and_reports_on_their_runs(site):
     assert report[-5:] == ["report", "my runs/a", "my runs/b", "--out", "r"]
 
 
+def test_the_recipe_for_qwen_is_a_chain_of_valid_jobs(site):
+    (site.folder / "configs").symlink_to(ROOT / "configs")
+    assert site.run("results.sh").split() == list("1234567")
+    *_, second, _, after, _, report = submitted(site)
+    assert second[-2:] == ["--adapter", "runs/results-qwen/read"]
+    assert "--array=0-1%2" in after
+    assert {"runs/results-qwen/train", "runs/results-qwen/after/rewired"} < {*report}
+
+
 def test_a_pipeline_with_a_mistake_in_its_last_stage_submits_nothing(site):
     stages = ["build", "rdbench", "--out", "d", "+", "evaluate", *JOB, "--limit", "0"]
     assert "--limit must be 1 or more" in site.refusal("pipeline.sh", *stages)
