@@ -108,7 +108,7 @@ def read_keywords(schema: type, keywords: Mapping[str, Any], group: str = "") ->
             inner = vars(value) if is_dataclass(value) else value
             require(isinstance(inner, Mapping | None), f"{key} needs a dict of its options.")
             settings |= read_keywords(schema, inner or {}, key)
-        elif value is not None or kind != Choice:  # model=None asks for the usual model.
+        elif value is not None or kind not in (Choice, Choice | list[Choice]):  # None: the usual.
             value = _plain(value)
             is_name = _is_text(kind) and isinstance(value, int | float)
             settings[key] = Setting(str(value) if is_name else value)

@@ -34,7 +34,8 @@ def parse_options(
 ) -> Options:
     """Defaults, then each `--config`, a grid's `cell`, and flags. `positional` gives nargs."""
     # A flag that may name a class replaces a file's class, where jsonargparse would merge the two.
-    choices = [key for key, kind in known_keys(schema).items() if kind in (Choice, Choice | None)]
+    kinds = (Choice, Choice | None, Choice | list[Choice])
+    choices = [key for key, kind in known_keys(schema).items() if kind in kinds]
     taken, flags = take_flags(arguments, "config", *choices)
     classes = {key: Setting(_choice(key, taken[key][-1])) for key in choices if taken[key]}
     settings = read_files(schema, list(map(Path, taken["config"]))) | (cell or {}) | classes
@@ -70,7 +71,7 @@ def take_flags(arguments: Sequence[str], *names: str) -> tuple[dict[str, list[st
 
 
 def _choice(key: str, text: str) -> Any:
-    return read_yaml(Path(f"--{key}"), text) if text.startswith("{") else text
+    return read_yaml(Path(f"--{key}"), text) if text.startswith(("{", "[")) else text
 
 
 def _parser(schema: type, command: str, positional: Mapping[str, str | None]) -> ArgumentParser:
