@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from diagrade.api.live import stored_options
 from diagrade.data.manifest import Split
+from diagrade.data.sampling import Wanted
 from diagrade.errors import require
 from diagrade.evaluation.settings import AnswerSettings, Choice, Task, loaded_spec
 from diagrade.models.settings import LoraSettings
@@ -21,7 +22,7 @@ class PeriodicSettings:
         every_n_steps: Optimiser steps between evaluations. 0 turns them off.
         methods: The methods, as for evaluate.
         metrics: Metrics of your own, as for evaluate.
-        tasks: What is asked, as for evaluate.
+        tasks: What is asked, as for evaluate. null adds graph if the objective learns graphs.
         limit: How many questions, as a seeded, stratified sample. null is all.
         views: Perturbed views of each image. null is the benchmark's own number.
     """
@@ -84,7 +85,7 @@ class TrainConfig(RunConfig):
 
     objective: Choice | list[Choice] = "answer"
     adapter: Path | None = None
-    where: dict[str, str | int | list[str | int]] = field(default_factory=dict)
+    where: dict[str, Wanted | list[Wanted]] = field(default_factory=dict)
     questions_per_picture: int | None = None
     best: str | None = None
     checkpoint_every_n_steps: int = 200
@@ -140,7 +141,7 @@ class EvaluateConfig(RunConfig):
     adapter: Path | None = None
     split: Split = "test"
     tasks: list[Task] | None = None
-    where: dict[str, str | int | list[str | int]] = field(default_factory=dict)
+    where: dict[str, Wanted | list[Wanted]] = field(default_factory=dict)
     limit: int | None = None
     views: int | None = None
     protocol: Literal["paper", "matched"] = "matched"

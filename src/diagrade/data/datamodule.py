@@ -39,7 +39,7 @@ class DiagramDataModule(LightningDataModule):
         mix_share: The share of each epoch's questions that come from it. None takes each once.
         where: Train and validate only on the rows of `data` whose fields have these values.
         questions_per_picture: How many of a picture's questions an epoch has. They take turns,
-            and validation has as many. None is all.
+            and validation has as many. None is all. A test has all, whatever this or `where` is.
     """
 
     benchmarks: ClassVar[tuple[str, ...]] = ()
@@ -106,25 +106,37 @@ class DiagramDataModule(LightningDataModule):
     ) -> TrainingRows:
         """What an objective that learns from such rows gets of a split, or of `mix`."""
         where = {} if mixed or split == "test" else self.where
-        key = split, learns_from, mixed, repr(where), self.questions_per_picture
+        per_picture = None if split == "test" else self.questions_per_picture
+        key = split, learns_from, mixed, repr(where), per_picture
         if key not in self._chosen:  # Choosing may parse every row.
             dataset, trains = self.mixed if mixed else self.dataset, split == "train"
             assert dataset
             purpose = "--mix" if mixed else "training"
             rows = dataset.need(split, purpose) if trains else dataset.split(split)
             rows = rows_where(rows, where, may_be_empty=not trains)
-            self._chosen[key] = TrainingRows(rows, dataset, learns_from, self.questions_per_picture)
+            self._chosen[key] = TrainingRows(rows, dataset, learns_from, per_picture)
         return self._chosen[key]
 
     def steps(self, learns_from: frozenset[str] = _QUESTIONS) -> Steps:
         rows = self.rows("train", learns_from)
         more = self.rows("train", learns_from, mixed=True) if self.mixed else None
+        both = [rows, more] if more else [rows]
         require(
-            "graphs" not in learns_from or any(each and each.has_graphs for each in (rows, more)),
+            "graphs" not in learns_from or any(each.has_graphs for each in both),
             f"This objective learns a picture's graph, but no training row of {self.dataset.path} "
             "names a `diagram` file or has the form graph. Add one, or use --objective answer.",
         )
-        require(bool(rows.by_image()), f"{self.dataset.path} has no rows for this objective.")
+        require(
+            "questions" not in learns_from or any(each.has_questions for each in both),
+            f"One objective learns from questions, but {self.dataset.path} has only graph rows to "
+            "train on. Leave it out of --objective.",
+        )
+        for each, dataset in zip(both, filter(None, (self.dataset, self.mixed)), strict=True):
+            require(
+                each.has_questions or each.has_graphs,
+                f"No training row of {dataset.path} has a graph for this objective. "
+                "Add answer to --objective, or leave that dataset out.",
+            )
         return Steps(rows, self.questions_per_step, self.seed, more, self.mix_share)
 
     def train_dataloader(self) -> DataLoader[Any]:

@@ -10,7 +10,8 @@ from diagrade.errors import require
 from diagrade.questions.example import Example
 from diagrade.seeds import seeded
 
-Where = Mapping[str, str | int | list[str | int]]
+Wanted = str | int | bool | float  # Text comes first, so that a quoted "1.10" or "no" stays text.
+Where = Mapping[str, Wanted | list[Wanted]]
 """For each field, a value, a range of numbers such as "7-14" or "<=14", or a list of either."""
 
 _NUMBER = r"\s*(\d+(?:\.\d+)?)\s*"
@@ -47,6 +48,16 @@ def rows_where(
         kept &= fitting
     require(bool(kept) or may_be_empty, f"No row fits all of --where {dict(where)}. Ask for less.")
     return subset(examples, sorted(kept))
+
+
+def present(where: Where, examples: Sequence[Example]) -> Where:
+    """Without those values of its lists that none of these rows has."""
+    return {
+        field: [each for each in wanted if rows_where(examples, {field: each}, may_be_empty=True)]
+        if isinstance(wanted, list)
+        else wanted
+        for field, wanted in where.items()
+    }
 
 
 def _in_range(value: str, wanted: str) -> bool:

@@ -35,7 +35,7 @@ class TrainingRows:
         self._graphs: list[list[int]] = [[] for _ in self._questions]
         if "graphs" not in learns_from:
             return
-        own, drawn = set(), set()
+        own, drawn = set[int](), set[int]()
         for number, row in enumerate(rows):
             if row.form is Form.GRAPH or row.diagram:
                 (own if row.form is Form.GRAPH else drawn).add(number)
@@ -54,6 +54,10 @@ class TrainingRows:
     def has_graphs(self) -> bool:
         return any(self._graphs)
 
+    @property
+    def has_questions(self) -> bool:
+        return any(self._questions)
+
     def by_image(self, seed: int = 0, epoch: int = 0) -> list[Sequence[int]]:
         """The numbers of each picture's rows in an epoch. Questions take turns, if not all fit."""
         images = []
@@ -66,9 +70,15 @@ class TrainingRows:
 
     def longest(self, count: int) -> list[Example]:
         """The questions with the most text, and the graph rows of the largest diagram files."""
-        questions = longest(self._rows, count) if any(self._questions) else []
+        questions = longest(self._rows, count) if self.has_questions else []
         graphs = nlargest(count, (n for numbers in self._graphs for n in numbers), key=self._size)
         return questions + [self[number] for number in graphs]
+
+    def one_for_each_diagram(self) -> list[Example]:
+        """Every graph row, a question on each `diagram` file, and one that names no file."""
+        questions = (self[number] for numbers in self._questions for number in numbers)
+        by_file = {row.diagram: row for row in questions if row.form is not Form.GRAPH}
+        return [*by_file.values(), *(self[n] for numbers in self._graphs for n in numbers)]
 
     def _size(self, number: int) -> int:
         row = self._rows[number % len(self._rows)]
