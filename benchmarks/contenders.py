@@ -122,7 +122,7 @@ def sft_trainer(work: Work, batch_sizes: Sequence[int]) -> list[Result]:
     def epoch(size: int, folder: str) -> Result:
         (model, processor), lora = _plain_model(work), LoraSettings()
         targets = linear_layers(model, in_decoder=True)
-        adapter = LoraConfig(r=lora.r, lora_alpha=lora.alpha, target_modules=targets)
+        adapter = LoraConfig(target_modules=targets, **lora.for_peft())
         settings = SFTConfig(
             folder,
             per_device_train_batch_size=size,

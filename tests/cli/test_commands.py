@@ -45,7 +45,8 @@ assert "torch" not in sys.modules
 
 def test_the_defaults_are_the_papers_recipe():
     config = parse_options(TrainConfig, "train", REQUIRED)
-    assert (config.lora.r, config.lora.alpha, config.optim.lr) == (16, 32, 1e-5)
+    lora = config.lora.settled()
+    assert (lora.r, lora.alpha, config.optim.lr) == (16, 32, 1e-5)
 
 
 def test_config_files_merge_in_order_and_flags_win(tmp_path):

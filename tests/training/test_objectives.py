@@ -1,17 +1,23 @@
 """What each objective teaches, how they mix, and which rows they get."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
 import torch
+import yaml
 
+from diagrade.api.config import TrainConfig
+from diagrade.cli.arguments import parse_options
 from diagrade.data import DiagramDataModule
 from diagrade.data.batches import Batches
 from diagrade.data.folder import Dataset
 from diagrade.data.graph_rows import graph_row
 from diagrade.data.sampling import rows_where
 from diagrade.errors import UserError
+from diagrade.evaluation.folder import read_manifest
+from diagrade.evaluation.lineage import lineage_of, shared_recipe
 from diagrade.questions.example import Example
 from diagrade.questions.prompts import LIST_NODES, TRANSCRIBE, arrow_prompt, edges_prompt
 from diagrade.training import EdgesObjective, LoraModule, Target, TranscriptionObjective
@@ -65,6 +71,34 @@ def test_a_picture_has_one_graph_row_and_its_questions_take_turns(data):
     asked = Counter(row.id for at in range(12) for row in steps[at] if row.form != "graph")
     assert asked == Counter(row.id for row in module.dataset.split("train"))
     assert [row.form for row in module.steps(GRAPHS)[0]] == ["graph", "graph"]
+
+
+def test_a_test_has_all_of_each_pictures_questions(data):
+    module = DiagramDataModule(data, questions_per_picture=1)
+    assert [len(batch.rows) for batch in module.val_dataloader()] == [1, 1]
+    assert [len(batch.rows) for batch in module.test_dataloader()] == [3, 3, 3]
+
+
+def test_a_dataset_or_an_objective_that_would_get_no_turn_is_refused(data, tmp_path):
+    plain = make_dataset(tmp_path / "plain")
+    with pytest.raises(UserError, match=r"No training row of \S+plain has a graph"):
+        DiagramDataModule(data, mix=plain).steps(GRAPHS)
+    assert DiagramDataModule(data, 1, mix=plain).steps(BOTH).per_epoch == 12 + 4 + 12
+    graph = {"image": "images/1.png", "question": "?", "form": "graph", "answer": ["A -> B"]}
+    write_rows(plain / "train.jsonl", [graph])
+    assert DiagramDataModule(plain).steps().per_epoch == 1
+    with pytest.raises(UserError, match="has only graph rows"):
+        DiagramDataModule(plain).steps(BOTH)
+
+
+def test_flags_replace_a_files_objective_and_keep_their_values(tmp_path):
+    file = tmp_path / "recipe.yaml"
+    file.write_text("objective: {class_path: my.First, init_args: {arrows: 2}}")
+    flags = ["--data=data", "--out=run", f"--config={file}", "--lora.parts=connector"]
+    flags += ["--objective={class_path: my.Second}", "--where={a: true, b: 0.5, c: '1.10', d: 7}"]
+    config = parse_options(TrainConfig, "train", flags)
+    assert (config.objective, config.lora.parts) == ({"class_path": "my.Second"}, ["connector"])
+    assert config.where == {"a": True, "b": 0.5, "c": "1.10", "d": 7}
 
 
 @pytest.mark.parametrize(
@@ -139,3 +173,47 @@ def test_training_goes_on_from_an_adapter_on_chosen_rows(capsys, data, tiny_mode
     assert len((third / "trained_on.txt").read_text().splitlines()) == 12
     assert "start_adapter" in refusal(capsys, *job, "--out", second, "--optim.lr", 1e-12)
     assert "inside --out" in refusal(capsys, *job, "--out", first, "--adapter", first)
+
+
+@pytest.mark.slow
+def test_a_second_stage_has_its_adapters_rank_and_pools_over_seeds(data, tiny_model, tmp_path):
+    job = ["train", "--model", tiny_model, "--data", data, "--local.resolution", 32]
+    job += ["--trainer.max_steps", 1, "--trainer.limit_val_batches", 0, "--eval.every_n_steps", 0]
+    job += ["--optim.questions_per_step", 1, "--wandb.mode", "disabled"]
+    for seed in (0, 1):
+        first, second = tmp_path / f"first-{seed}", tmp_path / f"second-{seed}"
+        run(*job, "--seed", seed, "--out", first, "--lora.r", 2)
+        run(*job, "--seed", seed, "--out", second, "--adapter", first)
+    one, other = (lineage_of(tmp_path / f"second-{seed}") for seed in (0, 1))
+    assert one.recipe["start_adapter"] != other.recipe["start_adapter"]
+    assert shared_recipe(one) == shared_recipe(other) != shared_recipe(lineage_of(first))
+    assert read_manifest(second).identity["lora.r"] == 2
+    assert yaml.safe_load((second / "config.yaml").read_text())["lora"]["r"] == 2
+    run("train", "--config", second / "config.yaml")
+
+
+@pytest.mark.slow
+def test_a_graph_objective_is_scored_on_the_val_rows_that_fit(data, tiny_model, tmp_path):
+    job = ["--model", tiny_model, "--data", data, "--local.resolution", 32, "--max_new_tokens", 2]
+    job += ["--objective", "transcription", "--where", "{nodes: [3, 6]}", "--workers", 1]
+    run("train", *job, "--trainer.max_steps", 1, "--eval.every_n_steps", 1, "--out", tmp_path)
+    scores = {name.rpartition("/")[2]: value for name, value in metrics(tmp_path).items()}
+    assert (scores["graphs"], scores["triple_f1"]) == (1, 0)
+    assert "accuracy" in scores
+
+
+@pytest.mark.parametrize(
+    ("objective", "diagram"), [("reasoning", None), ("transcription", "lost.mmd")]
+)
+def test_one_row_without_its_graph_is_refused_before_any_step(
+    capsys, data, tiny_model, tmp_path, monkeypatch, objective, diagram
+):
+    monkeypatch.setattr("diagrade.api.training._LONGEST", 0)
+    monkeypatch.setattr("lightning.Trainer.fit", None)
+    folder = shutil.copytree(data, tmp_path / "data")
+    rows = read_rows(folder / "train.jsonl")
+    rows[3]["diagram"] = diagram
+    write_rows(folder / "train.jsonl", rows)
+    job = ["--model", tiny_model, "--data", folder, "--out", tmp_path / "run"]
+    message = refusal(capsys, "train", *job, "--objective", objective, "--wandb.mode", "disabled")
+    assert (diagram or "names no `diagram` file") in message

@@ -153,3 +153,27 @@ def test_a_checkpoint_holds_a_subclasss_state_and_a_frozen_adapter(data, tiny_mo
     trainer.save_checkpoint(tmp_path / "frozen.ckpt")
     loaded = Counting.load_from_checkpoint(tmp_path / "frozen.ckpt")
     assert (loaded.count, loaded.hparams.by, loaded.identity()) == (3, 3, module.identity())
+
+
+def test_a_subclass_keeps_the_groups_of_its_own_optimiser(data, tiny_model):
+    class TwoRates(LoraModule):
+        def configure_optimizers(self):
+            first, *rest = (weight for weight in self.parameters() if weight.requires_grad)
+            return torch.optim.SGD([{"params": [first], "lr": 0.5}, {"params": rest}], lr=0.25)
+
+    trainer = L.Trainer(max_steps=1, barebones=True)
+    trainer.fit(TwoRates(tiny_model, **RECIPE), data)
+    assert [group["lr"] for group in trainer.optimizers[0].param_groups] == [0.5, 0.25]
+
+
+def test_a_checkpoint_loads_with_its_mixture_and_its_start_adapter(data, tiny_model, tmp_path):
+    LoraModule(tiny_model, parts=["language", "connector"], **RECIPE).save_adapter(tmp_path / "a")
+    objective = ["answer", {"name": "grpo", "init_args": {"group": 2, "max_new_tokens": 1}}]
+    module = LoraModule(tiny_model, adapter=tmp_path / "a", objective=objective, resolution=32)
+    trainer = L.Trainer(max_steps=1, barebones=True)
+    trainer.fit(module, data)
+    trainer.save_checkpoint(tmp_path / "last.ckpt")
+    loaded = LoraModule.load_from_checkpoint(tmp_path / "last.ckpt")
+    assert loaded.hparams.r == 2
+    assert loaded.encoder.on_policy == module.encoder.on_policy
+    torch.testing.assert_close(loaded.state_dict(), module.state_dict(), rtol=0, atol=0)

@@ -82,7 +82,8 @@ def mean_loss(model, data, examples, adapter=None):
 @pytest.mark.slow
 def test_wandb_holds_the_config_the_losses_and_each_evaluation(reference, command, tiny_model):
     (segment,) = read_wandb(reference)
-    assert segment["config"]["lora"] == {"r": 16, "alpha": 32, "dropout": 0}
+    lora = segment["config"]["lora"]
+    assert [lora[key] for key in ("r", "alpha", "dropout", "parts")] == [16, 32, 0, ["language"]]
 
     def logged(name):
         return {row["trainer/global_step"]: row[name] for row in segment["history"] if name in row}

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from diagrade.api.config import EvaluateConfig, RunConfig, TrainConfig
 from diagrade.api.live import open_dataset
-from diagrade.data.sampling import rows_where
+from diagrade.data.folder import Dataset
+from diagrade.data.sampling import present, rows_where
+from diagrade.data.stored import numbers_by_image
 from diagrade.errors import require
 from diagrade.evaluation.folder import (
     MODEL_CODE,
@@ -20,11 +23,13 @@ from diagrade.evaluation.metrics import Metrics
 from diagrade.evaluation.models import is_local, model_code
 from diagrade.evaluation.planning import Estimate, Plan, estimate, plan_evaluation
 from diagrade.evaluation.predictions import Key, answered, read_predictions
-from diagrade.evaluation.settings import loaded_spec
+from diagrade.evaluation.settings import Task, loaded_spec
 from diagrade.models.adapters import find_adapter
 from diagrade.plugins import in_use
 from diagrade.progress import note, warn
-from diagrade.training.objectives import plug_objectives
+from diagrade.questions.example import Example
+from diagrade.questions.types import Form
+from diagrade.training.objectives import Mixture, plug_objectives
 
 if TYPE_CHECKING:
     from diagrade.evaluation.rescoring import Rescored
@@ -55,31 +60,48 @@ def _train(config: TrainConfig) -> Metrics:
         not start or config.out.resolve() not in start.resolve().parents,
         "--adapter is inside --out, where training would replace it. Give --out a new folder.",
     )
-    dataset, periodic, wanted = open_dataset(config.data, config.limits, "train"), None, config.eval
+    config = replace(config, lora=config.lora.settled(start))
+    dataset = open_dataset(config.data, config.limits, "train")
     mixed = open_dataset(config.mix, config.limits, "train") if config.mix else None
     hashes = {
         "data": dataset.verify(dataset.need("train", "training"), dataset.split("val")),
         "mix": mixed and mixed.verify(mixed.need("train", "--mix")),
     }
-    if not rows_where(dataset.split("val"), config.where, may_be_empty=True):
-        lacks = "val rows that fit --where" if dataset.split("val") else "val rows"
-        warn(f"{dataset.path} has no {lacks}, so there is no validation loss or evaluation.")
-    elif wanted.every_n_steps:
-        periodic = plan_evaluation(
-            dataset,
-            config,
-            methods=wanted.methods,
-            metrics=wanted.metrics,
-            tasks=wanted.tasks,
-            split="val",
-            limit=wanted.limit,
-            views=wanted.views,
-            where=config.where,
-        )
+    periodic = _periodic_plan(config, dataset, objectives)
 
     from diagrade.api.training import run_training
 
     return run_training(config, dataset, mixed, hashes, periodic, objectives)
+
+
+def _periodic_plan(config: TrainConfig, dataset: Dataset, objectives: Mixture) -> Plan | None:
+    rows, wanted = rows_where(dataset.split("val"), config.where, may_be_empty=True), config.eval
+    if not rows:
+        lacks = "val rows that fit --where" if dataset.split("val") else "val rows"
+        warn(f"{dataset.path} has no {lacks}, so there is no validation loss or evaluation.")
+    if not rows or not wanted.every_n_steps:
+        return None
+    adds_graphs = wanted.tasks is None and "graphs" in objectives.learns_from
+    return plan_evaluation(
+        dataset,
+        config,
+        methods=wanted.methods,
+        metrics=wanted.metrics,
+        tasks=_with_graphs(rows) if adds_graphs else wanted.tasks,
+        split="val",
+        limit=wanted.limit,
+        views=wanted.views,
+        where=present(config.where, rows),  # The small val split may lack a value that train has.
+    )
+
+
+def _with_graphs(rows: Sequence[Example]) -> list[Task] | None:
+    """Both tasks, if these rows have questions and every picture's graph is known."""
+    known = all(
+        any(rows[n].diagram or rows[n].form is Form.GRAPH for n in numbers)
+        for numbers in numbers_by_image(rows)
+    )
+    return ["questions", "graph"] if known and any(r.form is not Form.GRAPH for r in rows) else None
 
 
 def _evaluate(config: EvaluateConfig) -> Metrics:

@@ -1,7 +1,6 @@
 """The `train` job: a LoraModule, a DataModule and a Trainer, with a run folder around them."""
 
 import math
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -12,7 +11,8 @@ from lightning import Callback, Trainer
 from lightning.pytorch.callbacks import EarlyStopping
 
 from diagrade.api.config import TrainConfig
-from diagrade.api.live import data_module_for, is_own_class
+from diagrade.api.live import data_module_for
+from diagrade.api.resuming import extensions_of, identity_of, prepare_folder, steps_per_epoch
 from diagrade.api.trainer import (
     explained_failures,
     make_trainer,
@@ -25,43 +25,30 @@ from diagrade.data.batching import Steps
 from diagrade.data.datamodule import DiagramDataModule
 from diagrade.data.folder import Dataset
 from diagrade.data.manifest import Split
+from diagrade.data.stored import StoredRows
 from diagrade.errors import UserError, require
 from diagrade.evaluation.callback import EvaluationCallback
-from diagrade.evaluation.folder import EXTENDED, LENGTH, RunManifest, has_results, read_manifest
+from diagrade.evaluation.folder import EXTENDED, RunManifest, has_results, read_manifest
 from diagrade.evaluation.lineage import BEST_ADAPTER, periodic_evaluations, record_trained, step_of
 from diagrade.evaluation.metrics import Metrics
 from diagrade.evaluation.models import local_spec
 from diagrade.evaluation.planning import Plan
 from diagrade.evaluation.results import read_metrics, with_split, write_metrics
-from diagrade.models.adapters import find_adapter
-from diagrade.models.local.lora import save_adapter
+from diagrade.models.local.lora import restored_afterwards, save_adapter
 from diagrade.models.local.loss import check_length
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import Spec
-from diagrade.plugins.fingerprint import class_fingerprint
 from diagrade.progress import note
 from diagrade.reporting.report import write_page
 from diagrade.reporting.summary import summary_table
 from diagrade.reporting.text import terminal
 from diagrade.tracking.logger import log_adapter, tracked_run
 from diagrade.training.checkpoints import BestAdapter, Checkpointer, latest_checkpoint
-from diagrade.training.encoder import learnt_from
 from diagrade.training.module import LoraModule
 from diagrade.training.objectives import Mixture
 from diagrade.training.progress import TrainingProgress
-from diagrade.training.zero import WholeAdapter, fit_to_deepspeed, shards_weights, zero_stage
+from diagrade.training.zero import WholeAdapter, fit_to_deepspeed, shards_weights
 
-# The Trainer's settings that change the weights, or the place that a checkpoint marks in an epoch.
-_RECIPE = (
-    "max_epochs",
-    "max_steps",
-    "limit_train_batches",
-    "gradient_clip_val",
-    "gradient_clip_algorithm",
-    "precision",
-    "accumulate_grad_batches",
-    "world_size",
-)
 _LONGEST = 8  # rows, which are tried against the model's context before training starts
 
 
@@ -85,9 +72,8 @@ def run_training(
     epochs = -1 if config.trainer.get("max_steps", -1) != -1 else 3
     trainer = make_trainer(config, {"max_epochs": epochs, "gradient_clip_val": 1.0})
     spec = fit_to_deepspeed(trainer, _base_spec(config, trainer))
-    learns_from = learnt_from([part.make() for part, _ in objectives.parts])
-    steps = data.steps(learns_from)
-    if not data.rows("val", learns_from).by_image():
+    steps = data.steps(objectives.learns_from)
+    if not data.rows("val", objectives.learns_from).by_image():
         trainer.limit_val_batches = 0
     _fit_to_steps(trainer, steps, config, spec.packs)
     require(
@@ -99,8 +85,8 @@ def run_training(
         if trainer.is_global_zero:
             note("ZeRO-3 can't generate during training. Evaluate the saved adapter afterwards.")
     progress, whole = TrainingProgress(config.out / "history.jsonl"), WholeAdapter()
-    identity = _identity(config, spec, trainer, objectives) | hashes
-    identity[EXTENDED] = _extensions(config.out, identity, trainer, steps)
+    identity = identity_of(config, spec, trainer, objectives) | hashes
+    identity[EXTENDED] = extensions_of(config.out, identity, trainer, steps)
     best = _add_callbacks(trainer, config, periodic, progress, whole, identity[EXTENDED])
 
     benchmark = data.dataset.manifest.benchmark
@@ -110,10 +96,10 @@ def run_training(
         tracked_run(trainer, config, manifest, dataset, mixed),
         _module(config, spec, trainer) as module,
     ):
-        _check_longest(module, data)
+        _check_rows(module, data)
         resume = latest_checkpoint(config.out / "checkpoints")
         if trainer.is_global_zero:
-            _prepare_folder(config.out, resume, identity[EXTENDED])
+            prepare_folder(config.out, resume, identity[EXTENDED])
         trainer.fit(module, datamodule=data, ckpt_path=resume, weights_only=True)
         adapter = config.out / "adapter"
         if trainer.is_global_zero:
@@ -171,19 +157,8 @@ def _module(config: TrainConfig, spec: Spec, trainer: Trainer) -> Iterator[LoraM
         device = trainer.strategy.root_device
         yield LoraModule(spec.name, **recipe, device=device, **vars(spec.settings))
         return
-    network, device = model.backbone.network, model.backbone.device
-    modes = [(part, part.training) for part in network.modules()]
-    trainable = [(weight, weight.requires_grad) for weight in network.parameters()]
-    module = LoraModule(model, **recipe)
-    try:
-        yield module
-    finally:
-        module.adapted.unload()
-        module.to(device)  # Lightning leaves a model on the CPU.
-        for part, mode in modes:
-            part.training = mode
-        for weight, was in trainable:
-            weight.requires_grad_(was)
+    with restored_afterwards(model.backbone):
+        yield LoraModule(model, **recipe)
 
 
 def _add_callbacks(
@@ -253,82 +228,19 @@ def _fit_to_steps(trainer: Trainer, steps: Steps, config: TrainConfig, packed: b
     # A callback fails if what it monitors was never logged, and by default that takes an epoch.
     monitors = any(getattr(each, "monitor", None) for each in trainer.callbacks)  # type: ignore[attr-defined]
     by_epoch = isinstance(trainer.val_check_interval, float)
-    if monitors and by_epoch and 0 < trainer.max_steps < _steps_per_epoch(trainer, steps):
+    if monitors and by_epoch and 0 < trainer.max_steps < steps_per_epoch(trainer, steps):
         trainer.val_check_interval = trainer.max_steps * accumulated
 
 
-def _steps_per_epoch(trainer: Trainer, steps: Steps) -> int:
-    limit, whole = trainer.limit_train_batches, steps.per_epoch
-    return limit // trainer.accumulate_grad_batches if isinstance(limit, int) else whole
-
-
-def _identity(
-    config: TrainConfig, spec: Spec, trainer: Trainer, objectives: Mixture
-) -> dict[str, Any]:
-    objective, data = objectives.description, type(config.data)
-    start = config.adapter and replace(spec, adapter=find_adapter(config.adapter, spec.name))
-    data_code = (
-        class_fingerprint(data, f"{data.__module__}.{data.__qualname__}")
-        if is_own_class(config.data)
-        else None
-    )
-    return {
-        **spec.identity(),
-        "seed": config.seed,
-        # None at their defaults: in an identity, None is the same as a key left out.
-        "perturb": config.perturb or None,
-        "mix_share": config.mix_share,
-        "objective": None if objective == TrainConfig.objective else objective,
-        "objective.code": objectives.fingerprint() or None,
-        "where": config.where or None,
-        "questions_per_picture": config.questions_per_picture,
-        "start_adapter": start and start.identity()["adapter"],
-        "data.code": data_code,
-        "trainer.strategy": zero_stage(trainer),
-        **config.lora.identity(),
-        **{f"optim.{name}": value for name, value in asdict(config.optim).items()},
-        **{f"trainer.{name}": getattr(trainer, name) for name in _RECIPE},
-    }
-
-
-def _extensions(
-    run: Path, identity: dict[str, Any], trainer: Trainer, steps: Steps
-) -> list[int] | None:
-    """The steps at which the run had finished and was made longer, this time included."""
-    if not has_results(run):
-        return None
-    stored = read_manifest(run).identity
-    earlier: list[int] | None = stored.get(EXTENDED)
-    can_go_on = (run / "metrics.json").exists() and latest_checkpoint(run / "checkpoints")
-    if not can_go_on or all(stored.get(key) == identity[key] for key in LENGTH):
-        return earlier
-    done, epoch = int(read_metrics(run).get("train/steps", 0)), _steps_per_epoch(trainer, steps)
-    ends = [end for end in (trainer.max_steps, (trainer.max_epochs or -1) * epoch) if end > 0]
-    return [*(earlier or ()), done] if 0 < done < min(ends, default=0) else earlier
-
-
-def _prepare_folder(run: Path, resume: Path | None, extensions: list[int] | None) -> None:
-    if not resume:  # Anything here is of weights that were never saved.
-        for name in ("evaluations", BEST_ADAPTER):
-            shutil.rmtree(run / name, ignore_errors=True)
-        return
-    note(f"Resuming from {resume}.")
-    stored = run / "metrics.json"
-    if extensions and stored.exists() and read_metrics(run)["train/steps"] == extensions[-1]:
-        # The finished adapter may have been evaluated, and its figures published.
-        kept = run / f"adapter-step-{extensions[-1]}"
-        shutil.copytree(run / "adapter", kept, dirs_exist_ok=True)
-        stored.replace(kept / stored.name)
-        note(f"Training goes on, on the longer run's schedule. The adapter so far is in {kept}.")
-
-
-def _check_longest(module: LoraModule, data: DiagramDataModule) -> None:
-    """Refuse an overlong row now, and not hours into the job."""
+def _check_rows(module: LoraModule, data: DiagramDataModule) -> None:
+    """Refuse an overlong row, or a missing or damaged graph, now and not hours into the job."""
     sources: list[tuple[Dataset, Split, bool]] = [(data.mixed, "train", True)] if data.mixed else []
     sources += [(data.dataset, "train", False), (data.dataset, "val", False)]
     for dataset, split, mixed in sources:
-        rows = data.rows(split, module.encoder.learns_from, mixed).longest(_LONGEST)
-        batch = Batches(dataset, encoder=module.encoder)[rows, (), None]
+        rows = data.rows(split, module.encoder.learns_from, mixed)
+        if not isinstance(dataset.split(split), StoredRows):  # A builder's graphs are sound.
+            module.encoder.encode([], [(r, dataset) for r in rows.one_for_each_diagram()], False)
+        batch = Batches(dataset, encoder=module.encoder)[rows.longest(_LONGEST), (), None]
         for sample in batch.samples:
             check_length(module.backbone, sample)
         module.dummy_samples = module.dummy_samples or batch.samples[-1:]

@@ -50,8 +50,8 @@ class Batch:
         """The tokenised prompts and targets, if the LightningModule has an `encoder`."""
         self.step: Sequence[Example] = ()
         """The rows of the whole optimiser step, over all ranks."""
-        self.step_rows = self.step_tokens = 0
-        """How many those are, and how many target tokens they have."""
+        self.step_tokens = 0
+        """How many target tokens those have."""
         self.is_trained_on = False
         self.to_encode: list[Dataset] = []
         """Each row's dataset, if the loader was made outside a Trainer and so had no encoder."""
@@ -91,7 +91,7 @@ class Batches:
             shown += [(*self._origin(row), picture) for row in group]
         batch.rows, batch.pictures = [each[0] for each in shown], [each[2] for each in shown]
         batch.to_encode = [each[1] for each in shown] if self.alone else []
-        batch.step, batch.step_rows, batch.is_trained_on = step, len(step), epoch is not None
+        batch.step, batch.is_trained_on = step, epoch is not None
         if self.encoder:
             whole = [*map(self._origin, step)]
             batch.samples, batch.step_tokens = self.encoder.encode(shown, whole, epoch is not None)

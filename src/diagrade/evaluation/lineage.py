@@ -72,7 +72,16 @@ def step_of(evaluation: Path) -> int:
 
 def shared_recipe(trained: Lineage) -> dict[str, Any]:
     """What the seeds of one training share. A setting of None is the same as one left out."""
-    return {k: v for k, v in trained.recipe.items() if v is not None and k not in _NOT_THE_RECIPE}
+    # In a training of several stages, each seed goes on from an adapter of its own.
+    seeded = (*_NOT_THE_RECIPE, "start_adapter" if trained.recipe.get("start_recipe") else None)
+    return {k: v for k, v in trained.recipe.items() if v is not None and k not in seeded}
+
+
+def recipe_hash(adapter: Path) -> str | None:
+    """The same for all seeds of the training that made an adapter. None if that isn't known."""
+    recipe = shared_recipe(lineage_of(adapter))
+    digest = hashlib.sha256(json.dumps(recipe, sort_keys=True).encode())
+    return digest.hexdigest()[:_HASH_LENGTH] if recipe else None
 
 
 def record_trained(

@@ -1,6 +1,7 @@
 """Finding a saved adapter, without loading any heavy library."""
 
 from pathlib import Path
+from typing import Any
 
 from diagrade.errors import UserError
 from diagrade.files import read_json
@@ -31,8 +32,12 @@ def find_adapter(path: Path, model: str | None) -> Path:
     )
 
 
+def stored_config(adapter: Path) -> dict[str, Any]:
+    config = read_json(adapter / ADAPTER_CONFIG)
+    return config if isinstance(config, dict) else {}
+
+
 def base_model(adapter: Path) -> str | None:
     """The model that an adapter says it was trained on."""
-    config = read_json(adapter / ADAPTER_CONFIG)
-    base = config.get("base_model_name_or_path") if isinstance(config, dict) else None
+    base = stored_config(adapter).get("base_model_name_or_path")
     return base if isinstance(base, str) else None

@@ -5,11 +5,12 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from diagrade.errors import UserError, require
+from diagrade.models.adapters import stored_config
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 HTTP_PREFIX = "openai:"
@@ -18,6 +19,14 @@ THINKING_CAP = 25_000
 
 Dtype = Literal["auto", "float32", "bfloat16", "float16"]
 PARTS = ("language", "connector", "vision")
+# The settings that an adapter's config holds: our default, its name there, and PEFT's default.
+_STORED_IN_ADAPTER = {
+    "r": (16, "r", 8),
+    "alpha": (32, "lora_alpha", 8),
+    "dropout": (0.0, "lora_dropout", 0.0),
+    "use_dora": (False, "use_dora", False),
+    "use_rslora": (False, "use_rslora", False),
+}
 
 _OURS = {
     "model": "--model",
@@ -164,37 +173,44 @@ class HttpSettings:
 
 @dataclass(frozen=True)
 class LoraSettings:
-    """The adapter, and which layers get it.
+    """The adapter, and which layers get it. With --adapter, null is as in that adapter.
 
     Args:
-        r: The rank.
-        alpha: The update is scaled by alpha / r.
-        dropout: Dropout on the adapter's input.
-        parts: Which of language, connector and vision get the adapter. A mapping gives each its
-            own peak learning rate, as in '{language: null, connector: 1e-3}'. null is --optim.lr.
+        r: The rank. null is 16.
+        alpha: The update is scaled by alpha / r. null is 32.
+        dropout: Dropout on the adapter's input. null is 0.
+        parts: Which of language, connector and vision get the adapter. null is language. A mapping
+            gives each its own peak learning rate, as in '{language: 1e-4, connector: 1e-3}'.
         vision_blocks: Train only so many of the vision tower's last blocks. null is all.
         target_modules: Within those parts, the layers whose paths end in one of these names, or
             match this regular expression, as in PEFT. null is every linear layer.
-        use_dora: Also learn the length of each weight's rows (DoRA).
-        use_rslora: Scale the update by alpha / sqrt(r) (rsLoRA).
+        use_dora: Also learn the length of each weight's rows (DoRA). null is false.
+        use_rslora: Scale the update by alpha / sqrt(r) (rsLoRA). null is false.
     """
 
-    r: int = 16
-    alpha: int = 32
-    dropout: float = 0.0
-    parts: list[str] | dict[str, float | None] = field(default_factory=lambda: ["language"])
+    r: int | None = None
+    alpha: int | None = None
+    dropout: float | None = None
+    parts: list[str] | dict[str, float | None] | str | None = None
     vision_blocks: int | None = None
     target_modules: list[str] | str | None = None
-    use_dora: bool = False
-    use_rslora: bool = False
+    use_dora: bool | None = None
+    use_rslora: bool | None = None
 
     def __post_init__(self) -> None:
-        require(self.r >= 1 and self.alpha >= 1, "--lora.r and --lora.alpha must be 1 or more.")
-        require(0 <= self.dropout < 1, "--lora.dropout must be at least 0 and below 1.")
         require(
-            bool(self.parts) and all(part in PARTS for part in self.parts),
-            f"--lora.parts takes a list of one or more of {', '.join(PARTS)}, not {self.parts!r}.",
+            all(value is None or value >= 1 for value in (self.r, self.alpha)),
+            "--lora.r and --lora.alpha must be 1 or more.",
         )
+        require(0 <= (self.dropout or 0) < 1, "--lora.dropout must be at least 0 and below 1.")
+        if (given := self.parts) is not None:
+            names = [given] if isinstance(given, str) else list(given)
+            require(
+                bool(names) and all(part in PARTS for part in names),
+                f"--lora.parts takes a list of one or more of {', '.join(PARTS)}, or a mapping "
+                f"from those to rates, not {given!r}.",
+            )
+            object.__setattr__(self, "parts", dict(given) if isinstance(given, Mapping) else names)
         for part, rate in self.rates.items():
             require(
                 rate is None or 0 < rate < math.inf,
@@ -202,7 +218,7 @@ class LoraSettings:
             )
         if self.vision_blocks is not None:
             require(self.vision_blocks >= 1, "--lora.vision_blocks must be 1 or more.")
-            require("vision" in self.parts, "--lora.vision_blocks needs vision in --lora.parts.")
+            require("vision" in self.rates, "--lora.vision_blocks needs vision in --lora.parts.")
         if isinstance(self.target_modules, str):
             try:
                 re.compile(self.target_modules)
@@ -211,14 +227,33 @@ class LoraSettings:
                     f"--lora.target_modules is neither a list nor a regular expression ({error})."
                 ) from error
 
+    def settled(self, start: Path | None = None) -> "LoraSettings":
+        """With the defaults in place of None, or the values of the adapter to go on from."""
+        stored, values = stored_config(start) if start else {}, dict[str, Any]()
+        for name, (usual, key, pefts) in _STORED_IN_ADAPTER.items():
+            given, own = getattr(self, name), stored.get(key, pefts) if start else usual
+            require(
+                not start or given in (None, own),
+                f"--lora.{name} is {given}, but {start} has {own}. Drop it, since training goes "
+                "on with the adapter's own.",
+            )
+            values[name] = own if given is None else given
+        return replace(self, parts=self.parts or (None if start else ["language"]), **values)
+
+    def for_peft(self) -> dict[str, Any]:
+        """The arguments of a new adapter's `LoraConfig`, apart from its layers."""
+        settled = self.settled()
+        return {key: getattr(settled, name) for name, (_, key, _) in _STORED_IN_ADAPTER.items()}
+
     @property
     def rates(self) -> dict[str, float | None]:
         """The chosen parts in a fixed order, each with its own learning rate if it has one."""
-        given = self.parts if isinstance(self.parts, Mapping) else dict.fromkeys(self.parts)
+        parts = self.parts or ["language"]
+        given = parts if isinstance(parts, Mapping) else dict.fromkeys(parts)
         return {part: given[part] for part in PARTS if part in given}
 
     def identity(self) -> dict[str, Any]:
-        """By their flags' names. Those that older runs lack are None at their defaults."""
+        """Of settled ones, by their flags' names. What older runs lack is None at its default."""
         rates, targets = self.rates, self.target_modules
         parts = rates if any(rates.values()) else list(rates)
         return {

@@ -1,9 +1,11 @@
 """From a step's rows to weighted, tokenised samples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
+from diagrade.data.batches import Batch
 from diagrade.data.folder import Dataset
 from diagrade.images.picture import Picture
 from diagrade.models.local.loss import Sample
@@ -11,7 +13,7 @@ from diagrade.models.local.prompter import Prompter
 from diagrade.models.protocol import Request
 from diagrade.questions.example import Example
 from diagrade.questions.types import Form
-from diagrade.training.objectives import Objective, Target
+from diagrade.training.objectives import Objective, Target, learnt_from
 
 
 @dataclass(frozen=True)
@@ -22,20 +24,22 @@ class TargetEncoder:
     """Each with its share of the loss."""
     prompter: Prompter
     packs: bool
+    _counted: list[Any] = field(default_factory=list, compare=False)
+    """The last step and its objectives' counts of tokens, which all its micro-batches need."""
 
     @property
     def learns_from(self) -> frozenset[str]:
-        return learnt_from([objective for objective, _ in self.objectives])
+        return learnt_from(*(objective for objective, _ in self.objectives))
 
     @property
     def on_policy(self) -> list[tuple[Any, float]]:
-        """Those that train on the model's own replies, which only the module can make."""
+        """Those that train on the model's own replies, which a data loader can't make."""
         return [part for part in self.objectives if hasattr(part[0], "rollouts")]
 
     def takes(self, objective: Objective, row: Example) -> bool:
         """A dataset's own graph rows count as questions, unless an objective is for graphs."""
         is_graph = row.form is Form.GRAPH and "graphs" in self.learns_from
-        return learnt_from([objective]) == {"graphs" if is_graph else "questions"}
+        return learnt_from(objective) == {"graphs" if is_graph else "questions"}
 
     def encode(
         self,
@@ -49,8 +53,9 @@ class TargetEncoder:
         each objective's mean loss a token. So a long transcript doesn't drown out short answers.
         """
         parts = [part for part in self.objectives if not (training and part in self.on_policy)]
-        counts = [self._tokens(objective, step) for objective, _ in parts]
-        samples = []
+        if self._counted[:2] != [step, training]:
+            self._counted[:] = step, training, [self._tokens(each, step) for each, _ in parts]
+        samples, counts = [], self._counted[2]
         for row, dataset, picture in rows:
             for (objective, share), count in zip(parts, counts, strict=True):
                 weight = share * sum(counts) / count if count else share
@@ -58,6 +63,20 @@ class TargetEncoder:
                     sample = Sample(Request((picture,), prompt, brief=brief), reply, weight=weight)
                     samples.append(sample.tokenised(self.prompter))
         return samples, sum(counts)
+
+    def rollouts(self, policy: Any, batch: Batch, seed: int) -> tuple[list[Sample], list[float]]:
+        """The model's own replies, weighted like the other samples, and their rewards."""
+        samples, rewards = list[Sample](), list[float]()
+        for objective, share in self.on_policy:
+            takes = partial(self.takes, objective)
+            rows = [pair for pair in zip(batch.rows, batch.pictures, strict=True) if takes(pair[0])]
+            if not rows:
+                continue
+            made, earned = objective.rollouts(policy, rows, seed)
+            scale = share * max(1, batch.step_tokens) / sum(map(takes, batch.step))
+            samples += [replace(sample, weight=sample.weight * scale) for sample in made]
+            rewards += earned
+        return samples, rewards
 
     def _targets(self, objective: Objective, row: Example, dataset: Dataset) -> list[Target]:
         if not self.takes(objective, row):
@@ -67,7 +86,3 @@ class TargetEncoder:
     def _tokens(self, objective: Objective, step: Sequence[tuple[Example, Dataset]]) -> int:
         targets = (target for origin in step for target in self._targets(objective, *origin))
         return sum(len(self.prompter.reply_ids(reply, brief)) for _, reply, brief in targets)
-
-
-def learnt_from(objectives: Sequence[Objective]) -> frozenset[str]:
-    return frozenset(getattr(objective, "learns_from", "questions") for objective in objectives)

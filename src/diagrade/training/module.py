@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -44,15 +44,17 @@ class LoraModule(LightningModule):
 
     Args:
         model: A Hub id, a folder, or a loaded local model, which gets the adapter in place.
-        r: The adapter's rank.
-        alpha: The update is scaled by alpha / r.
-        dropout: Dropout on the adapter's input.
+        r: The adapter's rank. None is 16.
+        alpha: The update is scaled by alpha / r. None is 32.
+        dropout: Dropout on the adapter's input. None is 0.
         parts: Which of language, connector and vision get it, or a mapping to each one's rate.
+            None is language.
         vision_blocks: Only this many of the vision tower's last blocks.
         target_modules: Only the layers of these names, as in PEFT.
         use_dora: DoRA, which also learns each weight's magnitude.
         use_rslora: Scale the update by alpha over the root of r.
-        adapter: Go on from this adapter, or from that of this training run.
+        adapter: Go on from this adapter, or from that of this training run. Whatever of the above
+            is None is then as in that adapter.
         lr: AdamW's peak learning rate.
         warmup: The share of the steps in which the rate rises.
         schedule: How it then falls.
@@ -69,14 +71,14 @@ class LoraModule(LightningModule):
         self,
         model: str | Path | LocalModel,
         *,
-        r: int = LoraSettings.r,
-        alpha: int = LoraSettings.alpha,
-        dropout: float = LoraSettings.dropout,
-        parts: Sequence[str] | Mapping[str, float | None] = ("language",),
+        r: int | None = None,
+        alpha: int | None = None,
+        dropout: float | None = None,
+        parts: list[str] | dict[str, float | None] | str | None = None,
         vision_blocks: int | None = None,
         target_modules: list[str] | str | None = None,
-        use_dora: bool = False,
-        use_rslora: bool = False,
+        use_dora: bool | None = None,
+        use_rslora: bool | None = None,
         adapter: str | Path | None = None,
         lr: float = OptimSettings.lr,
         warmup: float = OptimSettings.warmup,
@@ -88,17 +90,12 @@ class LoraModule(LightningModule):
         **local: Any,
     ) -> None:
         super().__init__()
-        chosen: dict[str, Any] = {
-            "parts": dict(parts) if isinstance(parts, Mapping) else list(parts),
-            "vision_blocks": vision_blocks,
-            "target_modules": target_modules,
-            "use_dora": use_dora,
-            "use_rslora": use_rslora,
-        }
-        self._lora = LoraSettings(r, alpha, dropout, **chosen)
+        start = find_adapter(Path(adapter), None) if adapter else None
+        self._lora = LoraSettings(
+            r, alpha, dropout, parts, vision_blocks, target_modules, use_dora, use_rslora
+        ).settled(start)
         mixture = plug_objectives(objective)
         objectives = tuple((part.make(), share) for part, share in mixture.parts)
-        start = find_adapter(Path(adapter), None) if adapter else None
         self._optim = OptimSettings(lr, warmup=warmup, schedule=schedule, weight_decay=weight_decay)
         self._seed = seed
         self.backbone = _backbone(model, device, local)
@@ -131,7 +128,7 @@ class LoraModule(LightningModule):
         self._epoch_loss, self._epoch_tokens = 0.0, 0
 
     def forward(self, batch: Batch) -> Tensor:
-        """The cross-entropy, summed over the batch's target tokens."""
+        """The cross-entropy, summed over the batch's target tokens with their weights."""
         batch.encode(self.encoder)
         if self._trainer is None or not uses_deepspeed(self.trainer):
             return summed_loss(self.backbone, batch.samples)
@@ -191,8 +188,9 @@ class LoraModule(LightningModule):
         # a second `fit` makes a scheduler that counts from 0.
         for config in self.trainer.lr_scheduler_configs:
             config.scheduler.last_epoch = self.global_step
-        for group, own in zip(self.trainer.optimizers[0].param_groups, self._groups(), strict=True):
-            group["lr"] = own["lr"] * self._lr_factor()(self.global_step)
+        for group in self.trainer.optimizers[0].param_groups:
+            if "initial_lr" in group:  # A subclass's own optimiser may have no schedule.
+                group["lr"] = group["initial_lr"] * self._lr_factor()(self.global_step)
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
         ranks, accumulated = self.trainer.world_size, self.trainer.accumulate_grad_batches
@@ -205,14 +203,16 @@ class LoraModule(LightningModule):
         # Dropout then depends on the step alone, and a resumed run needs no stored random state.
         torch.manual_seed(derive_seed(self._seed, self.global_step, part, self.global_rank))
         batch.encode(self.encoder)
-        self._step_rewards = self._step_rewards if part else []
-        batch.samples += self._rollouts(batch)
+        seed = derive_seed(self._seed, "rollouts", self.global_step)
+        sampled, rewards = self.encoder.rollouts(self, batch, seed)
+        batch.samples += sampled
+        self._step_rewards = rewards + (self._step_rewards if part else [])
         loss = self.forward(batch) / max(1, batch.step_tokens)
         if not loss.requires_grad:  # Every rank must send gradients, even for an empty micro-batch.
             loss = loss + 0 * torch.stack([w.sum() for w in self._weights().values()]).sum()
         self._step_loss = loss.item() + (self._step_loss if part else 0)
         if part == accumulated - 1:
-            self._log_step(batch.step_rows)
+            self._log_step(len(batch.step))
         # Lightning and DDP average over micro-batches and ranks, where we want their sum.
         # DeepSpeed averages over the micro-batches once more.
         return loss * ranks * accumulated ** (2 if uses_deepspeed(self.trainer) else 1)
@@ -237,9 +237,11 @@ class LoraModule(LightningModule):
         self._log({"test/loss": self._mean_loss()})
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        optimizer = torch.optim.AdamW(
-            self._groups(), lr=self._optim.lr, weight_decay=self._optim.weight_decay
-        )
+        groups = parameter_groups(self.backbone, self._lora, self._optim.lr)
+        placed = {id(weight) for group in groups for weight in group["params"]}
+        # A subclass may have added weights.
+        groups[0]["params"] += [w for w in self._weights().values() if id(w) not in placed]
+        optimizer = torch.optim.AdamW(groups, self._optim.lr, weight_decay=self._optim.weight_decay)
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, self._lr_factor())
         return {
             "optimizer": optimizer,
@@ -265,28 +267,6 @@ class LoraModule(LightningModule):
             f"such as {odd[:1]}. Give --out a new folder.",
         )
         return super().load_state_dict(state_dict, strict=False, assign=assign)
-
-    def _rollouts(self, batch: Batch) -> list[Sample]:
-        """The model's own replies, weighted as `TargetEncoder` weighs the other samples."""
-        samples = []
-        for objective, share in self.encoder.on_policy:
-            takes = partial(self.encoder.takes, objective)
-            rows = [pair for pair in zip(batch.rows, batch.pictures, strict=True) if takes(pair[0])]
-            if not rows:
-                continue
-            seed = derive_seed(self._seed, "rollouts", self.global_step)
-            made, rewards = objective.rollouts(self, rows, seed)
-            scale = share * max(1, batch.step_tokens) / sum(map(takes, batch.step))
-            samples += [replace(sample, weight=sample.weight * scale) for sample in made]
-            self._step_rewards += rewards
-        return samples
-
-    def _groups(self) -> list[dict[str, Any]]:
-        """Each part's weights and peak rate, and the weights that a subclass has added."""
-        groups = parameter_groups(self.backbone, self._lora, self._optim.lr)
-        placed = {id(weight) for group in groups for weight in group["params"]}
-        groups[0]["params"] += [w for w in self._weights().values() if id(w) not in placed]
-        return groups
 
     def _lr_factor(self) -> "partial[float]":
         steps = self.trainer.estimated_stepping_batches

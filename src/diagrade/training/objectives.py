@@ -2,7 +2,7 @@
 
 import math
 import pkgutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -87,11 +87,16 @@ class EdgesObjective:
         return targets
 
 
+def learnt_from(*objectives: Objective) -> frozenset[str]:
+    """Which rows they need: "questions", "graphs" or both."""
+    return frozenset(getattr(objective, "learns_from", "questions") for objective in objectives)
+
+
 def _made(path: str) -> Any:
     return pkgutil.resolve_name(f"diagrade.training.{path}")()
 
 
-OBJECTIVES = {
+OBJECTIVES: dict[str, Callable[[], Any]] = {
     "answer": AnswerObjective,
     "transcription": TranscriptionObjective,
     "edges": EdgesObjective,
@@ -107,6 +112,10 @@ class Mixture:
 
     parts: tuple[tuple[Plugin, float], ...]
     description: Description | list[Description]
+
+    @property
+    def learns_from(self) -> frozenset[str]:
+        return learnt_from(*(part.make() for part, _ in self.parts))
 
     def fingerprint(self) -> dict[str, str]:
         """Hashes of the user's own code among them, which includes a reward function."""

@@ -30,7 +30,7 @@ class TrainingProgress(Callback):
     def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
         if step_just_ended(trainer):
             names = [n for n in ("train/loss", "train/reward") if n in trainer.callback_metrics]
-            figures = {name: self._keep(trainer, name) for name in names}
+            figures: Metrics = {name: self._keep(trainer, name) for name in names}
             if trainer.is_global_zero:
                 said = (f"{name.removeprefix('train/')} {figures[name]:.4f}" for name in names)
                 self._progress.advance(detail=", ".join(said))

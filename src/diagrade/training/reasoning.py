@@ -46,7 +46,7 @@ def reasoned(row: Example, steps: Items = ()) -> Target:
     return Target(cot_prompt(row), reply, brief=False)
 
 
-@lru_cache(maxsize=1024)  # Each micro-batch counts the tokens of its whole step.
+@lru_cache(maxsize=1024)  # A row's tokens are counted with its step's, and then encoded.
 def _solved(diagram: Diagram, query: Query) -> tuple[Items, Items]:
     """The steps, and the answer that they lead to."""
     if not diagram.nodes:

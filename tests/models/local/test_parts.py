@@ -13,6 +13,7 @@ from diagrade.models.local.lora import (
     add_adapter,
     load_adapter,
     parameter_groups,
+    restored_afterwards,
     save_adapter,
     save_merged,
     set_training_mode,
@@ -220,7 +221,7 @@ def test_the_default_is_one_group_and_adds_nothing_to_an_identity(tiny_model):
     adapted = adapt(backbone)
     (group,) = parameter_groups(backbone, LoraSettings(), 0.1)
     assert [*map(id, group["params"])] == [*map(id, trained(adapted))]
-    identity = LoraSettings(parts={"language": None}).identity()
+    identity = LoraSettings(parts={"language": None}).settled().identity()
     kept = {name: value for name, value in identity.items() if value is not None}
     assert kept == {"lora.r": 16, "lora.alpha": 32, "lora.dropout": 0}
     assert LoraSettings(parts=ALL[::-1]).identity()["lora.parts"] == ALL
@@ -249,11 +250,38 @@ def test_going_on_from_an_adapter_refuses_what_contradicts_it(tiny_model, tmp_pa
     own = {**TOP, "r": 4, "target_modules": ["q_proj", "proj"]}
     save_adapter(adapt(load(tiny_model), **own), tmp_path)
     backbone = load(tiny_model)
-    wrong = {"r": 8, "alpha": 4, "dropout": 0.1, "use_dora": True, "use_rslora": True}
+    wrong = {"r": 16, "alpha": 4, "dropout": 0.1, "use_dora": True, "use_rslora": True}
     wrong |= {"parts": ["vision"], "vision_blocks": 2, "target_modules": ["v_proj", "proj"]}
     for name, value in wrong.items():
         with pytest.raises(UserError, match=f"--lora.{name} "):
             add_adapter(backbone, LoraSettings(**own | {name: value}), tmp_path)
+    with pytest.raises(UserError, match="parts is language, but"):
+        add_adapter(backbone, LoraSettings(parts="language"), tmp_path)
+    assert LoraSettings().settled(tmp_path).r == 4
     settings = LoraSettings(**own | {"parts": dict.fromkeys(ALL) | {"vision": 0.5}})
     add_adapter(backbone, settings, tmp_path)
     assert [group["lr"] for group in parameter_groups(backbone, settings, 0.1)] == [0.1, 0.1, 0.5]
+
+
+def test_a_model_is_restored_after_training_and_after_an_adapter_that_failed(tiny_model, tmp_path):
+    backbone = load(tiny_model, gradient_checkpointing=True)
+    network = backbone.network
+
+    def state():
+        layers = [(path, type(m), "forward" in vars(m)) for path, m in network.named_modules()]
+        return layers, hasattr(network, "peft_config"), summed_loss(backbone, FEW).item()
+
+    before = state()
+    with restored_afterwards(backbone):
+        save_adapter(adapt(backbone, **TOP), tmp_path)
+        next(w for name, w in network.named_parameters() if name.endswith(".bias")).data.normal_()
+    assert state() == before
+    first, again = (backbone.encode_pictures(ASKED) for _ in range(2))
+    assert first
+    assert all(first[key] is again[key] for key in first)
+
+    config = tmp_path / "adapter_config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"r": 3}))
+    with pytest.raises(UserError, match="doesn't fit"), restored_afterwards(backbone):
+        add_adapter(backbone, LoraSettings(), tmp_path)
+    assert state() == before

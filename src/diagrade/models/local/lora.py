@@ -48,19 +48,11 @@ def add_adapter(backbone: Backbone, settings: LoraSettings, start: Path | None =
     """Put an adapter to train on the model, in place: a new one, or the one saved in `start`."""
     network, family = backbone.network, backbone.spec.family
     if start:
-        targets = _targets_of(start, backbone, settings)
+        targets = _targets_of(start, backbone, settings.settled(start))
         adapted = adapted_by(start, network, backbone.spec.name, trainable=True)
     else:
         targets = chosen_layers(family, network, settings)
-        config = LoraConfig(
-            r=settings.r,
-            lora_alpha=settings.alpha,
-            lora_dropout=settings.dropout,
-            target_modules=targets,
-            use_dora=settings.use_dora,
-            use_rslora=settings.use_rslora,
-        )
-        made = get_peft_model(network, config)
+        made = get_peft_model(network, LoraConfig(target_modules=targets, **settings.for_peft()))
         assert isinstance(made, PeftModel)
         adapted = made
     # PEFT shortens a long list to suffixes, and saves it in a random order.
@@ -79,6 +71,36 @@ def add_adapter(backbone: Backbone, settings: LoraSettings, start: Path | None =
             if any(weight.requires_grad for weight in block.parameters()):
                 block.forward = partial(checkpoint, block.forward, use_reentrant=False)
     return adapted
+
+
+@contextmanager
+def restored_afterwards(backbone: Backbone) -> Iterator[None]:
+    """Take off again an adapter that is added meanwhile, even one that failed to load."""
+    network, device = backbone.network, backbone.device
+    layers = [
+        (layer, layer.training, dict(layer.named_children()), vars(layer).get("forward"))
+        for layer in network.modules()
+    ]
+    weights = [(weight, weight.requires_grad) for weight in network.parameters()]
+    # Another tool's adapter may replace biases in place.
+    biases = [(w, w.detach().clone()) for n, w in network.named_parameters() if n.endswith(".bias")]
+    try:
+        yield
+    finally:
+        vars(network).pop("peft_config", None)
+        for layer, mode, children, forward in layers:
+            layer.training = mode
+            for name, child in children.items():
+                layer.add_module(name, child)
+            vars(layer).pop("forward", None)  # Gradient checkpointing may have wrapped it.
+            if forward:
+                layer.forward = forward
+        for weight, was in weights:
+            weight.requires_grad_(was)
+        torch.nn.Module.to(network, device)  # Lightning leaves a model on the CPU.
+        for bias, was_before in biases:
+            bias.data.copy_(was_before)
+        backbone.adapt_vision([])
 
 
 def parameter_groups(backbone: Backbone, settings: LoraSettings, lr: float) -> list[dict[str, Any]]:
@@ -197,7 +219,7 @@ def _targets_of(start: Path, backbone: Backbone, settings: LoraSettings) -> list
     require(isinstance(config, LoraConfig), f"Training can't go on from {start}: it isn't LoRA.")
     adapted = {_layer_of(key) for key in weights if ".lora_" in key}
     targets = [path for path, _ in network.named_modules() if path in adapted]
-    check_agreement(family, network, settings, start, config, targets)
+    check_agreement(family, network, settings, start, targets)
     return targets
 
 

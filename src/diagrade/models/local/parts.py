@@ -48,32 +48,14 @@ def chosen_layers(family: Family, network: Any, settings: LoraSettings) -> list[
 
 
 def check_agreement(
-    family: Family,
-    network: Any,
-    settings: LoraSettings,
-    start: Path,
-    config: LoraConfig,
-    targets: list[str],
+    family: Family, network: Any, settings: LoraSettings, start: Path, targets: list[str]
 ) -> None:
-    """Refuse a setting that is neither at its default nor as in the adapter to go on from."""
+    """Refuse a choice of other layers than the `targets` of the adapter to go on from."""
     parts, blocks = parts_of(family, network), family.vision_blocks(network)
     own_parts = [part for part in PARTS if part in {parts[path] for path in targets}]
-    own = {
-        "r": config.r,
-        "alpha": config.lora_alpha,
-        "dropout": config.lora_dropout,
-        "use_dora": config.use_dora,
-        "use_rslora": config.use_rslora,
-    }
     fix = "Drop it, since training goes on with the adapter's own."
-    for name, value in own.items():
-        given = getattr(settings, name)
-        require(
-            given in (value, getattr(LoraSettings, name)),
-            f"--lora.{name} is {given}, but {start} has {value}. {fix}",
-        )
     require(
-        list(settings.rates) == own_parts or settings.rates == LoraSettings().rates,
+        settings.parts is None or list(settings.rates) == own_parts,
         f"--lora.parts is {', '.join(settings.rates)}, but {start} has {', '.join(own_parts)}. "
         "Name just those, or drop it.",
     )
