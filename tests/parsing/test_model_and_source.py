@@ -5,6 +5,7 @@ from diagrade.diagram.transcript import read_transcript, transcript_lines
 from diagrade.errors import UserError
 from diagrade.limits import Limits
 from diagrade.models.protocol import Reply
+from diagrade.models.wrappers import AskingAgain, CappedModel, Caps
 from diagrade.parsing.model import JSON_PROMPT, JsonParser, ModelParser, NodeByNodeParser
 from diagrade.parsing.parsers import SourceParser
 from diagrade.parsing.transcribed import read_transcribed
@@ -85,15 +86,43 @@ def test_what_surrounds_a_transcript_is_no_node(kind, arrow):
     assert read_transcribed(Reply(text)) == read_transcript(LINES)
 
 
-def test_a_label_that_reads_like_prose_or_markup_is_kept_in_a_transcript():
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A -> B\nB -> [Yes] -> C; [No] D",
+        "A --> B\nB --[Yes]--> C\nB -[No]-> D",
+        "A → [arrow text] B\nB → [Yes] C; B → [No] D",
+        "A -> [no label] -> B; B -> [Yes] C; [No] D",
+    ],
+)
+def test_a_chat_models_own_way_with_arrows_gives_the_same_edges(reply):
+    expected = read_transcript(["A -> B", "B -> [Yes] C; [No] D"])
+    assert read_transcribed(Reply(f"Flowchart\n{reply}")) == expected
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["graph TD;\n  A-->B;\n  C-->D;", "graph RL; A-->B; C-->D", "flowchart BT\nA --> B\nC --> D"],
+)
+def test_mermaid_is_known_by_its_header_alone(reply):
+    diagram = read_transcribed(Reply(reply))
+    assert (len(diagram.nodes), triples(diagram)) == (4, {("A", "", "B"), ("C", "", "D")})
+
+
+@pytest.mark.parametrize(
+    ("written", "category"), [("hierarchy", "hierarchy"), ("flow chart", "flowchart")]
+)
+def test_a_label_that_reads_like_prose_or_markup_is_kept_in_a_transcript(written, category):
     lines = (
-        "hierarchy",
         "1. Plan: -> a **b** c; [Think] f(x)",
         "Do it all again.",
         "Tree",
         "Type: A",
     )
-    assert transcript_lines(read_transcribed(Reply(lines_reply(lines)))) == lines
+    assert transcript_lines(read_transcribed(Reply(lines_reply((written, *lines))))) == (
+        category,
+        *lines,
+    )
 
 
 @pytest.mark.parametrize(
@@ -138,6 +167,21 @@ def test_node_by_node_asks_all_edges_at_once_and_snaps_their_targets():
         "In stock? -> [Yes] Step 1; [No] Step 2",
         "Step 1 -> Order received; Step 1 #2",
     )
+
+
+def test_node_by_node_asks_again_for_edges_that_a_short_cap_cut_off():
+    class Short:
+        def generate(self, requests):
+            return [self.reply(r.text, r.max_new_tokens == 2) for r in requests]
+
+        def reply(self, text, short):
+            if text == edges_prompt("A"):
+                return Reply("B; C"[: 3 if short else None], cut_off=short)
+            return Reply("hierarchy\n A\n B\n C" if text == LIST_NODES else "none")
+
+    caps = Caps(short=2)
+    parse = NodeByNodeParser().parse(AskingAgain(CappedModel(Short(), caps), caps), picture())
+    assert transcript_lines(parse.diagram) == ("hierarchy", "A -> B; C")
 
 
 @pytest.mark.parametrize("reply", ["", "I'm sorry, but this is a photo of a cat."])

@@ -75,7 +75,7 @@ class NodeByNodeParser(ModelParser):
         read = [listed(reply) for reply in lists]
         graphs = [self._checked(read_transcript(["flowchart", *lines])) for _, lines in read]
         requests = [
-            Request((picture,), edges_prompt(node.id), _EDGES_CAP, brief=True)
+            Request((picture,), edges_prompt(node.id), _EDGES_CAP, True, (), _is_whole)
             for picture, graph in zip(pictures, graphs, strict=True)
             for node in graph.nodes
         ]
@@ -86,6 +86,11 @@ class NodeByNodeParser(ModelParser):
             joined = replace(joined, category=category or category_of(joined))
             parses.append(Parse(joined, (first, *own), has_shapes=False))
         return parses
+
+
+def _is_whole(reply: Reply) -> bool:
+    """Edges that a short cap cut off are asked for again, as a list's items are."""
+    return not reply.cut_off
 
 
 def _with_edges(listed_nodes: Sequence[Node], replies: Sequence[Reply]) -> Diagram:

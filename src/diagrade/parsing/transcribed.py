@@ -10,15 +10,19 @@ from diagrade.models.protocol import Reply
 from diagrade.parsing.written import read_graph
 from diagrade.questions.reader.statements import without_thoughts
 
-_AS_TRAINED = re.compile(r"(?:flowchart|hierarchy|fishbone)(?:\n [^\s`*•-].*)*\s*")
+_AS_TRAINED = re.compile(r"(?:flow ?chart|hierarchy|fishbone)(?:\n [^\s`*•-].*)*\s*")
 _JSON = re.compile(r"""\b(?:nodes|edges)["']?\s*:\s*\[\s*[{"'\]]|\{\s*"(?:source|from|id)"\s*:""")
 _MERMAID_LINK = re.compile(r"-->|\w ?---+ ?\w|==>|\.->")
 _MERMAID_ONLY = re.compile(
-    r"\w[\[({]|\w@\{|>\||\s--\s|\s&\s|==>|\.->|\w ?--- ?\w|\b(?:T[BD]|LR)$", re.M
+    r"\w[\[({]|\w@\{|>\||\s--\s|\s&\s|==>|\.->|\w ?--- ?\w"
+    r"|\b(?:graph|flowchart) +(?:T[BD]|BT|LR|RL)\b"
 )
 _SINGLE_ARROW = re.compile(r"(?<![-.])->|→")
 _ARROW = re.compile(r"->|→")
 _LAST_MARK = re.compile(r".*(?:->|→|[;；])")
+_LABEL_IN_THE_ARROW = re.compile(r"(?:(?<!-)-+>?|→)\s*(\[[^\[\]]*\])\s*(?:-+>|→)")
+_NO_LABEL = re.compile(r"\[(?:arrow text|no (?:arrow )?(?:text|label)|unlabell?ed)\]", re.I)
+_NEXT_SOURCE = re.compile(r"[;；](?=[^;；\[\]]+(?:->|→))")
 _FENCED = re.compile(r"^ *```[^\n`]*\n(.*?)(?:^ *```|\Z)", re.DOTALL | re.MULTILINE)
 _LEAD = re.compile(r"^(?:answer\s*[:：]\s*|[-*•]\s+|>\s+)+", re.IGNORECASE)
 _NUMBER = r"\d{1,3}[.)]\s+"
@@ -75,7 +79,20 @@ def listed(reply: Reply) -> tuple[Category | None, list[str]]:
     # A label may name a category too, as "Plant a tree" does.
     before = every[: every.index(kept[0])] if kept and kept[0] in every else every
     stated = [*filter(_TYPE_LINE.fullmatch, every), *before]
-    return next(filter(None, map(_category_in, stated)), None), kept
+    category = next(filter(None, map(_category_in, stated)), None)
+    return category, [part for line in kept for part in respelt(line)]
+
+
+def respelt(line: str) -> list[str]:
+    """A transcript's lines for "A -> [Yes] -> B", "A -[Yes]-> B" or "A -> B; C -> D"."""
+    if '"' in line:  # A quoted label may hold any of these.
+        return [line]
+    return _NEXT_SOURCE.split(_NO_LABEL.sub("", _LABEL_IN_THE_ARROW.sub(r"-> \1", line)))
+
+
+def stated_category(line: str) -> Category | None:
+    """That of a line which says no more than the diagram's type."""
+    return _category_in(line) if _TYPE_LINE.fullmatch(line) and not _ARROW.search(line) else None
 
 
 def finished_text(reply: Reply) -> str:

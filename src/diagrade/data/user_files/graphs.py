@@ -1,19 +1,19 @@
 """A user's rows of the form `graph`, whose answer is a transcript, Mermaid or a `diagram` file."""
 
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from diagrade.data.image_store import ImageStore
 from diagrade.data.user_files.cells import file_path, is_blank, spelling, structured
 from diagrade.data.user_files.records import Record
 from diagrade.diagram.files import read_diagram
-from diagrade.diagram.graph import Category, Diagram
+from diagrade.diagram.graph import Diagram
 from diagrade.diagram.mermaid import category_of, read_mermaid
 from diagrade.diagram.mermaid_text import blocks_in
 from diagrade.diagram.transcript import read_transcript, reading_order, transcript_lines
 from diagrade.errors import UserError, require
 from diagrade.limits import Limits
-from diagrade.parsing.transcribed import is_mermaid
+from diagrade.parsing.transcribed import is_mermaid, respelt, stated_category
 from diagrade.questions.prompts import TRANSCRIBE
 from diagrade.questions.types import Form
 
@@ -50,7 +50,7 @@ def _graph_of(record: Record, images: ImageStore) -> Diagram:
 
 
 def _written(answer: Any, limits: Limits) -> Diagram:
-    """A gold answer is read strictly, so that no slip in it is passed over."""
+    """A gold answer has no prose around it, so no line of it is passed over."""
     lines = answer if isinstance(answer, list) else [answer]
     require(
         all(isinstance(line, str) for line in lines),
@@ -59,7 +59,9 @@ def _written(answer: Any, limits: Limits) -> Diagram:
     text = "\n".join(lines).strip()
     if is_mermaid(text):
         return read_mermaid(blocks_in(text)[0].text, "the answer", limits)
-    graph = read_transcript(lines := text.splitlines())
+    first, *rest = [line for line in text.splitlines() if not line.startswith("```")] or [""]
+    category = stated_category(first.strip())
+    lines = [part for line in (rest if category else [first, *rest]) for part in respelt(line)]
+    graph = read_transcript([category or "flowchart", *lines])
     limits.check("graph_nodes", len(graph.nodes), "the answer")
-    states_category = any(line.strip().lower() in get_args(Category) for line in lines[:2])
-    return graph if states_category else replace(graph, category=category_of(graph))
+    return graph if category else replace(graph, category=category_of(graph))
