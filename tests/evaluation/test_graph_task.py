@@ -17,6 +17,7 @@ from diagrade.parsing.model import ModelParser
 from diagrade.parsing.protocol import Parse
 from diagrade.questions.prompts import TRANSCRIBE
 from diagrade.questions.types import Query
+from diagrade.reporting.tables import title_of
 from tests.fakes import ScriptedModel, picture
 from tests.folders import metrics, read_rows, refusal, run, scripted, write_rows
 
@@ -123,6 +124,21 @@ def test_the_limit_counts_questions_or_else_pictures(data):
     assert planned(data).manifest.identity["tasks"] is None
 
 
+@pytest.mark.parametrize(
+    ("where", "name"),
+    [
+        ({"level": 2}, "level_2"),
+        ({"level": "<=2"}, "level_up_to_2"),
+        ({"level": ">=2"}, "level_from_2"),
+        ({"variant": ["rewired", "original"]}, "variant_original_or_rewired"),
+    ],
+)
+def test_other_rows_have_other_names_in_the_metrics_and_titles(data, where, name):
+    manifest = planned(data, where=where).manifest
+    assert manifest.benchmark == f"custom-{name}"
+    assert title_of(manifest) == f"custom, test split ({name.replace('_', ' ')})"
+
+
 def test_eight_pictures_graphs_are_asked_together(data):
     evaluation = planned(data, tasks=["questions", "graph"], batch_size=16).evaluation
     assert [len(batch) for batch in evaluation.batches] == [48, 12]
@@ -154,6 +170,14 @@ def test_what_each_method_does_with_a_graph_row(data):
     assert [(len(t.images), t.text, t.reply) for t in shown] == [(1, TRANSCRIBE, TRUE)] * 3
 
 
+def test_few_shot_shows_no_copy(data):
+    rows = read_rows(data / "train.jsonl")
+    copy = {"copy_of": "0.png", "answer": "Nonsense"}
+    write_rows(data / "train.jsonl", [*rows[:15], *(row | copy for row in rows[15:])])
+    (few_shot,) = planned(data, methods=["few_shot"]).evaluation.methods
+    assert [turn.reply for turn in few_shot.method.history] == ["Ship"] * 6
+
+
 def test_rd_mcts_parses_once_for_a_pictures_questions_and_its_graph(data):
     options = {"methods": ["rd_mcts"], "tasks": ["questions", "graph"]}
     found, model = evaluated(data, rd_mcts=SEARCH | {"parser": "model"}, **options)
@@ -170,7 +194,7 @@ def test_a_run_whose_model_parser_asked_for_json_isnt_resumed_with_transcripts(d
     for method in manifest["methods"].values():
         del method["parser.format"]
     path.write_text(json.dumps(manifest))
-    with pytest.raises(UserError, match='format was "json" and is now "transcript"'):
+    with pytest.raises(UserError, match='parser was "model_json" and is now "model"'):
         evaluated(data, **options)
 
 
@@ -210,6 +234,19 @@ def test_a_users_file_may_bring_graph_rows(data, name, text):
     assert planned(given, tasks=["graph"]).evaluation.examples == [row]
     with pytest.raises(UserError, match="all graph rows"):
         planned(given, tasks=["questions"])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "graph TD;\n A-->B;\n C-->D;",
+        "Flow chart\nA -> B; C -> D",
+        "```\nflowchart\nA -> B\nC -> D\n```",
+    ],
+)
+def test_the_first_line_of_a_users_graph_is_no_node(data, answer):
+    write_rows(data / "test.jsonl", [{"image": "10.png", "form": "graph", "answer": answer}])
+    assert planned(data).evaluation.examples[0].answer == ("flowchart", "A -> B", "C -> D")
 
 
 @pytest.mark.parametrize(

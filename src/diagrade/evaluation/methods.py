@@ -204,6 +204,8 @@ def _few_shot(
         raise UserError("few_shot needs examples. Name a dataset with --few_shot.data.")
     pool = source.need("train", "few_shot", ", or name another dataset with --few_shot.data")
     pool = some_images(pool, _FEW_SHOT_IMAGES, settings.seed)
+    # A copy makes no sense by design, and has the graph or the labels of its original.
+    pool = [row for row in pool if not getattr(row, "copy_of", None)] or pool
     graph_of = partial(graph_row, dataset=source)
     method = FewShot(pool, lambda row: source.picture(row.image), wanted, settings.seed, graph_of)
     forms = {example.form for example in examples}
@@ -235,7 +237,7 @@ def _rd_mcts(
     search = RdMcts(parser.make(), wanted, settings.seed, needs_embedder=scored)
     built = _labelled("rd_mcts", search, wanted, parser=parser.label)
     own = {"parser.class": parser.description} if code else {}
-    if parser.label == "model":
+    if parser.label == "model":  # See `upgrade.manifest`.
         own["parser.format"] = "transcript"
     return replace(built, identity=built.identity | own, code=code)
 

@@ -1,6 +1,5 @@
 """Settling what an evaluation will ask, and counting its calls before any is made."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from diagrade.evaluation.methods import build_methods
 from diagrade.evaluation.own_metrics import load_metrics
 from diagrade.evaluation.predictions import Key
 from diagrade.evaluation.settings import AnswerSettings, Choice, Task, is_ours
+from diagrade.evaluation.where import where_in_name
 from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.blind import Blind
@@ -74,8 +74,7 @@ def plan_evaluation(
             f"These rows bring from {min(brought)} to {max(brought)} views, and one with none gets "
             f"{plan.count} generated ones. PRS falls as views are added, so give all as many."
         )
-    benchmark = dataset.manifest.benchmark
-    benchmark += "".join(re.sub(r"[^\w.-]", "_", f"-{key}_{value}") for key, value in where.items())
+    benchmark = dataset.manifest.benchmark + where_in_name(where)
     if plan.count not in (0, own.count or ViewPlan().count):  # PRS falls as views are added.
         benchmark += f"-{plan.count}views"
     if protocol == "matched":
@@ -169,10 +168,11 @@ def _calls(
             return 0, 0
         case Amcv():
             fewest, most = method.calls(views, slices=len(KINDS) + len(INTENSITIES))
-            voters = method.settings.n + 1
-            return fewest * questions + voters * graphs, most * questions + max(
-                voters, views + 1
-            ) * graphs
+            voters = method.settings.n + 1  # On a graph, all of them vote.
+            return (
+                fewest * questions + voters * graphs,
+                most * questions + max(voters, views + 1) * graphs,
+            )
         case RdMcts(settings=settings, parser=parser):
             if not is_ours(parser) or isinstance(parser, NodeByNodeParser):
                 return None

@@ -33,8 +33,8 @@ def manifest(stored: Json, run: Path) -> Json:
         # A setting that came after the run is at its default, or it would be in the label.
         if "class_path" not in method and (settings := _SETTINGS.get(label.partition("-")[0])):
             methods[label] = asdict(settings()) | method
-        if method.get("parser") == "model":  # It asked for JSON, as model_json does.
-            methods[label] = {"parser.format": "json"} | methods[label]
+        if method.get("parser") == "model" and "parser.format" not in method:  # It asked for JSON.
+            methods[label] = methods[label] | {"parser": "model_json"}
     upgraded = stored | {"methods": methods}
     if stored["identity"].get("adapter") and not stored.get("trained"):
         upgraded["trained"] = _training_from_config(run)

@@ -6,6 +6,7 @@ from typing import Any
 
 from diagrade.evaluation.folder import RunManifest
 from diagrade.evaluation.metrics import BUILT_IN_NAMES
+from diagrade.evaluation.where import where_in_name, where_in_words
 
 
 @dataclass(frozen=True)
@@ -133,8 +134,10 @@ def method_name(label: str, settings: Mapping[str, Any], from_model: float | Non
 
 
 def title_of(manifest: RunManifest) -> str:
-    identity = manifest.identity
-    title = f"{manifest.benchmark}, {identity['split']} split"
+    identity, where = manifest.identity, manifest.identity.get("where")
+    title = f"{manifest.benchmark.replace(where_in_name(where), '')}, {identity['split']} split"
+    if where:
+        title += f" ({', '.join(where_in_words(where))})"
     if identity["views"]:
         title += f", {identity['protocol']} protocol with {identity['views']} views"
     return title
