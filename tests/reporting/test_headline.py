@@ -7,15 +7,15 @@ import pytest
 
 from diagrade import api
 from diagrade.data.folder import Dataset
-from diagrade.evaluation.folder import RunManifest, write_manifest
-from diagrade.evaluation.results import write_metrics
+from diagrade.evaluation.folder import RunManifest, read_manifest, write_manifest
+from diagrade.evaluation.results import read_metrics, write_metrics
 from diagrade.evaluation.samples import read_samples
 from diagrade.questions.example import Example
 from diagrade.reporting.comparison import compare
+from diagrade.reporting.curves import training_plot
 from diagrade.reporting.headline import for_terminal
 from diagrade.reporting.inspection import statistics as dataset_statistics
 from diagrade.reporting.inspection import survey
-from diagrade.reporting.overview import training_plot
 from diagrade.reporting.report import opening_plots
 from diagrade.reporting.summary import summary_table
 from diagrade.reporting.text import markdown, terminal
@@ -132,6 +132,40 @@ def test_the_headlines_figures_are_in_the_csv_and_a_copy_is_drawn_with_its_origi
     assert "counted together" not in by_title["graphs by variant"].note
 
 
+def test_the_copies_of_matched_images_are_drawn_with_them(tmp_path):
+    rows = [
+        row.model_copy(update={"matched_set": "layout", "match": f"m{number(row) // 3}"})
+        if number(row) < 12
+        else row
+        for row in GRAPHS
+    ]
+    comparison = compare([make_run(tmp_path, {"vanilla": reading}, questions=rows)])
+    assert find(comparison, "triple_f1").units == 4
+
+
+def test_titles_and_the_plot_say_which_rows_were_chosen(tmp_path):
+    where = {"category": ["flowchart", "hierarchy"], "nodes": "<=14"}
+    folder = make_run(tmp_path, {"vanilla": below(6), "blind": below(2)}, where=where)
+    said, comparison = "category flowchart or hierarchy, nodes up to 14", compare([folder])
+    assert comparison.groups[0].title == f"rdbench, test split ({said}), 96 questions on 24 images"
+    assert said in summary_table([folder]).title
+    assert said in opening_plots(comparison)[0].figure().get_supxlabel()
+
+
+def test_any_text_that_a_model_writes_can_be_drawn(runs, tmp_path):
+    odd = (
+        "$x^{$ <b> -> [$\\frac{ 是] 订单 🙂; مرحبا; $x^{$ <b>",
+        '"" -> ' + "W" * 200,
+        "\x07\u200b",
+    )
+    data = Dataset(runs[0].parent).verify(GRAPHS)
+    folder = make_run(tmp_path, {"vanilla": lambda row: odd}, questions=GRAPHS, data=data)
+    (folder / "config.yaml").write_text(json.dumps({"data": str(runs[0].parent)}))
+    plot = next(plot for plot in opening_plots(compare([folder])) if plot.name == "graphs-2")
+    assert plot.png
+    assert {"$x^{$ <b>", "订单 🙂"} <= {text.get_text() for text in plot.figure().axes[1].texts}
+
+
 def test_report_prints_only_the_headline_and_writes_the_plots(runs, tmp_path, capsys):
     other = make_run(tmp_path / "other", {"vanilla": below(6)}, questions=ROWS[:4], trained=LORA)
     run("report", *runs, other, "--out", tmp_path / "out", "--mistakes", 0)
@@ -185,6 +219,9 @@ def test_a_run_of_graph_rows_alone_has_no_table_of_questions(tmp_path):
     assert summary.header == ("method", "node F1", "edge F1", "triple F1", "chained")
     assert summary.rows[3][0] == "rewired:"
     assert summary.rows[4] == ("  vanilla", "0.667", "0.400", "0.400", "0.286")
+    write_metrics(folder, read_metrics(folder) | {"rdbench/vanilla/cut_off_per_graph": 0.25})
+    summary = summary_table([folder])
+    assert (summary.header[-1], summary.rows[1][-1]) == ("graphs cut off", "0.25")
 
 
 def test_inspect_counts_graph_rows_apart_from_questions(runs):
@@ -212,6 +249,22 @@ def test_runs_that_differ_only_in_their_own_seed_are_pooled_and_no_others(tmp_pa
     (plot,) = (plot for plot in comparison.plots if plot.name == "rdbench-cost")
     (bar,) = plot.figure().axes[0].collections
     assert bar.get_segments()[0][:, 1] == pytest.approx([13 / 24 - spread, 13 / 24 + spread])
+
+
+@pytest.mark.parametrize(
+    ("change", "counts"),
+    [
+        ({"code": {"mine": {"Mine": "edited", "lock": "unread:2"}}}, [1, 1]),
+        ({"code": {"mine": {"Mine": "first", "lock": "unread:2"}}}, [2]),
+        ({"versions": {"diagrade": "0.4.0"}}, [1, 1]),
+    ],
+)
+def test_seeds_that_other_code_answered_arent_pooled(tmp_path, change, counts):
+    runs = [make_run(tmp_path / f"s{seed}", {"mine": below(6)}, seed=seed) for seed in (0, 1)]
+    first = {"code": {"mine": {"Mine": "first", "lock": "unread:1"}}}
+    for folder, fields in zip(runs, (first, first | change), strict=True):
+        write_manifest(folder, read_manifest(folder).model_copy(update=fields))
+    assert [entry.seed_count for entry in compare(runs).groups[0].entries] == counts
 
 
 def test_an_adapter_that_was_evaluated_with_two_seeds_counts_once(tmp_path):

@@ -70,6 +70,7 @@ class Scorer:
         self._unit, self.sums = unit, Sums()
         self._images, self._calls, self._with_tolerance = set[str](), 0, set[str]()
         self._views_are_known = True
+        self._matches: dict[str, str] = {}
 
     def add(self, outcome: Outcome, stored: Mapping[str, Terms] | None = None) -> None:
         """`stored` has the terms of a user's metrics: whole under "", and in slices of views."""
@@ -82,7 +83,7 @@ class Scorer:
         parts = outcome.by_view()
         for name, part in parts.items():
             slices[name] = _terms(self._view_metrics, part, stored.get(name, {}))
-        unit = unit_of(example, self._unit) if self._unit else ""
+        unit = self._unit_of(example)
         for name, within in slices.items():
             self.sums.add(unit, within, name)
         self._images.add(example.image)
@@ -105,6 +106,13 @@ class Scorer:
         """As `Sums.resample`, with percentages as `metrics` gives them."""
         found = self.sums.resample(ratios).items()
         return {name: (_scale(name) * draws, units) for name, (draws, units) in found}
+
+    def _unit_of(self, example: Example) -> str:
+        """A copy is drawn with the images that its original, an earlier row's, is matched to."""
+        unit = unit_of(example, self._unit) if self._unit else ""
+        if self._unit == "image" and getattr(example, "matched_set", None):
+            self._matches[example.image] = unit
+        return self._matches.get(unit, unit)
 
     def _figures(self, part: str, totals: _Totals) -> Metrics:
         questions, graphs = (int(totals.pop(name, [0])[0]) for name in ("questions", "graphs"))

@@ -133,7 +133,7 @@ def entries_of(runs: Sequence[Run], measured: Mapping[str, Mapping[str, Measured
         for label in measured[run.name]:
             # A seed also draws few-shot's examples.
             settings = run.manifest.methods[label] | {"examples": None}
-            by_method[label, as_key(settings)].append(run)
+            by_method[label, as_key([settings, run.code_of(label)])].append(run)
     named = _distinct_names(
         [_Named(r.model_name, as_key(r.model_settings), r.model_settings, r.name) for r in runs]
     )

@@ -13,11 +13,12 @@ from diagrade.evaluation.folder import read_manifest
 from diagrade.evaluation.results import read_metrics
 from diagrade.files import atomic, read_json, spreadsheet_text, write_json
 from diagrade.reporting.comparison import Comparison, compare
+from diagrade.reporting.curves import training_plot
 from diagrade.reporting.figures import Figure
 from diagrade.reporting.formats import latex_document, latex_table, require_own_folder, write_html
 from diagrade.reporting.headline import as_one
 from diagrade.reporting.mistakes import mistakes_html
-from diagrade.reporting.overview import featured, scores_plot, training_plot
+from diagrade.reporting.overview import featured, scores_plot
 from diagrade.reporting.plots import Plot, saved
 from diagrade.reporting.runs import has_answers
 from diagrade.reporting.showcase import RESULT, picture_plots

@@ -67,6 +67,12 @@ class Run:
         settings = (manifest.identity | known | {"code": manifest.code.get(MODEL_CODE)}).items()
         return {k: v for k, v in settings if v is not None and k.partition(".")[0] not in left_out}
 
+    def code_of(self, label: str) -> dict[str, str]:
+        """What tells the code that gave a method's answers: diagrade's version, and the user's."""
+        # What can't be read has a token of its process after the colon.
+        own = {k: v.partition(":")[0] for k, v in self.manifest.code.get(label, {}).items()}
+        return own | {"diagrade": self.manifest.versions.get("diagrade", "")}
+
     @property
     def questions(self) -> str:
         """What runs share if they were asked the same questions on the same images and views."""

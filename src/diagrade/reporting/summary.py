@@ -28,9 +28,9 @@ from diagrade.reporting.text import fits_whole, sentences
 _LOSSES = {"train/loss": "last training loss", "val/loss": "validation loss"}
 _CALLS = "calls_per_question"
 # These are shown only where a method's figure isn't the usual one.
-_USUAL = {"unreadable_per_question": 0, "from_model": 1}
-_LAST = [HEADINGS[metric][0] for metric in (_CALLS, *_USUAL)]
-_SHORTER = {"chained_triple_f1": "chained"}
+_USUAL = {"unreadable_per_question": 0, "from_model": 1, "cut_off_per_graph": 0}
+_HEADINGS = {"chained_triple_f1": "chained", "cut_off_per_graph": "graphs cut off"}
+_LAST = [_HEADINGS.get(metric) or HEADINGS[metric][0] for metric in (_CALLS, *_USUAL)]
 _NOTE = "Calls and unreadable replies are per question."
 
 
@@ -90,11 +90,11 @@ def _scores_of(name: str, run: Path) -> Table:
             (name, "  " * bool(variant) + method, *map(_cell, map(figures.get, shown), styles))
             for method, figures in methods.items()
         ]
-    headings = (_SHORTER.get(metric) or HEADINGS[metric][0] for metric in (*scores, *costs))
+    headings = (_HEADINGS.get(metric) or HEADINGS[metric][0] for metric in (*scores, *costs))
     header = ("run", "method", *headings)
     title = f"{title_of(manifest)}, {size_of(next(iter(methods.values()), {}))}"
     uneven = "prs" in scores and any(map(manifest.answers_once, manifest.methods))
-    notes = {_NOTE: bool(costs), UNEVEN: uneven, ABOUT_CHAINED: "chained_triple_f1" in known}
+    notes = {_NOTE: _CALLS in costs, UNEVEN: uneven, ABOUT_CHAINED: "chained_triple_f1" in known}
     note = " ".join(note for note, used in notes.items() if used)
     return Table(
         title, header, tuple(rows), 2, note=note, questions=title + manifest.identity["data"]
