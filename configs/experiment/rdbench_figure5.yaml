@@ -17,5 +17,5 @@ grid:
       adapter: runs/rdbench_train/llava-1.5-7b
   method:
     baselines: {methods: [vanilla, few_shot]}
-    rd_mcts-model: {methods: [rd_mcts], rd_mcts.parser: model_json}
+    rd_mcts-model_json: {methods: [rd_mcts], rd_mcts.parser: model_json}
     rd_mcts-vision: {methods: [rd_mcts], rd_mcts.parser: vision}

@@ -1,6 +1,7 @@
 # Test pictures of the kinds that were never trained on.
 tasks: [graph]
 limit: 10
+max_new_tokens: 400
 grid:
   pictures:
     large: {where: {language: en, category: hierarchy, nodes: ">14", variant: original}}
