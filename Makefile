@@ -13,12 +13,12 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
-# Both can be stopped, and the same command goes on.
+# Both can be stopped, and the same command goes on. The demo prints only its last table.
 demo: JOB = --config configs/demo/data.yaml --config configs/demo
 demo: $(INSTALLED)
-	$(DIAGRADE) build rdbench --out runs/demo/data --images 500
-	$(DIAGRADE) train $(JOB)/train.yaml
-	$(DIAGRADE) evaluate $(JOB)/test.yaml
+	$(DIAGRADE) build rdbench --out runs/demo/data --images 1200 >/dev/null
+	$(DIAGRADE) train $(JOB)/train.yaml >/dev/null
+	$(DIAGRADE) evaluate $(JOB)/test.yaml >/dev/null
 	$(DIAGRADE) report runs/demo/train runs/demo/test/* --out runs/demo/report
 
 results: JOB = --config configs/results/smolvlm_256m.yaml --config configs/results

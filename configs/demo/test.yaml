@@ -1,6 +1,6 @@
 out: runs/demo/test
 tasks: [questions, graph]
-limit: 16
+limit: 30
 few_shot: {images: 1}
 amcv: {n: 2}  # The paper has ten views, and each costs a pass of the vision tower.
 rd_mcts: {parser: model}

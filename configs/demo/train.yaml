@@ -5,6 +5,6 @@ questions_per_picture: 1
 lora:
   parts: [language, connector]
 optim: {lr: 8e-4, questions_per_step: 2, warmup: 0.05, schedule: linear}
-trainer: {max_epochs: 2, limit_val_batches: 0}
+trainer: {max_epochs: 1, limit_val_batches: 0}
 checkpoint_every_n_steps: 20
 eval: {every_n_steps: 0}

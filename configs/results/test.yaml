@@ -6,7 +6,7 @@ grid:
     original:
       where: {language: en, category: [flowchart, hierarchy], nodes: <=14, variant: original}
       tasks: [questions, graph]
-      limit: 500
+      limit: 400
     rewired:
       where: {language: en, category: [flowchart, hierarchy], nodes: <=14, variant: rewired}
       tasks: [graph]
