@@ -9,6 +9,6 @@ where:
 objective: {transcription: 2, answer: 1}
 questions_per_picture: 4
 optim: {lr: 5e-4, questions_per_step: 5, schedule: linear}
-trainer: {max_epochs: 1, limit_val_batches: 20, num_sanity_val_steps: 0}
+trainer: {max_steps: 580, limit_val_batches: 20, num_sanity_val_steps: 0}
 checkpoint_every_n_steps: 50
 eval: {every_n_steps: 0}

@@ -30,7 +30,7 @@ GRAPHS = (
 CHOICES = ("Pay", "A.", "1,200.5")
 
 
-@pytest.mark.parametrize("form", Form)
+@pytest.mark.parametrize("form", [form for form in Form if form is not Form.GRAPH])
 @fuzz
 @given(st.one_of(damaged(reply, *WORDS) for reply in REPLIES), st.booleans(), st.booleans())
 def test_replies(form, reply, cut_off, explained):

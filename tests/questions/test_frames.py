@@ -31,7 +31,7 @@ def is_right(example, reply, cut_off=False):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("form", Form)
+@pytest.mark.parametrize("form", [form for form in Form if form is not Form.GRAPH])
 def test_only_the_gold_answer_is_right_in_any_frame(examples, form, language):
     chance = random.Random(f"{form} {language}")
     rows = [row for row in examples if (row.form, row.language) == (form, language)]

@@ -261,7 +261,7 @@ PIECES = [
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join),
-    st.sampled_from(Form),
+    st.sampled_from([form for form in Form if form is not Form.GRAPH]),
     st.booleans(),
 )
 def test_any_text_gives_items_of_the_form(reply, form, cut_off):

@@ -106,9 +106,9 @@ def _joined(tables: Sequence[Table]) -> Table:
     titles, labels = {table.questions: table.title for table in tables}, tables[0].labels
     numbers = {questions: str(number) for number, questions in enumerate(titles, start=1)}
     # Benchmarks with other scores share the columns, each under its own row of headings.
-    alike: dict[str, list[Table]] = {}
+    alike: dict[tuple[str, ...], list[Table]] = {}
     for table in sorted(tables, key=lambda table: int(numbers[table.questions])):
-        alike.setdefault(table.header[labels], []).append(table)
+        alike.setdefault(table.header[labels : labels + 1], []).append(table)
     rows: list[tuple[str | Cell, ...]] = []
     for members in alike.values():
         names = dict.fromkeys(name for table in members for name in table.header)

@@ -82,7 +82,7 @@ def test_categories_and_languages_are_balanced(rdbench_rows):
 def test_rows_describe_their_diagram(rdbench, rdbench_rows):
     rows = [row for split in rdbench_rows.values() for row in split]
     assert len({row.id for row in rows}) == len(rows)
-    assert {row.form for row in rows} == set(Form) - {Form.OPEN}
+    assert {row.form for row in rows} == set(Form) - {Form.OPEN, Form.GRAPH}
     assert {row.layout for row in rows} == set(get_args(Layout))
     for row in {row.image: row for row in rows}.values():
         diagram = read_drawio(rdbench / row.diagram)

@@ -232,7 +232,7 @@ def test_the_default_is_one_group_and_adds_nothing_to_an_identity(tiny_model):
     [
         ({"parts": []}, "one or more of"),
         ({"parts": ["tower"]}, "one or more of"),
-        ({"parts": "vision"}, "takes a list"),
+        ({"parts": "tower"}, "takes a list"),
         ({"parts": {"vision": 0}}, "must be over 0"),
         ({"vision_blocks": 1}, "needs vision"),
         ({"parts": ALL, "vision_blocks": 3}, "uses only 2"),
