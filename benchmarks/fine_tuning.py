@@ -57,8 +57,10 @@ def main(runs: list[Path]) -> None:
         for label, outcome in read_outcomes(run):
             if outcome is None:
                 sys.exit(f"{label} hasn't finished in {run}.")
+            if outcome.example.form is Form.GRAPH:
+                continue
             for sign, top, bottom in signs(outcome):
-                terms[sign][f"{run.name} {label}"].append(
+                terms[sign][f"{run} {label}"].append(
                     (unit_of(outcome.example), 100 * top, bottom)
                 )
     for sign, methods in sorted(terms.items()):
@@ -66,7 +68,7 @@ def main(runs: list[Path]) -> None:
         print(f"{sign}, in percent, on {len(first)} questions")
         for name, own in methods.items():
             gap = "" if own is first else f"{interval(own, minus=first):+.1f}"
-            print(f"  {name:20}{interval(own):.1f}".ljust(48) + gap)
+            print(f"  {name:44} {interval(own):.1f}".ljust(72) + gap)
 
 
 if __name__ == "__main__":
