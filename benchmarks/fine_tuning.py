@@ -60,9 +60,7 @@ def main(runs: list[Path]) -> None:
             if outcome.example.form is Form.GRAPH:
                 continue
             for sign, top, bottom in signs(outcome):
-                terms[sign][f"{run} {label}"].append(
-                    (unit_of(outcome.example), 100 * top, bottom)
-                )
+                terms[sign][f"{run} {label}"].append((unit_of(outcome.example), 100 * top, bottom))
     for sign, methods in sorted(terms.items()):
         first = next(iter(methods.values()))
         print(f"{sign}, in percent, on {len(first)} questions")
