@@ -191,6 +191,7 @@ def _prediction(ask: Ask, label: str, view: View, answer: Answer, seconds: float
         empty=answer.empty,
         refused=answer.refused,
         cut_off=answer.cut_off,
+        confidence=None if answer.confidence is None else min(float(answer.confidence), 1.0),
     )
 
 

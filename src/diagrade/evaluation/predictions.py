@@ -60,6 +60,7 @@ class Prediction:
     slice_calls: float = 0.0
     slice_seconds: float = 0.0
     """What the slices took beyond the answer itself, spread evenly over the batch."""
+    confidence: float | None = None
 
     @property
     def key(self) -> Key:

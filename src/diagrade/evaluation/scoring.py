@@ -13,6 +13,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from diagrade.evaluation.coverage import Coverage
 from diagrade.evaluation.metrics import (
     COUNTS,
     PERCENTAGES,
@@ -71,6 +72,7 @@ class Scorer:
         self._images, self._calls, self._with_tolerance = set[str](), 0, set[str]()
         self._views_are_known = True
         self._matches: dict[str, str] = {}
+        self.coverage = Coverage()
 
     def add(self, outcome: Outcome, stored: Mapping[str, Terms] | None = None) -> None:
         """`stored` has the terms of a user's metrics: whole under "", and in slices of views."""
@@ -86,6 +88,7 @@ class Scorer:
         unit = self._unit_of(example)
         for name, within in slices.items():
             self.sums.add(unit, within, name)
+        self.coverage.add(outcome)
         self._images.add(example.image)
         self._calls += sum(row.calls for row in outcome.rows)
         self._with_tolerance.update(slices if example.tolerance else ())

@@ -66,4 +66,5 @@ def billed(items: Items, replies: Sequence[Reply], unreadable: int = 0) -> Answe
 
 def answer_from(query: Query, reply: Reply) -> Answer:
     items = read(query, reply)
-    return billed(items, [reply], unreadable=int(not items))
+    answer = billed(items, [reply], unreadable=int(not items))
+    return replace(answer, confidence=reply.confidence if items else None)

@@ -7,6 +7,9 @@ from diagrade.errors import require
 from diagrade.models.protocol import Model
 from diagrade.questions.types import Answer, Query
 
+_ROUNDING = 1e-4
+"""A sum of probabilities may pass 1 by this much."""
+
 
 @runtime_checkable
 class Method(Protocol):
@@ -32,6 +35,12 @@ def _checked(
         f"{type(method).__name__} gave {len(answers)} answers to {len(queries)} queries. "
         "It must give one for each, in order.",
     )
+    for answer in answers:
+        require(
+            answer.confidence is None or 0 <= answer.confidence <= 1 + _ROUNDING,
+            f"{type(method).__name__} gave an answer the confidence {answer.confidence}. "
+            "It must be from 0 to 1, or None.",
+        )
     return answers
 
 

@@ -73,6 +73,8 @@ class Answer:
     """How many of the replies were empty, were refused, and hit their token cap."""
     query: Query | None = field(default=None, compare=False, repr=False)
     """What was asked, so that a notebook can show it. `ask` sets it, and a method need not."""
+    confidence: float | None = None
+    """How likely the method thinks it is to be right, from 0 to 1. None: it doesn't say."""
 
     def _repr_html_(self) -> str:
         """The question, the answer and how it was reached, over the picture with any path."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import catch_warnings, filterwarnings
 
 from diagrade.diagram.text import CHINESE, font_file
+from diagrade.evaluation.coverage import Coverage
 from diagrade.evaluation.predictions import VIEW_FIELDS
 from diagrade.reporting.entries import Entry
 from diagrade.reporting.figures import Figure, Group
@@ -90,6 +91,9 @@ def plots_of(group: Group) -> Iterator[Plot]:
     if len(group.entries) > 1 and group.present("ca", "accuracy"):
         title = f"{group.title}: accuracy against cost"
         yield Plot(f"{group.stem}-cost", title, partial(_cost_figure, group), group)
+    if any(_coverage(entry).ranks for entry in group.entries):
+        title = f"{group.title}: accuracy against the share answered"
+        yield Plot(f"{group.stem}-coverage", title, partial(_coverage_figure, group), group)
 
 
 @contextmanager
@@ -164,6 +168,22 @@ def _cost_figure(group: Group) -> "Drawing":
         most = max(axes.get_xlim()[1], 0.01)
         axes.set(xlabel=name, ylabel=HEADINGS[score][0], xlim=(-0.02 * most, 1.04 * most))
         _not_below_zero(axes)
+    return drawing
+
+
+def _coverage(entry: Entry) -> Coverage:
+    return Coverage.pooled(seed.coverage for seed in entry.seeds if seed.coverage)
+
+
+def _coverage_figure(group: Group) -> "Drawing":
+    """Each row answers its surest questions first. One without confidences is a point."""
+    drawing, (axes,) = _frame(group, 1)
+    for entry in group.entries:
+        if curve := _coverage(entry).curve():
+            look = _look(group, entry) | {"markevery": [-1], "clip_on": False}
+            axes.plot(*zip(*curve, strict=True), **look)
+    axes.set(xlabel="share of the questions answered, surest first", xlim=(0, 1))
+    axes.set(ylabel="accuracy of those answers", ylim=(0, 1))
     return drawing
 
 

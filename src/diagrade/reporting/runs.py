@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from diagrade.evaluation.coverage import Coverage
 from diagrade.evaluation.folder import MODEL_CODE, Lineage, RunManifest, read_manifest
 from diagrade.evaluation.lineage import shared_recipe, step_of, training_of
 from diagrade.evaluation.metrics import Metrics
@@ -116,6 +117,7 @@ class Measured:
     """The user's own metrics that saw the answer on the clean image alone."""
     pooled: frozenset[str] = frozenset()
     """The slices, such as `nodes=7`, that are also part of a range."""
+    coverage: Coverage | None = None
 
     def renamed(self, old: str, new: str) -> "Measured":
         def name_of(name: str) -> str:
@@ -210,6 +212,7 @@ def _resampled(metrics: Metrics, scorer: Scorer, on_clean: frozenset[str]) -> Me
         counts={name: value for name, value in metrics.items() if is_count(name)},
         on_clean=on_clean,
         pooled=frozenset(name.partition("/")[2] for parts in ranges.values() for name in parts),
+        coverage=scorer.coverage,
     )
 
 
