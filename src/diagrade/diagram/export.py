@@ -17,6 +17,7 @@ from diagrade.errors import require, suggest
 
 Format = Literal["json", "mermaid", "dot", "drawio"]
 
+_UNSTATED = [("members", None), ("ends", None), ("dashed", False), ("groups", ()), ("complete", ())]
 _MERMAID_SHAPES: dict[Shape, tuple[str, str]] = {
     "box": ("[", "]"),
     "terminal": ("([", "])"),
@@ -58,9 +59,14 @@ def export(diagram: Diagram, format: Format) -> str:
 
 
 def _json(diagram: Diagram) -> str:
-    line = json.dumps(asdict(diagram), ensure_ascii=False)
+    line = json.dumps(asdict(diagram, dict_factory=_stated), ensure_ascii=False)
     # JSON allows these three in a string, but `splitlines` would end the line at them.
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def _stated(fields: list[tuple[str, object]]) -> dict[str, object]:
+    """Without the fields that a plain flowchart has no use for."""
+    return {name: value for name, value in fields if (name, value) not in _UNSTATED}
 
 
 def _mermaid(diagram: Diagram) -> str:

@@ -11,6 +11,30 @@ Category = Literal["flowchart", "hierarchy", "fishbone"]
 Shape = Literal["box", "terminal", "diamond", "parallelogram", "other"]
 Box = tuple[float, float, float, float]
 """Left, top, width and height."""
+End = Literal[
+    "none",
+    "arrow",
+    "triangle",
+    "diamond",
+    "filled diamond",
+    "zero or one",
+    "exactly one",
+    "zero or more",
+    "one or more",
+    "unknown",
+]
+"""The mark at a line's end: an arrowhead, a mark of UML, or a crow's foot cardinality."""
+Aspect = Literal["nodes", "groups", "edges", "edge labels"]
+
+
+@dataclass(frozen=True)
+class Member:
+    """An attribute or method of a class, or a column of a table."""
+
+    name: str
+    text: str = ""
+    """The whole row, with any type, visibility and keys."""
+    kind: Literal["attribute", "method"] = "attribute"
 
 
 @dataclass(frozen=True)
@@ -20,6 +44,8 @@ class Node:
     shape: Shape = "box"
     box: Box | None = None
     confidence: float = 1.0
+    members: tuple[Member, ...] | None = None
+    """What its compartments list. None if it has no compartments, or they couldn't be read."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +56,20 @@ class Edge:
     target: str
     label: str = ""
     confidence: float = 1.0
+    ends: tuple[End, End] | None = None
+    """The marks at its source and its target, where the notation has more than plain arrows."""
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    """A frame around nodes: a lane, a package or a cluster. It is no node, and has no edges."""
+
+    id: str
+    label: str
+    members: tuple[str, ...] = ()
+    """The ids of the nodes and groups directly in it."""
+    box: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +83,9 @@ class Diagram:
     """Edges that a parser saw but doubts. A search may adopt them; they aren't in `edges`."""
     warnings: tuple[str, ...] = ()
     """Why a parser doesn't trust this graph, in plain sentences. Empty if it does."""
+    groups: tuple[Group, ...] = ()
+    complete: tuple[Aspect, ...] = ()
+    """What a parser is sure that it found all of, whatever its warnings."""
 
     @cached_property
     def _by_id(self) -> dict[str, Node]:
