@@ -71,6 +71,21 @@ class SciDiagramOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
+class OutsideOptions:
+    """Build a benchmark that others made, from its authors' files.
+
+    Args:
+        out: The dataset folder.
+        source: The download's folder. Leave it out to be told where to get it. For ai2d it may
+            be a Hub id, and is lmms-lab/ai2d by default.
+    """
+
+    out: Path
+    source: str | None = None
+    limits: Limits = field(default_factory=Limits)
+
+
+@dataclass(frozen=True, kw_only=True)
 class FunctionOptions:
     """Build a dataset from a function of yours that yields rows.
 
@@ -88,10 +103,11 @@ class FunctionOptions:
 
 Benchmark = str | Callable[..., Any]
 """A built-in one's name, or a function that yields rows, or that function's dotted path."""
-BuildOptions = RdBenchOptions | SciDiagramOptions | FunctionOptions
+BuildOptions = RdBenchOptions | SciDiagramOptions | OutsideOptions | FunctionOptions
 BUILT_IN: dict[str, type[BuildOptions]] = {
     "rdbench": RdBenchOptions,
     "scidiagram": SciDiagramOptions,
+    **dict.fromkeys(("flowlearn", "sadu", "cbd", "fc_b", "ai2d"), OutsideOptions),
 }
 
 
@@ -113,6 +129,10 @@ def build_benchmark(benchmark: Benchmark, given: BuildOptions) -> Manifest:
         from diagrade.data.benchmark import build_dataset
 
         return build_dataset(benchmark, **vars(given))
+    if isinstance(given, OutsideOptions):
+        from diagrade.data.outside import build_outside
+
+        return build_outside(str(benchmark), **vars(given))
     from diagrade.data.scidiagram import build_scidiagram
 
     return build_scidiagram(**vars(given))

@@ -60,17 +60,21 @@ def build_dataset(
     arguments, out = dict(arguments or {}), Path(out).expanduser()
     name = _checked_name(function, arguments, name)
     require_room(out)
+    rows, settings = checked_rows(function(**arguments), name, limits)
+    recorded = json.loads(json.dumps(arguments, default=_described), parse_constant=str)
+    manifest = Manifest(benchmark=name, settings={"arguments": recorded, **settings})
+    return write_dataset(out, manifest, rows)
+
+
+def checked_rows(given: Any, name: str, limits: Limits) -> tuple[list[Row], dict[str, Any]]:
+    """What a benchmark yields, ready to be written, and the settings that tell it from others."""
     images = ImageStore(Path(), limits)
-    records = list(_records(function(**arguments), name, images))
+    records = list(_records(given, name, images))
     require(bool(records), f"{name} yields no rows. Each needs {', '.join(REQUIRED)}.")
-    rows = list(_checked_rows(records, images))
+    rows = list(_stored_rows(records, images))
     # Rows name their files by content, so this covers the images too.
     content = "".join(json_line([row.split, row.example.row()]) for row in rows)
-    settings = {
-        "arguments": json.loads(json.dumps(arguments, default=_described), parse_constant=str),
-        "digest_of_rows": hashlib.sha256(content.encode()).hexdigest()[:16],
-    }
-    return write_dataset(out, Manifest(benchmark=name, settings=settings), rows)
+    return rows, {"digest_of_rows": hashlib.sha256(content.encode()).hexdigest()[:16]}
 
 
 def _checked_name(function: Any, arguments: Mapping[str, Any], name: str | None) -> str:
@@ -148,7 +152,7 @@ def _records(rows: Any, name: str, images: ImageStore) -> Iterator[Placed]:
         yield place, record
 
 
-def _checked_rows(records: list[Placed], images: ImageStore) -> Iterator[Row]:
+def _stored_rows(records: list[Placed], images: ImageStore) -> Iterator[Row]:
     """The rows, read as those of a user's file are, with the names of their files in the folder."""
     records = recognised(records, (), images, Mapped())
     records = [(at, with_graph(record, at, images)) for at, record in records]

@@ -40,9 +40,11 @@ def judge(example: Example, answer: Items, *, years_exact: bool = False) -> Verd
     if example.form is Form.GRAPH:
         return _of_graph(example.answer, answer)
     golds = (example.answer, *example.alternatives)
-    if example.form is not Form.CHOICE:
-        answer = _regrouped(answer, example)
-    verdicts = [_against(gold, answer, example, years_exact) for gold in golds]
+    if example.json_instruction:
+        verdicts = [_verbatim(gold, answer, example.form) for gold in golds]
+    else:
+        answer = answer if example.form is Form.CHOICE else _regrouped(answer, example)
+        verdicts = [_against(gold, answer, example, years_exact) for gold in golds]
     return max(verdicts, key=lambda v: (v.right, v.hits / (v.predicted + v.gold)))
 
 
@@ -52,6 +54,13 @@ def _of_graph(gold: Items, answer: Items) -> Verdict:
     given, due = parts(found, "triple"), parts(truth, "triple")
     right = given == due and parts(found, "node") == parts(truth, "node")
     return Verdict(right, (given & due).total(), given.total(), due.total())
+
+
+def _verbatim(gold: Items, answer: Items, form: Form) -> Verdict:
+    """SADU's rule: case and repeats count. Only a method's name may gain its "()"."""
+    given, due = ([item.replace("()", "") for item in items] for items in (answer, gold))
+    right = given == due if form is Form.PATH else sorted(given) == sorted(due)
+    return Verdict(right, (Counter(given) & Counter(due)).total(), len(given), len(due))
 
 
 def _against(gold: Items, answer: Items, example: Example, years_exact: bool) -> Verdict:

@@ -10,12 +10,13 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Protocol, runtime_checkable
 
-from diagrade.diagram.overlap import PARTS, chained, f1
+from diagrade.diagram.overlap import PARTS, chained, f1, parts
 from diagrade.diagram.transcript import read_transcript
 from diagrade.evaluation.judge import Verdict, judge
 from diagrade.evaluation.predictions import VIEW_FIELDS, Prediction
 from diagrade.questions.canonical import as_number, comparable
 from diagrade.questions.example import Example
+from diagrade.questions.reader import read_reply
 from diagrade.questions.types import Form, Items
 
 Metrics = dict[str, float]
@@ -25,7 +26,9 @@ Terms = Mapping[str, tuple[float, float]]
 ERRORS = ("error_unreadable", "error_number", "error_relation", "error_perturbed")
 PERCENTAGES = frozenset({"ca", "ca_strict", "prs", "prs_strict", "vdc", "view_accuracy", *ERRORS})
 COUNTS = ("questions", "graphs", "images", "total_calls")
+PUBLISHED = ("alnum_triple_f1", "pooled_triple_f1")
 GRAPH_METRICS = (
+    *PUBLISHED,
     *(f"{part}_f1" for part in PARTS),
     *(f"chained_{part}_f1" for part in PARTS[1:]),
     *(f"view_{part}_f1" for part in PARTS),
@@ -35,6 +38,7 @@ _REPLY_FAULTS = ("unreadable", "empty", "refused", "cut_off")
 _SLICE_COSTS = ("slice_calls", "slice_seconds")
 BUILT_IN_NAMES = frozenset(
     {"rs", "lss", "gcsr", "gcsr_exact_match", "accuracy", "precision", "recall", "f1"}
+    | {"lenient_accuracy"}
     | {"unanswered", "from_model", "self_corrected", "consistency", *PERCENTAGES, *COUNTS}
     | {f"{name}_per_question" for name in (*_COSTS, *_REPLY_FAULTS, *_SLICE_COSTS)}
     | {*GRAPH_METRICS, *(f"{name}_per_graph" for name in (*_COSTS, *_REPLY_FAULTS))}
@@ -87,14 +91,14 @@ class Outcome:
 
     def by_view(self) -> dict[str, "Outcome"]:
         """This outcome for each type and intensity of view, by names such as `intensity=low`."""
-        parts, first = {}, self.rows[0]
+        found, first = {}, self.rows[0]
         for name, again in first.slices.items():
             row = replace(first, answer=again.answer, votes=again.votes, slices={})
-            parts[name] = Outcome.of(self.example, [row], again.views)
+            found[name] = Outcome.of(self.example, [row], again.views)
         for field in VIEW_FIELDS:
             for value in {getattr(row, field) for row in self.rows} - {None}:
-                parts[f"{field}={value}"] = self._within(field, value)
-        return parts
+                found[f"{field}={value}"] = self._within(field, value)
+        return found
 
     def _within(self, field: str, value: str) -> "Outcome":
         """This outcome on the clean view and those views whose `field` is `value`."""
@@ -135,6 +139,21 @@ class Relational:
 class Accuracy:
     def terms(self, outcome: Outcome) -> Terms:
         return {"accuracy": (outcome.right, 1)}
+
+
+class LenientAccuracy:
+    """Beside SADU's strict rule: the share that is right when read and judged as other rows are."""
+
+    def terms(self, outcome: Outcome) -> Terms:
+        example, row = outcome.example, outcome.rows[0]
+        if not example.json_instruction:
+            return {}
+        answer = row.answer
+        if not answer and row.unreadable == len(row.replies) == 1:
+            said, cut_off = row.replies[0], bool(row.cut_off)
+            answer = read_reply(said, example.form, question=example.question, cut_off=cut_off)
+        plain = example.model_copy(update={"json_instruction": ""})
+        return {"lenient_accuracy": (outcome.right or judge(plain, answer).right, 1)}
 
 
 class CleanAccuracy:
@@ -197,6 +216,25 @@ class GraphOverlap:
         }
 
 
+class PublishedOverlap:
+    """Triple F1 as work on CBD and FC_B reports it: of sets, and by letters and digits alone.
+
+    It is given as the mean over pictures, and of all pictures' triples pooled.
+    """
+
+    over_graphs = True
+
+    def terms(self, outcome: Outcome) -> Terms:
+        if outcome.example.source not in ("cbd", "fc_b"):
+            return {}
+        found, truth = (
+            set(parts(read_transcript(lines), "triple", _letters_and_digits))
+            for lines in (outcome.answer, outcome.example.answer)
+        )
+        top, bottom = 2 * len(found & truth), len(found) + len(truth)
+        return dict(zip(PUBLISHED, [(top / max(bottom, 1), 1), (top, bottom)], strict=True))
+
+
 class GraphOverlapOnViews:
     over_graphs = over_views = True
 
@@ -241,7 +279,8 @@ def built_in_metrics(*, robustness: bool, perturbed: bool) -> list[Metric]:
         metrics.append(Robustness())
     if robustness:
         metrics.append(ErrorShares(perturbed))
-    return [*metrics, Overlap(), GraphOverlap(), GraphOverlapOnViews()]
+    graphs: list[Metric] = [GraphOverlap(), PublishedOverlap(), GraphOverlapOnViews()]
+    return [*metrics, LenientAccuracy(), Overlap(), *graphs]
 
 
 def is_over_views(metric: Metric) -> bool:
@@ -262,6 +301,10 @@ def error_of(outcome: Outcome) -> str | None:
         is_number = any(all(map(_is_quantity, gold)) for gold in golds)
         return "error_number" if is_number else "error_relation"
     return None if all(verdict.right for verdict in outcome.verdicts) else "error_perturbed"
+
+
+def _letters_and_digits(label: str) -> str:
+    return "".join(filter(str.isalnum, label.lower()))
 
 
 def _is_quantity(text: str) -> bool:

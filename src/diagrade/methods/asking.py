@@ -10,11 +10,15 @@ from diagrade.models.protocol import Reply, Request, Turn
 from diagrade.parsing.transcribed import read_transcribed
 from diagrade.questions.prompts import prompt_for, token_cap
 from diagrade.questions.reader import read_reply
+from diagrade.questions.reader.statements import without_thoughts
+from diagrade.questions.tagged_json import read_tagged
 from diagrade.questions.types import Answer, Form, Items, Query
 
 
 def request_for(query: Query, history: tuple[Turn, ...] = ()) -> Request:
     """The plain request for a query. Training uses the same one."""
+    if query.json_instruction:  # Not brief, since "Answer:" mustn't come before its format.
+        return Request((query.image,), prompt_for(query), token_cap(query), False, history)
     answered = partial(_is_answered, query)
     return Request((query.image,), prompt_for(query), token_cap(query), True, history, answered)
 
@@ -34,6 +38,10 @@ def read(query: Query, reply: Reply, explained: bool = False) -> Items:
         return ()
     if query.form is Form.GRAPH:
         return graph_items(read_transcribed(reply))
+    if query.json_instruction:
+        items = read_tagged(without_thoughts(reply.text), query.form)
+        if items or not explained:  # A request for steps comes with our instruction instead.
+            return items
     return read_reply(
         reply.text,
         query.form,

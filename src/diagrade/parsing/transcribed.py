@@ -6,6 +6,7 @@ from dataclasses import replace
 from diagrade.diagram.graph import Category, Diagram
 from diagrade.diagram.mermaid import category_of
 from diagrade.diagram.transcript import read_transcript
+from diagrade.diagram.triples import has_triples, read_triples
 from diagrade.models.protocol import Reply
 from diagrade.parsing.written import read_graph
 from diagrade.questions.reader.statements import without_thoughts
@@ -42,8 +43,10 @@ _TYPE_LINE = re.compile(
 
 
 def read_transcribed(reply: Reply) -> Diagram:
-    """The graph in a transcript, or in JSON or Mermaid. It is empty if the reply has none."""
+    """The graph in a transcript, JSON, Mermaid or triples. It is empty if the reply has none."""
     text = _spoken(reply)
+    if has_triples(text):
+        return read_triples(text.rpartition("<H>")[0] if reply.cut_off else text)[0]
     if not _AS_TRAINED.fullmatch(text) and (_JSON.search(text) or is_mermaid(text)):
         return read_graph(text)
     category, lines = listed(reply)

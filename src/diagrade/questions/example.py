@@ -1,6 +1,7 @@
 """Rows of files: a question, and a question with its gold answer."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any, Self
 
@@ -55,6 +56,8 @@ class Example(Question):
     diagram: str | None = None
     tolerance: float = Field(default=0.0, ge=0, le=1)
     """How far a number may be from the gold one, as a share of the gold one."""
+    json_instruction: str = ""
+    """As in a `Query`. The answer must then be the gold one verbatim, as SADU's scorer has it."""
     level: int | None = Field(default=None, ge=1, le=4)
     category: str | None = None
     language: str | None = None
@@ -79,6 +82,9 @@ class Example(Question):
             if len(getattr(self, name)) not in (0, len(self.views)):
                 raise ValueError(f"'{name}' must have one item for each of the 'views'")
         return self
+
+    def query(self, image: Picture, views: tuple[Picture, ...] = ()) -> Query:
+        return replace(super().query(image, views), json_instruction=self.json_instruction)
 
     @property
     def view_cells(self) -> tuple[tuple[str, str], ...]:

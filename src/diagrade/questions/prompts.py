@@ -3,6 +3,7 @@
 from string import ascii_uppercase
 
 from diagrade.questions.example import Example
+from diagrade.questions.tagged_json import tagged_reply
 from diagrade.questions.types import Form, Items, Query
 
 # Training pays for every token of these, so they are short.
@@ -32,6 +33,7 @@ _TOKEN_CAPS = {
     Form.OPEN: 256,
     Form.GRAPH: 1024,
 }
+_JSON_CAP = 512
 
 
 def question_text(query: Query | Example) -> str:
@@ -51,6 +53,8 @@ def instruction(form: Form) -> str:
 def prompt_for(query: Query | Example) -> str:
     if query.form is Form.GRAPH:
         return TRANSCRIBE
+    if query.json_instruction:  # As the benchmark's authors send it.
+        return f"{question_text(query).removeprefix('Question: ')}\n{query.json_instruction}"
     return f"{question_text(query)}\n{instruction(query.form)}"
 
 
@@ -64,11 +68,13 @@ def arrow_prompt(source: str, target: str) -> str:
 
 
 def token_cap(query: Query) -> int:
-    return _TOKEN_CAPS[query.form]
+    return _JSON_CAP if query.json_instruction else _TOKEN_CAPS[query.form]
 
 
 def reply_for(query: Query | Example, items: Items) -> str:
     """The reply that gives these items as the instruction asks."""
+    if query.json_instruction:
+        return tagged_reply(items, query.form)
     if query.form is Form.CHOICE:
         return ascii_uppercase[query.choices.index(items[0])]
     if query.form is Form.GRAPH:

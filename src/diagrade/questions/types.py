@@ -49,6 +49,8 @@ class Query:
     context: str = ""
     views: tuple[Picture, ...] = ()
     """The benchmark's perturbed views of the image, where the protocol lets a method see them."""
+    json_instruction: str = ""
+    """The question's own request for `[start] {"answer": ...} [end]`, which replaces ours."""
 
 
 @dataclass(frozen=True)

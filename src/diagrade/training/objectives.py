@@ -45,7 +45,7 @@ class AnswerObjective:
     """The prompt of `vanilla`, and the gold answer."""
 
     def targets(self, row: Example, dataset: Dataset) -> list[Target]:
-        return [Target(prompt_for(row), reply_for(row, row.answer))]
+        return [Target(prompt_for(row), reply_for(row, row.answer), not row.json_instruction)]
 
 
 class TranscriptionObjective(AnswerObjective):

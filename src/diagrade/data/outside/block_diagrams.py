@@ -1,0 +1,83 @@
+"""CBD's web flowcharts and FC_B's handwritten ones, as graph rows. They share a repository.
+
+A split's pictures are named in SPLIT_summary.jsonl, and their triples are on the same line of
+another file.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from diagrade.data.manifest import SPLITS, Credit
+from diagrade.data.outside.source import Pictures, Rows, Source
+from diagrade.data.user_files.records import read_records
+from diagrade.diagram.transcript import transcript_lines
+from diagrade.diagram.triples import read_triples
+from diagrade.errors import require
+from diagrade.files import read_text
+from diagrade.progress import note
+
+CBD = Source(
+    Credit(name="CBD (Bhushan and Lee)", licence="for academic research only"),
+    get_from="https://github.com/shreyanshu09/Block-Diagram-Datasets",
+    layout="files such as test_summary.jsonl and test_triplets.txt, and the pictures' folders",
+    markers=("*_summary.jsonl",),
+    inside=("Computerized_block_diagrams(CBD)",),
+)
+FC_B = replace(
+    CBD,
+    credit=Credit(
+        name="FC_B, with Bhushan and Lee's triples",
+        licence="no licence stated, so ask before you share it",
+    ),
+    inside=("Handwritten_block_diagrams/FC_B", "FC_B"),
+)
+
+
+def cbd(source: str | None, skipped: Counter[str]) -> Rows:
+    return _rows("cbd", CBD, source, skipped)
+
+
+def fc_b(source: str | None, skipped: Counter[str]) -> Rows:
+    return _rows("fc_b", FC_B, source, skipped)
+
+
+def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[str]) -> Rows:
+    folder = about.folder(source)
+    for split in SPLITS:
+        if not (index := folder / f"{split}_summary.jsonl").is_file():
+            continue
+        names = [str(record["file_name"]) for _, record in read_records(index, ("file_name",))]
+        # The sets have one layout, but only FC_B's pictures are named by writer and chart.
+        if any(name.startswith("writer") and "_fc_" in name for name in names) != (about is FC_B):
+            raise about.refusal(f"--source: {index} lists another set's pictures.")
+        gold = _first(folder, f"{split}_triplets.txt", f"{split}.txt")
+        lines = read_text(gold).strip().split("\n")
+        require(
+            len(lines) == len(names),
+            f"{gold} has {len(lines)} lines, and {index} names {len(names)} pictures. They are "
+            "matched by line, so restore both.",
+        )
+        pictures, mended = Pictures(_first(folder, split, f"{split}_img"), about, skipped), []
+        for name, line in zip(names, lines, strict=True):
+            graph, in_order = read_triples(line)
+            if not graph.edges:
+                note(f"{gold} has no triple for '{name}'.")
+                skipped["pictures with no triple"] += 1
+            elif image := pictures.find(name):
+                mended += [] if in_order else [name]
+                yield {
+                    "id": f"{split}-{image.stem}",
+                    "image": image,
+                    "form": "graph",
+                    "answer": transcript_lines(graph),
+                    "split": split,
+                    "source": benchmark,
+                }
+        if mended:
+            note(f"{gold}: a missing or stray <H>, <R> or <T> is mended for {', '.join(mended)}.")
+
+
+def _first(folder: Path, *names: str) -> Path:
+    """The first of these that is there, or else the last, which a message then names."""
+    return next((folder / name for name in names if (folder / name).exists()), folder / names[-1])
