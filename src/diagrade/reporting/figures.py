@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from diagrade.evaluation.metrics import BUILT_IN_NAMES
+from diagrade.evaluation.metrics import BUILT_IN_NAMES, PUBLISHED
 from diagrade.evaluation.scoring import FEW_UNITS, Interval, Unit
 from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.reporting.entries import Entry, Pair, rival_name
@@ -91,7 +91,7 @@ class Group:
 
     @cached_property
     def graph_scores(self) -> list[str]:
-        return self.present(*GRAPH_SCORES)
+        return self.present(*GRAPH_SCORES, *PUBLISHED)
 
     @cached_property
     def variants(self) -> list[str]:

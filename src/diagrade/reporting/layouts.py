@@ -23,7 +23,7 @@ _COSTS = tuple(name for name in HEADINGS if name.endswith("_per_question"))
 _GRAPH_COSTS = tuple(name for name in HEADINGS if name.endswith("_per_graph"))
 _VIEW_GRAPH_SCORES = tuple(f"view_{name}" for name in GRAPH_SCORES)
 _CHAINED = ("chained_edge_f1", "chained_triple_f1")
-_BESIDE_SCORES = ("view_accuracy", "ca_strict", "prs_strict")
+_BESIDE_SCORES = ("view_accuracy", "ca_strict", "prs_strict", "lenient_accuracy")
 _VIEW_FIELDS = {field: field for field in VIEW_FIELDS}
 QUESTION_FIELDS = {
     "variant": "variant",

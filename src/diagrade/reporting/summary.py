@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from diagrade.evaluation.folder import read_manifest
+from diagrade.evaluation.metrics import PUBLISHED
 from diagrade.evaluation.results import read_metrics
 from diagrade.reporting.runs import Run
 from diagrade.reporting.seeds import seeds_name, training_seeds
@@ -77,7 +78,8 @@ def _scores_of(name: str, run: Path) -> Table:
     known = {metric for row in methods.values() for metric in row}
     scores = scores_among(known)
     graphs = ("triple_f1",) if scores else GRAPH_SCORES
-    scores += [metric for metric in (*graphs, "chained_triple_f1") if metric in known]
+    beside = ("lenient_accuracy", *graphs, *PUBLISHED)
+    scores += [metric for metric in (*beside, "chained_triple_f1") if metric in known]
     costs = [_CALLS] * (_CALLS in known)
     costs += [m for m, v in _USUAL.items() if any(row.get(m, v) != v for row in methods.values())]
     rows: list[tuple[str, ...]] = []
