@@ -7,17 +7,30 @@ from dataclasses import asdict
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from diagrade.diagram.drawing import Direction, Drawing, Route
+from diagrade.diagram.cells import ORNAMENTS
+from diagrade.diagram.drawing import (
+    HEADER,
+    Direction,
+    Drawing,
+    Frame,
+    Ornament,
+    Route,
+    Side,
+    caption_gap,
+)
 from diagrade.diagram.geometry import SLANT, Point
 from diagrade.diagram.graph import Box, Diagram, Edge, Node, Shape
 from diagrade.diagram.layout import free_layout
 from diagrade.diagram.mermaid import category_of
-from diagrade.diagram.styles import PLAIN, Style
+from diagrade.diagram.styles import ARROW_SIZE, PLAIN, Paint, Style
 from diagrade.errors import require, suggest
 
 Format = Literal["json", "mermaid", "dot", "drawio"]
 
-_UNSTATED = [("members", None), ("ends", None), ("dashed", False), ("groups", ()), ("complete", ())]
+_UNSTATED = [
+    *(("members", None), ("settled", False), ("ends", None), ("dashed", False)),
+    *(("groups", ()), ("complete", ())),
+]
 _MERMAID_SHAPES: dict[Shape, tuple[str, str]] = {
     "box": ("[", "]"),
     "terminal": ("([", "])"),
@@ -49,6 +62,12 @@ _SHAPES: dict[Shape, str] = {
     "other": "shape=hexagon;perimeter=hexagonPerimeter2;fixedSize=1;size=8;",
 }
 _ROUNDED_BOX = "rounded=1;absoluteArcSize=1;arcSize=10;"
+_ORNAMENTS = {
+    "note": "shape=note;size=9;fillColor=#fff9c4;strokeColor=#b8a94a;",
+    "leader": "shape=line;dashed=1;fillColor=none;strokeColor=#777777;",
+    "panel": "rounded=0;fillColor=#ffffff;strokeColor=#777777;",
+    "text": "text;align=center;verticalAlign=middle;fillColor=none;strokeColor=none;",
+}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -132,9 +151,11 @@ def to_drawio(drawing: Drawing) -> str:
     root = SubElement(SubElement(page, "mxGraphModel", grid="0", page="0"), "root")
     facts = {"id": "0", "category": drawing.diagram.category}
     facts |= {"page": " ".join(map(_number, drawing.page))} if drawing.page else {}
+    facts |= {"zoom": _number(drawing.zoom, 3)} if drawing.zoom else {}
     SubElement(SubElement(root, "object", facts), "mxCell")
     SubElement(root, "mxCell", {"id": "1", "parent": "0"})
     ids = {node.id: f"n{at}" for at, node in enumerate(drawing.diagram.nodes)}
+    root.extend(_frame(f"g{at}", frame, drawing.style) for at, frame in enumerate(drawing.frames))
     for node in drawing.diagram.nodes:
         root.append(_vertex(ids[node.id], node, drawing))
     for at, (edge, route) in enumerate(zip(drawing.diagram.edges, drawing.routes, strict=True)):
@@ -143,23 +164,62 @@ def to_drawio(drawing: Drawing) -> str:
         cell.set("style", _edge_style(edge, route, drawing))
         cell.append(_edge_geometry(route))
         root.append(cell)
+    if drawing.ornaments:
+        SubElement(root, "mxCell", {"id": ORNAMENTS, "parent": "0"})
+    root.extend(_ornament(f"o{at}", o, drawing.style) for at, o in enumerate(drawing.ornaments))
     indent(file)
     return _NOT_IN_XML.sub(" ", tostring(file, encoding="unicode"))
 
 
 def _vertex(cell_id: str, node: Node, drawing: Drawing) -> Element:
-    style = drawing.style
+    style, side = drawing.style, drawing.captions.get(node.id)
     paint = drawing.paints.get(node.id) or style.paint_for(node.shape)
-    look = _SHAPES.get(node.shape, _ROUNDED_BOX if style.rounded else "rounded=0;")
-    look += f"fillColor={paint.fill};strokeColor={paint.stroke};fontColor={paint.text};"
+    look = _shape_style(node.shape, paint, style)
+    look += _caption_style(side) if side else f"fontColor={paint.text};"
     look += _pen_and_font(style, 1)
     if node.id in drawing.lines:
         text = "\n".join(drawing.lines[node.id])
     else:
         text, look = node.label, f"{look}whiteSpace=wrap;"
-    cell = Element("mxCell", id=cell_id, value=text, style=look, vertex="1", parent="1")
-    box = zip(("x", "y", "width", "height"), drawing.boxes[node.id], strict=True)
-    SubElement(cell, "mxGeometry", {name: _number(size) for name, size in box} | {"as": "geometry"})
+    return _placed(cell_id, text, look, drawing.boxes[node.id])
+
+
+def _shape_style(shape: Shape, paint: Paint, style: Style) -> str:
+    look = _SHAPES.get(shape, _ROUNDED_BOX if style.rounded else "rounded=0;")
+    return f"{look}fillColor={paint.fill};strokeColor={paint.stroke};"
+
+
+def _caption_style(side: Side) -> str:
+    across, down = ("left", "center", "right"), ("top", "middle", "bottom")
+    look = f"labelPosition={across[1 + side[0]]};align={across[1 - side[0]]};"
+    look += f"verticalLabelPosition={down[1 + side[1]]};verticalAlign={down[1 - side[1]]};"
+    return f"{look}spacing={caption_gap(side)};"
+
+
+def _frame(cell_id: str, frame: Frame, style: Style) -> Element:
+    look = f"swimlane;startSize={HEADER};horizontal={frame.direction == 'top-down':d};fontStyle=0;"
+    if frame.is_lane:
+        look += "fillColor=#eeeeee;strokeColor=#a6a6a6;"
+    else:
+        look += "fillColor=#e8edf3;swimlaneFillColor=#f7f9fb;strokeColor=#90a0b3;dashed=1;"
+    return _placed(cell_id, frame.title, look + _pen_and_font(style, 0.8), frame.box)
+
+
+def _ornament(cell_id: str, ornament: Ornament, style: Style) -> Element:
+    match ornament.look:
+        case "note" | "leader" | "panel" | "text":
+            look = _ORNAMENTS[ornament.look]
+        case shape:
+            look = _shape_style(shape, style.paint_for(shape), style)
+    look += "direction=south;" * (ornament.look == "leader" and ornament.box[3] > ornament.box[2])
+    text = "\n".join(ornament.lines)
+    return _placed(cell_id, text, look + _pen_and_font(style, 0.8), ornament.box, ORNAMENTS)
+
+
+def _placed(cell_id: str, text: str, look: str, box: Box, layer: str = "1") -> Element:
+    cell = Element("mxCell", id=cell_id, value=text, style=look, vertex="1", parent=layer)
+    sizes = dict(zip(("x", "y", "width", "height"), map(_number, box), strict=True))
+    SubElement(cell, "mxGeometry", sizes | {"as": "geometry"})
     return cell
 
 
@@ -167,6 +227,7 @@ def _edge_style(edge: Edge, route: Route, drawing: Drawing) -> str:
     style = drawing.style
     look = f"edgeStyle=none;rounded={style.rounded:d};curved={style.curved:d};"
     look += f"endArrow={style.arrow if route.head else 'none'};endFill=1;"
+    look += f"endSize={_number(style.arrow_size)};" * (style.arrow_size != ARROW_SIZE)
     look += f"strokeColor={style.line_colour};"
     look += f"labelBackgroundColor={'none' if route.label_at else '#ffffff'};"
     if route.points:
@@ -182,7 +243,7 @@ def _anchor(end: str, point: Point, box: Box) -> str:
 
 def _pen_and_font(style: Style, weight: float) -> str:
     font = f"fontFamily={style.font};fontSize={style.font_size};"
-    return f"strokeWidth={_number(style.line_width * weight)};{font}html=0;"
+    return f"strokeWidth={_number(style.line_width * weight)};{font}html=0;" + "sketch=1;" * style.sketch
 
 
 def _edge_geometry(route: Route) -> Element:

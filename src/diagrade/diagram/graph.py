@@ -46,6 +46,8 @@ class Node:
     confidence: float = 1.0
     members: tuple[Member, ...] | None = None
     """What its compartments list. None if it has no compartments, or they couldn't be read."""
+    settled: bool = False
+    """Whether a parser is sure that it followed every line that meets it, whatever its warnings."""
 
 
 @dataclass(frozen=True)
