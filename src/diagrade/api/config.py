@@ -116,8 +116,8 @@ class EvaluateConfig(RunConfig):
     """Evaluate a model with one or more methods.
 
     Args:
-        methods: Any of vanilla, few_shot, cot, amcv, rd_mcts, no_image and blind, or in YAML a
-            class_path.
+        methods: Any of vanilla, few_shot, cot, self_consistency, likelihood, amcv, rd_mcts,
+            no_image and blind, or in YAML a class_path.
         metrics: Metrics of your own, each a class_path. The built-in ones are always computed.
         adapter: A PEFT adapter's folder, or the training run that holds it.
         split: The split to ask.

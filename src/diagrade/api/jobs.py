@@ -23,7 +23,13 @@ from diagrade.evaluation.metrics import Metrics
 from diagrade.evaluation.models import is_local, model_code
 from diagrade.evaluation.planning import Estimate, Plan, estimate, plan_evaluation
 from diagrade.evaluation.predictions import Key, answered, read_predictions
-from diagrade.evaluation.settings import Task, loaded_spec
+from diagrade.evaluation.settings import (
+    USUAL_TEMPLATE,
+    JudgeSettings,
+    Task,
+    loaded_spec,
+    template_for,
+)
 from diagrade.models.adapters import find_adapter
 from diagrade.plugins import in_use
 from diagrade.progress import note, warn
@@ -60,7 +66,10 @@ def _train(config: TrainConfig) -> Metrics:
         not start or config.out.resolve() not in start.resolve().parents,
         "--adapter is inside --out, where training would replace it. Give --out a new folder.",
     )
-    config = replace(config, lora=config.lora.settled(start))
+    template = template_for(config.prompt_template, config.model, start)
+    config = replace(
+        config, lora=config.lora.settled(start), prompt_template=template or USUAL_TEMPLATE
+    )
     dataset = open_dataset(config.data, config.limits, "train")
     mixed = open_dataset(config.mix, config.limits, "train") if config.mix else None
     hashes = {
@@ -125,17 +134,20 @@ def count_calls(config: EvaluateConfig) -> list[Estimate]:
     return estimate(plan.evaluation, done)
 
 
-def rescore(runs: Sequence[Path], metrics: Sequence[Any]) -> Iterator["Rescored"]:
+def rescore(
+    runs: Sequence[Path], metrics: Sequence[Any], judging: JudgeSettings
+) -> Iterator["Rescored"]:
     from diagrade.evaluation import rescoring
+    from diagrade.evaluation.model_judge import ModelJudge
     from diagrade.evaluation.own_metrics import load_metrics
     from diagrade.reporting.report import write_page
 
     for folder in runs:  # A mistyped name is refused before any run is changed.
         read_manifest(folder)
     with in_use():
-        own = load_metrics(metrics)
+        own, judge = load_metrics(metrics), None if judging.judge is None else ModelJudge(judging)
         for folder in runs:
-            yield from rescoring.rescore(folder, write_page, own)
+            yield from rescoring.rescore(folder, write_page, own, judge)
 
 
 def _plan(config: EvaluateConfig) -> Plan:

@@ -25,7 +25,7 @@ Options = TypeVar("Options")
 
 _TAKE_OBJECTS = (
     *("model", "extractor", "method", "methods", "parser", "metrics", "objective"),
-    *("family", "data", "mix", "arguments"),
+    *("family", "data", "mix", "arguments", "judge"),
 )
 _types_of = cache(get_type_hints)
 

@@ -9,13 +9,14 @@ from pandas import DataFrame
 
 from diagrade.api import jobs
 from diagrade.api.display import Report
-from diagrade.api.options import AnyPath, several
+from diagrade.api.options import AnyPath, from_keywords, several
 from diagrade.errors import require
 from diagrade.evaluation.folder import FORMAT, read_manifest
 from diagrade.evaluation.judge import judge
 from diagrade.evaluation.predictions import predictions_by_question
 from diagrade.evaluation.results import read_metrics, read_questions
 from diagrade.evaluation.scoring import QUESTION_FIELDS
+from diagrade.evaluation.settings import JudgeSettings
 from diagrade.files import stored_manifest
 from diagrade.progress import note
 from diagrade.reporting import comparison
@@ -65,10 +66,13 @@ def compare(
     )
 
 
-def rescore(runs: Runs, *, metrics: Any = ()) -> None:
-    """Read the stored replies again, as `diagrade rescore` does, and add `metrics` of your own."""
+def rescore(runs: Runs, *, metrics: Any = (), **options: Any) -> None:
+    """Read the stored replies again, as `diagrade rescore` does, and add `metrics` of your own.
+
+    `options` are `judge`, any model that is to judge the free-text answers, `local` and `http`.
+    """
     own = [metrics] if isinstance(metrics, Mapping) else several(metrics)
-    for done in jobs.rescore(_folders(runs), own):
+    for done in jobs.rescore(_folders(runs), own, from_keywords(JudgeSettings, options)):
         note(f"Rescored {done.folder}.")
 
 

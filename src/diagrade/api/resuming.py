@@ -13,6 +13,7 @@ from diagrade.data.batching import Steps
 from diagrade.evaluation.folder import EXTENDED, LENGTH, has_results, read_manifest
 from diagrade.evaluation.lineage import BEST_ADAPTER, recipe_hash
 from diagrade.evaluation.results import read_metrics
+from diagrade.evaluation.settings import USUAL_TEMPLATE
 from diagrade.models.adapters import find_adapter
 from diagrade.models.local.spec import Spec
 from diagrade.plugins.fingerprint import class_fingerprint
@@ -50,8 +51,10 @@ def identity_of(
         if is_own_class(config.data)
         else None
     )
+    template = config.prompt_template
     return {
         **spec.identity(),
+        **({} if template == USUAL_TEMPLATE else {"prompt_template": template}),
         "seed": config.seed,
         # None at their defaults: in an identity, None is the same as a key left out.
         "perturb": config.perturb or None,

@@ -34,7 +34,7 @@ from diagrade.evaluation.metrics import Metrics
 from diagrade.evaluation.models import local_spec
 from diagrade.evaluation.planning import Plan
 from diagrade.evaluation.results import read_metrics, with_split, write_metrics
-from diagrade.models.local.lora import restored_afterwards, save_adapter
+from diagrade.models.local.lora import restored_afterwards
 from diagrade.models.local.loss import check_length
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import Spec
@@ -106,7 +106,7 @@ def run_training(
             record_trained(
                 config.out, [(data.dataset, data.where), (data.mixed, {})], config.adapter
             )
-            save_adapter(module.adapted, adapter, whole.weights)
+            module.save_adapter(adapter, whole.weights)
         # Lightning doesn't validate when --trainer.max_steps ends training within an epoch.
         if trainer.limit_val_batches and progress.losses.get("val/step") != trainer.global_step:
             module.to(trainer.strategy.root_device)  # ZeRO-3 wouldn't bring it back from the CPU.
@@ -151,7 +151,7 @@ def _module(config: TrainConfig, spec: Spec, trainer: Trainer) -> Iterator[LoraM
     """A live model gets the adapter in place, and is as it was again however training ends."""
     optim = {k: v for k, v in asdict(config.optim).items() if k != "questions_per_step"}
     recipe = {**asdict(config.lora), **optim, "objective": config.objective, "seed": config.seed}
-    recipe["adapter"] = config.adapter
+    recipe |= {"adapter": config.adapter, "prompt_template": config.prompt_template}
     model: object = config.model
     if not isinstance(model, LocalModel):
         device = trainer.strategy.root_device

@@ -7,7 +7,13 @@ from pathlib import Path
 from diagrade.api.config import EvaluateConfig, RunConfig, TrainConfig
 from diagrade.errors import UserError, require
 from diagrade.evaluation.settings import NO_MODEL, Choice
-from diagrade.models.adapters import ADAPTER_CONFIG, base_model, find_adapter
+from diagrade.models.adapters import (
+    ADAPTER_CONFIG,
+    base_model,
+    find_adapter,
+    store_template,
+    stored_template,
+)
 from diagrade.models.download import download_model
 from diagrade.models.embeddings import MINILM
 from diagrade.models.settings import DEFAULT_MODEL, HTTP_PREFIX, LocalSettings
@@ -131,3 +137,4 @@ def merge_adapter(given: MergeOptions) -> None:
     if spec.dtype != "float32":
         warn(f"{spec.dtype} rounds part of a small update away. Evaluate the merged model again.")
     save_merged(spec, adapter, given.out)
+    store_template(given.out, stored_template(adapter))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from diagrade.cli.arguments import parse_options
 from diagrade.cli.jobs import print_summary
 from diagrade.errors import require
-from diagrade.evaluation.settings import Choice
+from diagrade.evaluation.settings import Choice, JudgeSettings
 from diagrade.progress import warn
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def report(arguments: list[str]) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RescoreOptions:
+class RescoreOptions(JudgeSettings):
     """Read runs' stored replies again with today's reader, and recompute their metrics.
 
     Args:
@@ -74,7 +74,7 @@ def rescore(arguments: list[str]) -> None:
     given = parse_options(RescoreOptions, "rescore", arguments, {"runs": "+"})
     from diagrade.api import jobs
 
-    for done in jobs.rescore(given.runs, given.metrics):
+    for done in jobs.rescore(given.runs, given.metrics, given):
         print(done.folder, *_rows(done), *_metrics(done), sep="\n  ")
     if finished := [run for run in given.runs if (run / "metrics.json").exists()]:
         print()

@@ -15,7 +15,7 @@ from diagrade.diagram.graph import Diagram
 from diagrade.errors import UserError, require
 from diagrade.evaluation.methods import build_methods
 from diagrade.evaluation.models import model_on_demand
-from diagrade.evaluation.settings import NO_MODEL, AskSettings, ParseSettings
+from diagrade.evaluation.settings import NO_MODEL, AskSettings, ParseSettings, template_for
 from diagrade.files import atomic, is_file
 from diagrade.images.load import load_picture
 from diagrade.images.picture import Picture
@@ -36,6 +36,7 @@ def ask_one(settings: AskSettings, image: Path | Picture, question: Mapping[str,
     """`question` has the fields of a row, such as "question" and "choices"."""
     limits = settings.limits
     row = to_question({"image": "given", **question}, "ask", limits)
+    row = row.worded(template_for(settings.prompt_template, settings.model, settings.adapter))
     method, model = _method(settings), model_on_demand(settings, settings.adapter)
     if isinstance(image, Picture):
         picture = image
@@ -55,9 +56,10 @@ def ask_one(settings: AskSettings, image: Path | Picture, question: Mapping[str,
 def ask_file(settings: AskSettings, path: Path) -> Iterator[Answer]:
     """The answers to a file of questions, in order. Every row is checked before any is asked."""
     limits = settings.limits
+    template = template_for(settings.prompt_template, settings.model, settings.adapter)
     rows, checked, images = [], set(), ImageStore(path.parent, limits)
     for place, record in read_rows([path], ("image", "question"), images):
-        rows.append(row := to_question(record, place, limits))
+        rows.append(row := to_question(record, place, limits).worded(template))
         try:
             if row.image not in checked:
                 images.check(row.image)

@@ -22,7 +22,14 @@ from diagrade.evaluation.planning import Plan, plan_evaluation
 from diagrade.evaluation.predictions import Prediction
 from diagrade.evaluation.ranks import ShardedRun
 from diagrade.evaluation.results import with_split
-from diagrade.evaluation.settings import AnswerSettings, Choice, Task, describe_model, loaded_spec
+from diagrade.evaluation.settings import (
+    AnswerSettings,
+    Choice,
+    Task,
+    describe_model,
+    loaded_spec,
+    template_for,
+)
 from diagrade.models.protocol import Model, Reply, Request
 from diagrade.stopping import StopRequest, step_just_ended
 
@@ -47,7 +54,8 @@ class EvaluationCallback(Callback):
         views: As for `evaluate`.
         protocol: As for `evaluate`.
         where: As for `evaluate`.
-        settings: `seed`, `max_new_tokens`, or a method's settings, as in `amcv={"n": 4}`.
+        settings: `seed`, `max_new_tokens`, `prompt_template`, or a method's settings, as in
+            `amcv={"n": 4}`.
     """
 
     def __init__(
@@ -82,6 +90,7 @@ class EvaluationCallback(Callback):
             "where": where,
         }
         self._settings = _answer_settings(settings)
+        self._template = self._settings.prompt_template
         self._plans: dict[Split, Plan] = {}
         self._run: ShardedRun | None = None
         self._stop: StopRequest | None = None
@@ -140,6 +149,10 @@ class EvaluationCallback(Callback):
         if spec and spec.settings != self._settings.local and not self._given_plan:
             # They can change the caps on replies, as thinking does.
             self._settings, self._plans = replace(self._settings, local=spec.settings), {}
+        if not self._given_plan:
+            template = template_for(self._template, _asked_model(pl_module), None)
+            if template != self._settings.prompt_template:
+                self._settings, self._plans = replace(self._settings, prompt_template=template), {}
         if stage != TrainerFn.PREDICTING:
             self._meet_others(trainer, "test" if stage == TrainerFn.TESTING else "val")
         if not self._given_plan:

@@ -57,6 +57,7 @@ class Evaluation:
     store: ReplyStore | None = None
     metrics: Sequence[OwnMetric] = ()
     """The user's own, which are computed when the run is scored."""
+    prompt_template: str | None = None
     incomplete: bool = False
     """Whether a failed call has left some questions for the next run."""
     _failures: int = 0
@@ -83,7 +84,7 @@ class Evaluation:
         return list(batches)
 
     def rows(self, batch: Sequence[int]) -> list[Example]:
-        return [self.examples[number] for number in batch]
+        return [self.examples[number].worded(self.prompt_template) for number in batch]
 
     def pending(
         self, examples: Iterable[Example], method: Labelled, done: Collection[Key]

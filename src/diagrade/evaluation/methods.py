@@ -14,20 +14,24 @@ from diagrade.data.manifest import ViewPlan
 from diagrade.data.stored import some_images
 from diagrade.diagram.graph import Box, Diagram
 from diagrade.errors import UserError, require, suggest
-from diagrade.evaluation.settings import NO_MODEL, AnswerSettings
+from diagrade.evaluation.settings import NO_MODEL, AnswerSettings, loaded_server
 from diagrade.files import read_text
 from diagrade.images.picture import Picture
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.blind import Blind
 from diagrade.methods.cot import ChainOfThought
 from diagrade.methods.few_shot import FewShot
+from diagrade.methods.likelihood import SCORED, Likelihood
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.no_image import NoImage
 from diagrade.methods.protocol import Method
+from diagrade.methods.self_consistency import SelfConsistency
 from diagrade.methods.vanilla import Vanilla
+from diagrade.models.settings import HTTP_PREFIX
 from diagrade.parsing.model import ModelParser
 from diagrade.parsing.parsers import SourceParser, plug_parser
 from diagrade.plugins import Plugin, live_object, plug
+from diagrade.progress import note
 from diagrade.questions.example import Example
 from diagrade.questions.types import Form
 
@@ -37,6 +41,8 @@ _NAMES: dict[type, str] = {
     Amcv: "amcv",
     RdMcts: "rd_mcts",
     ChainOfThought: "cot",
+    SelfConsistency: "self_consistency",
+    Likelihood: "likelihood",
     NoImage: "no_image",
     Blind: "blind",
 }
@@ -112,6 +118,11 @@ def _built_in(
             return _rd_mcts(settings, dataset, examples)
         case "cot":
             return Labelled("cot", ChainOfThought(), {})
+        case "self_consistency":
+            sampling = settings.self_consistency
+            return _labelled(name, SelfConsistency(sampling, settings.seed), sampling)
+        case "likelihood":
+            return _likelihood(settings, examples)
         case "no_image":
             return Labelled("no_image", NoImage(), {})
         case "blind":
@@ -161,7 +172,7 @@ def _do_without_model(labelled: Labelled) -> None:
     """Refuse a built-in method that needs a model, and keep RD-MCTS from handing over to one."""
     method = labelled.method
     require(
-        type(method) not in (Vanilla, FewShot, Amcv, ChainOfThought, NoImage),
+        type(method) not in _NAMES or type(method) in (RdMcts, Blind),
         f"{labelled.label} needs a model, and --model is none. Name a model, or use rd_mcts, which "
         "can answer from the graph alone.",
     )
@@ -213,6 +224,21 @@ def _few_shot(
     turns += method.graph_history if Form.GRAPH in forms else ()
     shown = [[[image.digest for image in turn.images], turn.text, turn.reply] for turn in turns]
     return _labelled("few_shot", method, wanted, examples=shown)
+
+
+def _likelihood(settings: AnswerSettings, examples: Sequence[Example]) -> Labelled:
+    model = settings.model
+    require(
+        not (loaded_server(model) or (isinstance(model, str) and model.startswith(HTTP_PREFIX))),
+        "likelihood scores given texts, and a server gives probabilities only for what it writes. "
+        "Use a local --model, or leave likelihood out.",
+    )
+    if others := sum(example.form not in SCORED for example in examples):
+        note(
+            f"likelihood scores choices and yes/no. It asks the other {others:,} of these "
+            f"{len(examples):,} rows as vanilla does."
+        )
+    return _labelled("likelihood", Likelihood(settings.likelihood), settings.likelihood)
 
 
 def _amcv(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:

@@ -25,7 +25,9 @@ Terms = Mapping[str, tuple[float, float]]
 
 ERRORS = ("error_unreadable", "error_number", "error_relation", "error_perturbed")
 PERCENTAGES = frozenset({"ca", "ca_strict", "prs", "prs_strict", "vdc", "view_accuracy", *ERRORS})
-COUNTS = ("questions", "graphs", "images", "total_calls")
+AGREEMENT = ("judge_verdicts", "judge_unreadable", "judge_only_right", "rules_only_right")
+COUNTS = ("questions", "graphs", "images", "total_calls", *AGREEMENT, "judge_kappa")
+"""These have no interval."""
 PUBLISHED = ("alnum_triple_f1", "pooled_triple_f1")
 GRAPH_METRICS = (
     *PUBLISHED,

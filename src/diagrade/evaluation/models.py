@@ -120,14 +120,22 @@ def _refuse_adapter(settings: ModelSettings, adapter: Path | None) -> None:
     )
 
 
-def load_now(settings: ModelSettings, adapter: Path | None = None) -> Model:
-    """The bare model, for use outside a Trainer. A local one goes to the GPU if there is one."""
+def plan_now(
+    settings: ModelSettings, adapter: Path | None = None
+) -> tuple[ModelPlan, Callable[[], Model]]:
+    """A model for use outside a Trainer, and what loads it: onto the GPU, if there is one."""
     on_gpu = False
     if is_local(settings):
         import torch
 
         on_gpu = torch.cuda.is_available()
-    return plan_model(settings, adapter, on_gpu).load("cuda" if on_gpu else "cpu")
+    plan = plan_model(settings, adapter, on_gpu)
+    return plan, partial(plan.load, "cuda" if on_gpu else "cpu")
+
+
+def load_now(settings: ModelSettings, adapter: Path | None = None) -> Model:
+    _, load = plan_now(settings, adapter)
+    return load()
 
 
 def model_on_demand(settings: ModelSettings, adapter: Path | None = None) -> Model:

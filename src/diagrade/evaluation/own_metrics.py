@@ -145,9 +145,10 @@ def current_figures(folder: Path, outcomes: Outcomes, warn: Callable[[str], None
                 lacking["its answers, or how they are judged, have changed since"].append(name)
                 del figure.methods[label]
         for reason, names in lacking.items():
+            what, flag = ("judge",) * 2 if "judge_accuracy" in names else ("metric", "metrics")
             warn(
-                f"{folder}: {label} has no {', '.join(names)}, because {reason}. Name your metric "
-                "to `diagrade rescore --metrics` to compute it."
+                f"{folder}: {label} has no {', '.join(names)}, because {reason}. Name your {what} "
+                f"to `diagrade rescore --{flag}` to compute it."
             )
     return figures
 

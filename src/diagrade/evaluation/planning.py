@@ -17,13 +17,15 @@ from diagrade.evaluation.loop import Evaluation, Protocol
 from diagrade.evaluation.methods import build_methods
 from diagrade.evaluation.own_metrics import load_metrics
 from diagrade.evaluation.predictions import Key
-from diagrade.evaluation.settings import AnswerSettings, Choice, Task, is_ours
+from diagrade.evaluation.settings import AnswerSettings, Choice, Task, is_ours, template_for
 from diagrade.evaluation.where import where_in_name
 from diagrade.images.perturb import INTENSITIES, KINDS
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.blind import Blind
+from diagrade.methods.likelihood import Likelihood
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.protocol import votes_over_views
+from diagrade.methods.self_consistency import SelfConsistency
 from diagrade.parsing.model import ModelParser, NodeByNodeParser
 from diagrade.progress import warn
 from diagrade.questions.example import Example
@@ -52,7 +54,8 @@ def plan_evaluation(
     metrics: Sequence[Any] = (),
     tasks: Sequence[Task] | None = None,
 ) -> Plan:
-    where = dict(sorted((where or {}).items()))
+    template = template_for(settings.prompt_template, settings.model, adapter)
+    where, split = dict(sorted((where or {}).items())), dataset.split_to_ask(split)
     rows = rows_where(whole := dataset.need(split, "this evaluation"), where)
     sample = matched_sample if "matched_set" in where else stratified_sample
     tasks = None if tasks is None else sorted(set(tasks))
@@ -101,10 +104,12 @@ def plan_evaluation(
         },
         code={method.label: method.code for method in built if method.code},
     )
+    if template:
+        manifest.identity["prompt_template"] = template
     if adapter:
         manifest.questions_trained_on = count_trained(adapter, dataset, examples)
     evaluation = Evaluation(dataset, examples, built, plan, protocol, batch_size, settings.caps)
-    evaluation.metrics = load_metrics(metrics)
+    evaluation.metrics, evaluation.prompt_template = load_metrics(metrics), template
     return Plan(evaluation, manifest)
 
 
@@ -166,6 +171,10 @@ def _calls(
     match method:
         case Blind():
             return 0, 0
+        case SelfConsistency():
+            return (method.settings.n * (questions + graphs),) * 2
+        case Likelihood() if method.settings.normalize == "prior":
+            return questions + graphs, 2 * questions + graphs
         case Amcv():
             fewest, most = method.calls(views, slices=len(KINDS) + len(INTENSITIES))
             voters = method.settings.n + 1  # On a graph, all of them vote.

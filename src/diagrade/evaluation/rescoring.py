@@ -16,11 +16,12 @@ from typing import Any
 from pydantic_core import from_json, to_json, to_jsonable_python
 
 from diagrade.errors import UserError, require
-from diagrade.evaluation import own_metrics, upgrade
+from diagrade.evaluation import model_judge, own_metrics, upgrade
 from diagrade.evaluation.folder import LOCK, RunManifest, read_manifest
 from diagrade.evaluation.lineage import periodic_evaluations, step_of, training_of
 from diagrade.evaluation.loop import view_count
 from diagrade.evaluation.metrics import Metrics
+from diagrade.evaluation.model_judge import ModelJudge
 from diagrade.evaluation.own_metrics import OwnMetric
 from diagrade.evaluation.predictions import (
     VIEW_FIELDS,
@@ -46,6 +47,8 @@ from diagrade.methods.amcv.replay import (
 )
 from diagrade.methods.asking import read
 from diagrade.methods.cot import read_after_steps
+from diagrade.methods.likelihood import SCORED
+from diagrade.methods.self_consistency import vote
 from diagrade.models.protocol import Reply
 from diagrade.questions.example import Example
 from diagrade.questions.types import Items
@@ -58,7 +61,7 @@ _Marked = int | Collection[int] | None
 SUPERSEDED = "superseded"
 AS_ASKED = "as_asked"
 """A rescored row's field for the first values of those that changed. They tell the prompts."""
-_READ_BY_US = ("vanilla", "few_shot", "no_image", "rd_mcts", "amcv", "cot")
+_READ_BY_US = ("vanilla", "few_shot", "no_image", "rd_mcts", "amcv", "cot", "self_consistency")
 
 
 @dataclass
@@ -88,6 +91,7 @@ def rescore(
     run: Path,
     write_page: Callable[[Sequence[Path], Path], object],
     metrics: Sequence[OwnMetric] = (),
+    judge: ModelJudge | None = None,
 ) -> list[Rescored]:
     """Rescore an evaluation, or a training run's periodic ones. The page is made under the lock."""
     training = run if read_manifest(run).kind == "train" else training_of(run)
@@ -97,12 +101,12 @@ def rescore(
         except UserError as error:
             raise UserError(f"Another job is writing to {run}. Rescore it afterwards.") from error
         if training is None:
-            done = [_evaluation(run, metrics)]
+            done = [_evaluation(run, metrics, judge)]
             shown = [run]
         else:
             steps = periodic_evaluations(training, having="manifest.json")
             named = [step for step in steps if run == training or step.samefile(run)]
-            done = [_evaluation(step, metrics) for step in named]
+            done = [_evaluation(step, metrics, judge) for step in named]
             last = periodic_evaluations(training)[-1:]
             done.append(_training(training, *last))
             shown = [training, *last]
@@ -111,12 +115,13 @@ def rescore(
     return done
 
 
-def _evaluation(run: Path, metrics: Sequence[OwnMetric]) -> Rescored:
+def _evaluation(run: Path, metrics: Sequence[OwnMetric], judge: ModelJudge | None) -> Rescored:
     scored = (run / "metrics.json").exists()
     before, after, methods = read_metrics(run) if scored else {}, None, {}
     if any(run.glob("predictions.rank*.jsonl")):
         gather_predictions(run)
-    with _superseding(run, "predictions.jsonl", "metrics.json", own_metrics.FILE) as superseded:
+    files = "predictions.jsonl", "metrics.json", own_metrics.FILE, model_judge.FILE
+    with _superseding(run, *files) as superseded:
         if scored or (run / "predictions.jsonl").exists():
             for name in ("questions.jsonl", "predictions.jsonl"):
                 require(
@@ -127,6 +132,8 @@ def _evaluation(run: Path, metrics: Sequence[OwnMetric]) -> Rescored:
             # Having metrics is what marks a run as finished.
             if scored or all(outcome for _, outcome in read_outcomes(run)):
                 after = score_run(run, metrics)
+                if judge:  # Afterwards, so that a failed call leaves the other figures up to date.
+                    after = score_run(run, [judge.metric_for(run)])
     return Rescored(run, methods, before, after, superseded)
 
 
@@ -201,6 +208,8 @@ class _Rereader:
         """Only fields that the row has are changed."""
         self.changes.rows += 1
         method = self.manifest.built_in(row["method"])
+        if method == "likelihood" and self.example.form not in SCORED:
+            method = "vanilla"
         from_model = row.get("source", "model") in ("model", "evidence")
         if not (method in _READ_BY_US and from_model and row.get("replies")):
             return row  # A graph's answer, blind's and a user's method's aren't the reader's.
@@ -211,6 +220,10 @@ class _Rereader:
                 if asked.get("slices"):
                     fields["slices"] = now["slices"] | self._slices(asked)
                 fields |= self._voted(asked)
+            elif method == "self_consistency":  # Its trace tells how to read each reply.
+                votes = [items for (items,) in self._readings(asked, slice(None))]
+                items, share = vote(votes, self.example.form)
+                fields = {"answer": items, "unreadable": votes.count(()), "confidence": share}
             else:  # Any replies before RD-MCTS's last are its parser's.
                 items, *others = self._readings(asked, slice(-1, None))[0]
                 if others:
@@ -276,7 +289,10 @@ class _Rereader:
         """All that the reader might make of each of these replies, given what is known of it."""
         marks, query = upgrade.prediction(row) | row.get("trace", {}), blank_query(self.example)
         total = len(row["replies"])
-        is_cot = "method" in row and self.manifest.built_in(row["method"]) == "cot"
+        method = "method" in row and self.manifest.built_in(row["method"])
+        is_cot = method == "cot" or (
+            method == "self_consistency" and self.manifest.methods[row["method"]]["reasoning"]
+        )
         reader = read_after_steps if is_cot else partial(read, explained=explained)
         return [
             {
@@ -310,11 +326,11 @@ class _Rereader:
             return [view for view in range(1, self._views + 1) if view_kind(view) == value]
         return sorted({row.view for row in others if getattr(row, field, None) == value})
 
-    def _alike(self, vote: list[str], row: Row, by_view: dict[int, set[Items]]) -> set[Items]:
+    def _alike(self, cast: list[str], row: Row, by_view: dict[int, set[Items]]) -> set[Items]:
         """A vote of an unknown view may be that of any view which was then read the same."""
         if len(row["votes"]) <= self._views:
             return set()
-        views = [view for view in range(1, self._views + 1) if row["votes"][view] == vote]
+        views = [view for view in range(1, self._views + 1) if row["votes"][view] == cast]
         return {items for view in views for items in by_view[view]}
 
     @property

@@ -9,10 +9,15 @@ from diagrade.errors import require
 from diagrade.limits import Limits
 from diagrade.methods.amcv.settings import AmcvSettings
 from diagrade.methods.few_shot import FewShotSettings
+from diagrade.methods.likelihood import LikelihoodSettings
 from diagrade.methods.mcts.settings import MctsSettings
+from diagrade.methods.self_consistency import SelfConsistencySettings
+from diagrade.models.adapters import stored_template
 from diagrade.models.protocol import MAX_NEW_TOKENS
 from diagrade.models.settings import DEFAULT_MODEL, HTTP_PREFIX, HttpSettings, LocalSettings
 from diagrade.plugins import Description, describe
+from diagrade.progress import warn
+from diagrade.questions.prompts import template_lines
 
 if TYPE_CHECKING:
     from diagrade.models.http import HttpModel
@@ -28,6 +33,7 @@ This is what a command line can say. From Python, a live object may stand in its
 Task = Literal["questions", "graph"]
 
 NO_MODEL = "none"
+USUAL_TEMPLATE = "default"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,12 +90,23 @@ class AnswerSettings(ModelSettings):
 
     Args:
         seed: Seeds samples, examples, searches and training.
+        prompt_template: How a question is worded, with {question} and any of {choices}, {context}
+            and {instruction}. default is the usual wording. null is that too, unless the adapter
+            was trained with another.
     """
 
     seed: int = 0
+    prompt_template: str | None = None
     few_shot: FewShotSettings = field(default_factory=FewShotSettings)
+    self_consistency: SelfConsistencySettings = field(default_factory=SelfConsistencySettings)
+    likelihood: LikelihoodSettings = field(default_factory=LikelihoodSettings)
     amcv: AmcvSettings = field(default_factory=AmcvSettings)
     rd_mcts: MctsSettings = field(default_factory=MctsSettings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.prompt_template not in (None, USUAL_TEMPLATE):
+            template_lines(self.prompt_template)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,8 +115,8 @@ class AskSettings(AnswerSettings):
 
     Args:
         questions: A file of image, question and choices, with paths relative to it.
-        method: One of vanilla, few_shot, amcv, rd_mcts and cot, or in YAML a class_path. null is
-            vanilla, or rd_mcts with --model none.
+        method: One of vanilla, few_shot, cot, self_consistency, likelihood, amcv and rd_mcts, or in
+            YAML a class_path. null is vanilla, or rd_mcts with --model none.
         adapter: A PEFT adapter's folder, or the training run that holds it.
     """
 
@@ -126,6 +143,35 @@ class ParseSettings(ModelSettings):
     overlay: Path | None = None
     parser: Choice = "vision"
     adapter: Path | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgeSettings:
+    """A model that judges answers.
+
+    Args:
+        judge: Have this model judge the free-text answers too. It is named as --model is, and
+            takes the --local and --http options.
+    """
+
+    judge: Choice | None = None
+    local: LocalSettings = field(default_factory=LocalSettings)
+    http: HttpSettings = field(default_factory=HttpSettings)
+
+
+def template_for(given: str | None, model: Any, adapter: Path | None) -> str | None:
+    """The prompt template that is given, or else the model's own. None is the usual wording."""
+    spec = loaded_spec(model)
+    weights = adapter or (spec.adapter or spec.name if spec else model)
+    own = stored_template(Path(weights)) if isinstance(weights, str | Path) else None
+    if spec:  # A LoraModule's isn't stored yet.
+        own = getattr(model, "prompt_template", own)
+    template = own if given is None else None if given == USUAL_TEMPLATE else given
+    if own and template != own:
+        warn(f"The model was trained with another --prompt_template: {own!r}.")
+    if template is not None:
+        template_lines(template)
+    return template
 
 
 def loaded_spec(model: Any) -> "Spec | None":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from diagrade.methods.asking import billed, read, request_for
 from diagrade.models.protocol import Model, Reply, Request
 from diagrade.questions.example import Example
-from diagrade.questions.prompts import instruction, question_text
+from diagrade.questions.prompts import instruction, prompt_for
 from diagrade.questions.reader.statements import statements, visible_text
 from diagrade.questions.types import Answer, Form, Items, Query
 
@@ -23,7 +23,7 @@ class ChainOfThought:
 
 def cot_prompt(query: Query | Example) -> str:
     steps = f'Think step by step, with one fact on a line. Begin the last line with "{ANSWER_MARK}"'
-    return f"{question_text(query)}\n{steps}\n{instruction(query.form)}"
+    return prompt_for(query, f"{steps}\n{instruction(query.form)}")
 
 
 def cot_request(query: Query) -> Request:

@@ -63,20 +63,20 @@ class FewShot:
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        return self._chosen(None, False)
+        return self._chosen(None, False, None)
 
     @property
     def graph_history(self) -> tuple[Turn, ...]:
         """What comes before a graph row: pictures and their transcripts."""
-        return self._chosen(None, True)
+        return self._chosen(None, True, None)
 
     def _history_for(self, query: Query) -> tuple[Turn, ...]:
         graphs, asked = query.form is Form.GRAPH, query.image.origin
-        usual = self._chosen(None, graphs)
+        usual = self._chosen(None, graphs, query.prompt_template)
         is_shown = any(image.origin == asked for turn in usual for image in turn.images)
-        return self._chosen(asked, graphs) if is_shown else usual
+        return self._chosen(asked, graphs, query.prompt_template) if is_shown else usual
 
-    def _choose(self, asked: str | None, graphs: bool) -> tuple[Turn, ...]:
+    def _choose(self, asked: str | None, graphs: bool, template: str | None) -> tuple[Turn, ...]:
         """Take, one image at a time, the questions that show the most new answer forms."""
         left, images = list(range(len(self._candidates))), 0
         covered: set[Form] = set()
@@ -90,7 +90,7 @@ class FewShot:
             if picture.origin == asked:
                 continue
             for at, example in enumerate(examples):
-                query = example.query(picture)
+                query = example.worded(template).query(picture)
                 shown = () if at else (picture,)
                 turns.append(Turn(shown, prompt_for(query), reply_for(query, example.answer)))
             covered |= _forms(examples)

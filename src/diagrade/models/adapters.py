@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from diagrade.errors import UserError
-from diagrade.files import read_json
+from diagrade.files import read_json, read_text, write_text
 from diagrade.progress import warn
 
 ADAPTER_CONFIG = "adapter_config.json"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
+PROMPT_TEMPLATE = "prompt_template.txt"
 _PICKLED_WEIGHTS = "adapter_model.bin"
 
 
@@ -41,3 +42,16 @@ def base_model(adapter: Path) -> str | None:
     """The model that an adapter says it was trained on."""
     base = stored_config(adapter).get("base_model_name_or_path")
     return base if isinstance(base, str) else None
+
+
+def stored_template(path: Path) -> str | None:
+    """The prompt template that an adapter, a run's adapter or a merged model was trained with."""
+    files = (folder / PROMPT_TEMPLATE for folder in (path, path / "adapter"))
+    return next((read_text(file) for file in files if file.is_file()), None)
+
+
+def store_template(folder: Path, template: str | None) -> None:
+    if template is None:
+        (folder / PROMPT_TEMPLATE).unlink(missing_ok=True)
+    else:
+        write_text(folder / PROMPT_TEMPLATE, template)

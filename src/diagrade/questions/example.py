@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from string import ascii_uppercase
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -22,6 +22,8 @@ class Question(BaseModel):
     form: Form = Form.OPEN
     choices: Items = Field(default=(), max_length=len(ascii_uppercase))
     context: str = ""
+    prompt_template: ClassVar[str | None] = None
+    """How it is worded. That is a run's setting and no field, so no file can set it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -34,7 +36,16 @@ class Question(BaseModel):
 
     def query(self, image: Picture, views: tuple[Picture, ...] = ()) -> Query:
         """The part of this row that a method may see."""
-        return Query(image, self.question, self.form, self.choices, self.context, views)
+        said = self.question, self.form, self.choices, self.context
+        return Query(image, *said, views, prompt_template=self.prompt_template)
+
+    def worded(self, template: str | None) -> Self:
+        """This row, to be asked or learnt in a prompt template."""
+        if template is None:
+            return self
+        row = self.model_copy()
+        vars(row)["prompt_template"] = template
+        return row
 
 
 class Example(Question):

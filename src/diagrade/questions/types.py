@@ -51,6 +51,8 @@ class Query:
     """The benchmark's perturbed views of the image, where the protocol lets a method see them."""
     json_instruction: str = ""
     """The question's own request for `[start] {"answer": ...} [end]`, which replaces ours."""
+    prompt_template: str | None = None
+    """How `request_for` words it. None is the usual wording."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from diagrade.evaluation.metrics import ERRORS
+from diagrade.evaluation.metrics import AGREEMENT, ERRORS
 from diagrade.evaluation.predictions import VIEW_FIELDS
 from diagrade.evaluation.scoring import FEW_UNITS
 from diagrade.reporting.entries import Entry, Pair, rival_name
@@ -60,10 +60,30 @@ def _question_tables(group: Group) -> Iterator[Table]:
     yield from _contrasts(group, "", scores)
     if group.pairs:
         yield _differences(group, "", whole)
+    if any(AGREEMENT[0] in seed.counts for entry in group.entries for seed in entry.seeds):
+        yield _agreement(group)
     if errors := group.present(*ERRORS):
         yield replace(_table(group, "errors in percent of questions", _headed(errors)), detail=True)
     if costs := group.present(*_COSTS):
         yield _table(group, "cost per question", _headed(costs))
+
+
+def _agreement(group: Group) -> Table:
+    """A row for each judged run, since counts and kappas of several seeds can't be averaged."""
+    rows = tuple(
+        (
+            *_names(entry),
+            run.name,
+            *(f"{seed.counts[name]:,}" for name in AGREEMENT),
+            format(seed.counts["judge_kappa"], ".3f") if "judge_kappa" in seed.counts else "-",
+        )
+        for entry in group.entries
+        for run, seed in zip(entry.runs, entry.seeds, strict=True)
+        if AGREEMENT[0] in seed.counts
+    )
+    counts = "verdicts read", "unreadable", "right for the judge only", "for the rules only"
+    title, header = f"{group.title}: the judge and the rules", (*_LABELS, "run", *counts, "kappa")
+    return Table(title, header, rows, len(_LABELS) + 1, questions=group.title)
 
 
 def _graph_tables(group: Group) -> Iterator[Table]:

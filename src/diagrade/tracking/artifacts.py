@@ -16,7 +16,7 @@ import wandb
 from diagrade.data.folder import Dataset
 from diagrade.data.manifest import Manifest
 from diagrade.files import atomic, file_digest, write_text
-from diagrade.models.adapters import adapter_files
+from diagrade.models.adapters import PROMPT_TEMPLATE, adapter_files
 from diagrade.tracking.labels import digest
 from diagrade.tracking.secrets import carrying_on, without_secrets
 
@@ -79,7 +79,7 @@ def _row_files(dataset: Dataset) -> dict[str, Path]:
 def _adapter(folder: Path, called: str, upload: bool) -> wandb.Artifact:
     """A file and a reference to it have the same digest, so both forms are the same artifact."""
     artifact = wandb.Artifact(called, "model")
-    for file in adapter_files(folder):
+    for file in (*adapter_files(folder), *folder.glob(PROMPT_TEMPLATE)):
         if not upload:
             artifact.add_reference(file.resolve().as_uri(), file.name)
             continue

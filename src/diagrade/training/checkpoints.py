@@ -18,7 +18,6 @@ from lightning.pytorch.plugins.io import TorchCheckpointIO
 from diagrade.errors import UserError, suggest
 from diagrade.evaluation.metrics import Metrics
 from diagrade.files import atomic, read_json, write_json
-from diagrade.models.local.lora import save_adapter
 from diagrade.progress import note, warn
 from diagrade.stopping import StoppedError, StopRequest, step_just_ended
 from diagrade.training.zero import WholeAdapter, uses_deepspeed
@@ -162,7 +161,7 @@ class BestAdapter(Callback):
         if trainer.state.fn == "fit":
             self._whole.gather(trainer, module)
         if trainer.is_global_zero:
-            save_adapter(module.adapted, self._folder, self._whole.weights)
+            module.save_adapter(self._folder, self._whole.weights)
             write_json(self._record, self._best)
 
 

@@ -24,6 +24,7 @@ class TargetEncoder:
     """Each with its share of the loss."""
     prompter: Prompter
     packs: bool
+    prompt_template: str | None = None
     _counted: list[Any] = field(default_factory=list, compare=False)
     """The last step and its objectives' counts of tokens, which all its micro-batches need."""
 
@@ -69,7 +70,8 @@ class TargetEncoder:
         samples, rewards = list[Sample](), list[float]()
         for objective, share in self.on_policy:
             takes = partial(self.takes, objective)
-            rows = [pair for pair in zip(batch.rows, batch.pictures, strict=True) if takes(pair[0])]
+            pairs = zip(batch.rows, batch.pictures, strict=True)
+            rows = [(row.worded(self.prompt_template), seen) for row, seen in pairs if takes(row)]
             if not rows:
                 continue
             made, earned = objective.rollouts(policy, rows, seed)
@@ -81,7 +83,8 @@ class TargetEncoder:
     def _targets(self, objective: Objective, row: Example, dataset: Dataset) -> list[Target]:
         if not self.takes(objective, row):
             return []
-        return [Target(*target) for target in objective.targets(row, dataset)]
+        targets = objective.targets(row.worded(self.prompt_template), dataset)
+        return [Target(*target) for target in targets]
 
     def _tokens(self, objective: Objective, step: Sequence[tuple[Example, Dataset]]) -> int:
         targets = (target for origin in step for target in self._targets(objective, *origin))

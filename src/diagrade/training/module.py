@@ -15,7 +15,8 @@ from torch import Tensor
 
 from diagrade.data.batches import Batch
 from diagrade.errors import require, suggest
-from diagrade.models.adapters import find_adapter
+from diagrade.evaluation.settings import USUAL_TEMPLATE, template_for
+from diagrade.models.adapters import find_adapter, store_template
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.lora import (
     add_adapter,
@@ -62,6 +63,7 @@ class LoraModule(LightningModule):
         objective: What is learnt: a name, a mapping with a `class_path`, an object, or several
             with weights, as in `{"transcription": 2, "answer": 1}`. A checkpoint can't hold an
             object, so give that to `load_from_checkpoint` again.
+        prompt_template: How questions are worded. None is as `adapter` was trained, or as usual.
         seed: Seeds the adapter's first weights, and dropout.
         device: Where it will be trained. None is this rank's GPU, if there is one.
         local: Any `--local` option, such as `resolution` or `quantization`.
@@ -85,6 +87,7 @@ class LoraModule(LightningModule):
         schedule: Schedule = OptimSettings.schedule,
         weight_decay: float = OptimSettings.weight_decay,
         objective: Any = "answer",
+        prompt_template: str | None = None,
         seed: int = 0,
         device: torch.device | str | None = None,
         **local: Any,
@@ -94,6 +97,7 @@ class LoraModule(LightningModule):
         self._lora = LoraSettings(
             r, alpha, dropout, parts, vision_blocks, target_modules, use_dora, use_rslora
         ).settled(start)
+        self.prompt_template = template_for(prompt_template, model, start)
         mixture = plug_objectives(objective)
         objectives = tuple((part.make(), share) for part, share in mixture.parts)
         self._optim = OptimSettings(lr, warmup=warmup, schedule=schedule, weight_decay=weight_decay)
@@ -111,6 +115,7 @@ class LoraModule(LightningModule):
         # A checkpoint can only name a live object, and then asks for it when it is loaded.
         given["objective"] = mixture.description
         given["family"] = given["family"] and describe(given["family"])
+        given["prompt_template"] = self.prompt_template or USUAL_TEMPLATE
         self.save_hyperparameters(given)
 
         torch.manual_seed(derive_seed(seed, "adapter"))
@@ -118,7 +123,9 @@ class LoraModule(LightningModule):
         # transformers loads a model in eval mode, and Lightning keeps whatever mode it finds.
         self.train()
         set_training_mode(self.backbone)
-        self.encoder = TargetEncoder(objectives, self.backbone.prompter, spec.packs)
+        self.encoder = TargetEncoder(
+            objectives, self.backbone.prompter, spec.packs, self.prompt_template
+        )
         self._generator = LocalModel(self.backbone)  # It remembers what didn't fit the GPU.
         self.dummy_samples: list[Sample] = []
         """Run with zero weight, because ZeRO-3 needs as many forward passes on every rank."""
@@ -145,9 +152,10 @@ class LoraModule(LightningModule):
         """All about the model that decides its replies, with the adapter as it is now."""
         return self._generator.identity()
 
-    def save_adapter(self, folder: Path | str) -> None:
-        """Write a plain PEFT adapter, which `--adapter` takes."""
-        save_adapter(self.adapted, Path(folder))
+    def save_adapter(self, folder: Path | str, weights: dict[str, Any] | None = None) -> None:
+        """Write a plain PEFT adapter, for `--adapter`. `weights` stand in for sharded ones."""
+        store_template(Path(folder), self.prompt_template)
+        save_adapter(self.adapted, Path(folder), weights)
 
     def setup(self, stage: str) -> None:
         require(
