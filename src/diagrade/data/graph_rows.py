@@ -15,7 +15,7 @@ from diagrade.questions.prompts import TRANSCRIBE
 from diagrade.questions.types import Form
 
 _OF_THE_QUESTION = {"choices", "context", "alternatives", "constraints", "tolerance"}
-_OF_THE_QUESTION |= {"level", "skill", "kind", "wording", "answer_type"}
+_OF_THE_QUESTION |= {"level", "skill", "kind", "wording", "answer_type", "steps", "answerable"}
 
 
 def true_graph(row: Example, dataset: Dataset) -> Diagram:

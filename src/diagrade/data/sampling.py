@@ -28,7 +28,7 @@ def rows_where(
     for number, example in enumerate(examples):
         fields = vars(example) | (example.model_extra or {})
         for field in where:
-            if (value := fields.get(field)) is not None:
+            for value in values_of(fields.get(field)):
                 numbers[field][str(value)].append(number)
     kept = set(range(len(examples)))
     for field, wanted in where.items():
@@ -48,6 +48,12 @@ def rows_where(
         kept &= fitting
     require(bool(kept) or may_be_empty, f"No row fits all of --where {dict(where)}. Ask for less.")
     return subset(examples, sorted(kept))
+
+
+def values_of(field: object) -> list[object]:
+    """A row whose field is a list, such as `difficulties`, has each of its values."""
+    listed = field if isinstance(field, list | tuple) else [field]
+    return [value for value in listed if value is not None]
 
 
 def present(where: Where, examples: Sequence[Example]) -> Where:

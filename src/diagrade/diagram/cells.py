@@ -16,6 +16,8 @@ from diagrade.errors import UserError, require
 from diagrade.limits import DEFAULT_LIMITS, Limits
 
 DRAWIO_ROOTS = ("mxfile", "diagram", "mxGraphModel")
+ORNAMENTS = "ornaments"
+"""In a file that diagrade wrote, the layer of the notes and the legend, which aren't nodes."""
 _DEEPEST_NESTING = 100
 # No name has a space, so "50% to 60%" holds none. %%name% is how to write %name% itself.
 _PLACEHOLDER = re.compile(r"""(%?)%([^%\s{}"'=;]+)%""")

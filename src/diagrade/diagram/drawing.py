@@ -5,15 +5,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from diagrade.diagram.geometry import SLANT, Point
-from diagrade.diagram.graph import Box, Diagram, Node
+from diagrade.diagram.geometry import SLANT, Point, box_around, centre
+from diagrade.diagram.graph import Box, Diagram, Node, Shape
 from diagrade.diagram.styles import Paint, Style
 from diagrade.diagram.text import text_size, wrap
 
 Direction = Literal["top-down", "left-right"]
 Layout = Literal["top-down", "left-right", "vertical", "horizontal", "fishbone"]
 """A flowchart's two, a hierarchy's two, and a fishbone's one."""
+Side = tuple[int, int]
+"""-1, 0 or 1 across and down: (1, 0) is to the right, and (-1, -1) at the top left corner."""
+HEADER = 26
+"""The depth of the band that holds a lane's or a group's title."""
 _PADDING = 9
+_MARKERS: dict[Shape, int] = {"diamond": 40, "terminal": 30}
 # A row of nodes must be short along the flow: wide and low going down, narrow going across.
 _LINE_EMS: dict[Direction, float] = {"top-down": 9.5, "left-right": 5.5}
 _DIAMOND_LINE_EMS: dict[Direction, float] = {"top-down": 7.5, "left-right": 4.5}
@@ -40,6 +45,31 @@ class Route:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """The outline of a lane or a group, with its title at the side where the flow begins."""
+
+    title: str
+    box: Box
+    direction: Direction
+    is_lane: bool
+
+    @property
+    def header(self) -> Box:
+        left, top, width, height = self.box
+        down = self.direction == "top-down"
+        return left, top, width if down else HEADER, HEADER if down else height
+
+
+@dataclass(frozen=True)
+class Ornament:
+    """A part of a note or a legend. It is no node, even where it has a node's shape."""
+
+    look: Shape | Literal["note", "leader", "panel", "text"]
+    box: Box
+    lines: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Drawing:
     diagram: Diagram
     style: Style
@@ -51,6 +81,39 @@ class Drawing:
     """For the nodes whose paint doesn't follow from their shape."""
     page: Box | None = None
     """What its picture shows. With none, the picture is cropped to what is drawn."""
+    zoom: float | None = None
+    """Its picture's pixels for each unit, if that doesn't follow from the page's size."""
+    captions: Mapping[str, Side] = field(default_factory=dict)
+    """For the nodes whose text stands beside their shape."""
+    frames: tuple[Frame, ...] = ()
+    ornaments: tuple[Ornament, ...] = ()
+
+    def caption(self, node_id: str, side: Side) -> Box:
+        size = text_size(self.lines[node_id], self.style.font, self.style.font_size)
+        return box_around(beside(self.boxes[node_id], side, size), *size)
+
+
+def caption_gap(side: Side) -> int:
+    """A diamond or a circle leaves its box's corners empty, so a caption there moves in."""
+    return -6 if all(side) else 4
+
+
+def beside(box: Box, side: Side, size: tuple[int, int]) -> Point:
+    """The centre of a caption of this size."""
+    x, y = (
+        centre(box)[axis] + side[axis] * ((box[axis + 2] + size[axis]) / 2 + caption_gap(side))
+        for axis in (0, 1)
+    )
+    return x, y
+
+
+def captioned_tiles(node: Node, style: Style, direction: Direction) -> tuple[Tile, Tile]:
+    """A decision or terminal as a small marker, and the room that it needs with its caption."""
+    text, size = bare_tile(node.label, style, 6), _MARKERS[node.shape]
+    width, height = size + 2 * text.width - 20, size + 2 * text.height - 12
+    if node.shape == "terminal":  # Its caption needs no corner, since most of its sides are free.
+        width = max(text.width, size) if direction == "top-down" else text.width + size
+    return Tile(text.lines, size, size), Tile(text.lines, max(width, size), height)
 
 
 def tile_for(node: Node, style: Style, direction: Direction) -> Tile:

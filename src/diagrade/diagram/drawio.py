@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import cast, get_args
 
-from diagrade.diagram.cells import Cell, read_cells
+from diagrade.diagram.cells import ORNAMENTS, Cell, read_cells
 from diagrade.diagram.documents import BYTES_PER_MB
 from diagrade.diagram.graph import Category, Diagram, Node
 from diagrade.diagram.reading.edges import Link, attach_ends, links_of
@@ -46,6 +46,7 @@ def diagram_of(cells: Mapping[str, Cell], name: str, limits: Limits = DEFAULT_LI
     declared = next((cell.get("category") for cell in cells.values()), "")
     if declared in get_args(Category):
         # diagrade wrote this file, so each shape is a node and each edge runs the right way.
+        figures = {key: f for key, f in figures.items() if f.cell.get("parent") != ORNAMENTS}
         lines = with_edge_labels(attach_ends(figures, lines), figures)
         links = _links(figures, lines, name, limits)
         shapes = {key for key, figure in figures.items() if figure.kind == "shape"}

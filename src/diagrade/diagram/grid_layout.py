@@ -1,19 +1,28 @@
 """Laying out a flowchart as people do by hand: nodes on a grid, arrows at right angles.
 
-Arrows are routed on a lattice, where the flow runs toward larger y. Nodes sit on every third line,
-which leaves two lanes between them. Routes never cross, and join only on the way to one node.
+Arrows are routed on a lattice. Nodes sit on every third line, which leaves two tracks between them,
+or on every fourth where the border of a lane or a group runs between those two.
 """
 
-import heapq
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import networkx as nx
 
-from diagrade.diagram.drawing import Direction, Drawing, Route, Tile, tile_for
-from diagrade.diagram.geometry import Point, box_around, on_outline
+from diagrade.diagram.drawing import (
+    HEADER,
+    Direction,
+    Drawing,
+    Frame,
+    Route,
+    Tile,
+    captioned_tiles,
+    tile_for,
+)
+from diagrade.diagram.geometry import Point, bounds, box_around, on_outline
 from diagrade.diagram.graph import Diagram, Edge
+from diagrade.diagram.grid_routing import Lattice, Spot, Track, junctions, route_all, turns
 from diagrade.diagram.layout import onto_page, run_dot
 from diagrade.diagram.styles import Style
 from diagrade.diagram.text import text_size
@@ -22,47 +31,86 @@ _NODE_GAP, _LANE_GAP, _LABEL_ROOM = 30, 22, 22
 Need = tuple[int, int, float]
 """Two lines of the lattice, and how far apart they must be."""
 
-Spot = tuple[int, int]
-Track = tuple[Spot, ...]
-_PITCH = 3
-_DOWN, _UP = (0, 1), (0, -1)
-_HEADINGS = (_DOWN, (1, 0), (-1, 0), _UP)
-_BEND_COST, _JOIN_COST, _BACKWARD_PORT_COST = 4, 7, 9
+
+@dataclass(frozen=True)
+class Habits:
+    """What a person may do that a tidy drawing doesn't."""
+
+    crossings: bool = False
+    lanes: bool = False
+    """Whether the diagram's groups are lanes, which all run the whole length of the flow."""
+    captioned: Collection[str] = ()
+    """The decisions and terminals that are small markers, with room for their text beside them."""
+
+
+TIDY = Habits()
 
 
 def grid_layout(
-    diagram: Diagram, style: Style, direction: Direction, cells: Mapping[str, Spot] | None = None
+    diagram: Diagram,
+    style: Style,
+    direction: Direction,
+    cells: Mapping[str, Spot] | None = None,
+    habits: Habits = TIDY,
 ) -> Drawing | None:
-    """None if the arrows can't be drawn without a crossing. The first node is the start.
+    """None if some arrow finds no way. The first node is the start.
 
     `cells` gives each node's column and row, with the flow going down. Without it, Graphviz does.
+    The cells of each of the diagram's groups must lie in a rectangle of their own.
     """
-    spots = {key: (x * _PITCH, y * _PITCH) for key, (x, y) in (cells or _cells(diagram)).items()}
-    tracks = _route_all(spots, diagram.edges)
+    pitch = 4 if diagram.groups else 3
+    spots = {key: (x * pitch, y * pitch) for key, (x, y) in (cells or cells_of(diagram)).items()}
+    borders = [_border(group.members, spots, habits.lanes) for group in diagram.groups]
+    walls = {spot for border in borders for spot in border if spot[1] == border[0][1]}
+    tracks = route_all(Lattice(spots, habits.crossings, borders, walls), diagram.edges)
     if tracks is None:
         return None
     if direction == "left-right":
         spots = {node_id: (y, x) for node_id, (x, y) in spots.items()}
-        tracks = [tuple((y, x) for x, y in track) for track in tracks]
+        tracks, borders = ([tuple((y, x) for x, y in t) for t in ts] for ts in (tracks, borders))
     tiles = _with_equal_widths(
         {node.id: tile_for(node, style, direction) for node in diagram.nodes}, spots, diagram
     )
-    xs, ys = (_positions(axis, spots, tracks, tiles, diagram.edges, style) for axis in (0, 1))
+    rooms = dict(tiles)
+    for node_id in habits.captioned:
+        tiles[node_id], rooms[node_id] = captioned_tiles(diagram.node(node_id), style, direction)
+    xs, ys = (
+        _positions(axis, spots, [*tracks, *borders], rooms, diagram.edges, style) for axis in (0, 1)
+    )
     boxes = {
         node_id: box_around((xs[x], ys[y]), tiles[node_id].width, tiles[node_id].height)
         for node_id, (x, y) in spots.items()
     }
     routes = []
     for edge, track in zip(diagram.edges, tracks, strict=True):
-        points: list[Point] = [(xs[x], ys[y]) for x, y in _turns(track)]
+        points: list[Point] = [(xs[x], ys[y]) for x, y in turns(track)]
         for end, beside, node_id in ((0, 1, edge.source), (-1, -2, edge.target)):
             points[end] = on_outline(diagram.node(node_id).shape, boxes[node_id], points[beside])
         routes.append(Route(tuple(points)))
+    frames = []
+    dx, dy = (0, HEADER) if direction == "top-down" else (HEADER, 0)
+    for group, border in zip(diagram.groups, borders, strict=True):
+        left, top, width, height = bounds([(xs[x], ys[y]) for x, y in turns(border)])
+        box = left - dx, top - dy, width + dx, height + dy
+        frames.append(Frame(group.label, box, direction, habits.lanes))
     lines = {node_id: tile.lines for node_id, tile in tiles.items()}
-    return onto_page(Drawing(diagram, style, boxes, lines, tuple(routes)))
+    return onto_page(Drawing(diagram, style, boxes, lines, tuple(routes), frames=tuple(frames)))
 
 
-def _cells(diagram: Diagram) -> dict[str, Spot]:
+def _border(members: Collection[str], spots: Mapping[str, Spot], is_lane: bool) -> Track:
+    """Once round the members, from the corner at which the flow begins, in the first row."""
+    xs = [spots[member][0] for member in members]
+    left, right = min(xs) - 2, max(xs) + 2
+    top, bottom = -2, max(spots[node][1] for node in (spots if is_lane else members)) + 2
+    return (
+        *((x, top) for x in range(left, right)),
+        *((right, y) for y in range(top, bottom)),
+        *((x, bottom) for x in range(right, left, -1)),
+        *((left, y) for y in range(bottom, top - 1, -1)),
+    )
+
+
+def cells_of(diagram: Diagram) -> dict[str, Spot]:
     """Graphviz's order of the nodes, snapped to a grid, with the main line straight."""
     graph = nx.DiGraph([(edge.source, edge.target) for edge in diagram.edges])
     start = diagram.nodes[0].id
@@ -118,11 +166,14 @@ def _positions(
     edges: Sequence[Edge],
     style: Style,
 ) -> dict[int, float]:
-    """The pixel of each lattice line in use, as close to the one before as everything allows."""
+    """The pixel of each lattice line in use, as close to the one before as everything allows.
+
+    The edges' tracks come first, and then any borders.
+    """
     reach = {node_id: (tile.width, tile.height)[axis] / 2 for node_id, tile in tiles.items()}
     reach_at = {spots[node_id]: half for node_id, half in reach.items()}
-    met = _junctions(tracks)
-    halves = {spot[axis]: 0.0 for track in tracks for spot in _turns(track, met)}
+    met = junctions(tracks)
+    halves = {spot[axis]: 0.0 for track in tracks for spot in turns(track, met)}
     for spot, half in reach_at.items():
         halves[spot[axis]] = max(halves[spot[axis]], half)
     needs: list[Need] = [
@@ -137,8 +188,8 @@ def _positions(
         for other in halves
         if one < other
     ]
-    for edge, track in zip(edges, tracks, strict=True):
-        start, turn = _turns(track, met)[:2]
+    for edge, track in zip(edges, tracks, strict=False):
+        start, turn = turns(track, met)[:2]
         if edge.label and start[axis] != turn[axis]:
             label = text_size([edge.label], style.font, style.font_size)[axis]
             room = reach_at[start] + label + _LABEL_ROOM + reach_at.get(turn, 0)
@@ -148,95 +199,3 @@ def _positions(
         after = [positions[before] + room for before, this, room in needs if this == line]
         positions[line] = round(max(after, default=0))
     return positions
-
-
-def _turns(track: Track, also: set[Spot] | None = None) -> list[Spot]:
-    """A track's ends and bends, and those of its spots that are in `also`."""
-    inner = [
-        here
-        for before, here, after in zip(track, track[1:], track[2:], strict=False)
-        if (before[0] != after[0] and before[1] != after[1]) or here in (also or ())
-    ]
-    return [track[0], *inner, track[-1]]
-
-
-def _route_all(spots: Mapping[str, Spot], edges: Sequence[Edge]) -> list[Track] | None:
-    """Each edge's spots from source to target, or None if some edge would have to cross another."""
-
-    def span(at: int) -> tuple[bool, int]:
-        (x0, y0), (x1, y1) = spots[edges[at].source], spots[edges[at].target]
-        return y1 < y0, abs(x1 - x0) + abs(y1 - y0)
-
-    # Short, forward edges go first. One that finds itself walled in starts the next round.
-    order = sorted(range(len(edges)), key=span)
-    for _ in range(3):
-        tracks: dict[int, Track] = {}
-        for at in order:
-            track = _route(spots[edges[at].source], spots[edges[at].target], spots, tracks)
-            if track is None:
-                order = [at, *(other for other in order if other != at)]
-                break
-            tracks[at] = track
-        else:
-            return [tracks[at] for at in range(len(edges))]
-    return None
-
-
-def _route(
-    source: Spot, target: Spot, spots: Mapping[str, Spot], tracks: Mapping[int, Track]
-) -> Track | None:
-    """Dijkstra's search, over a spot and the heading on arrival."""
-    joins = _joins(target, list(tracks.values()))
-    taken = {*spots.values(), *(spot for track in tracks.values() for spot in track)}
-    right, bottom = (max(spot[axis] for spot in spots.values()) + 2 for axis in (0, 1))
-    queue: list[tuple[int, Track, Spot]] = []
-    for dx, dy in _HEADINGS:
-        port = source[0] + dx, source[1] + dy
-        if port not in taken:
-            cost = _BACKWARD_PORT_COST if (dx, dy) == _UP else 0
-            heapq.heappush(queue, (cost, (source, port), (dx, dy)))
-    seen = set()
-    while queue:
-        cost, track, heading = heapq.heappop(queue)
-        here = track[-1]
-        if here == target:
-            return track
-        if (here, heading) in seen:
-            continue
-        seen.add((here, heading))
-        for turn in _HEADINGS:
-            step = here[0] + turn[0], here[1] + turn[1]
-            spent = cost + 1 + (_BEND_COST if turn != heading else 0)
-            if step == target:
-                spent += _BACKWARD_PORT_COST if turn == _UP else 0
-                heapq.heappush(queue, (spent, (*track, step), turn))
-            elif step in joins:
-                heapq.heappush(queue, (spent + _JOIN_COST, track + joins[step], turn))
-            elif step not in taken and -2 <= step[0] <= right and -2 <= step[1] <= bottom:
-                heapq.heappush(queue, (spent, (*track, step), turn))
-    return None
-
-
-def _joins(target: Spot, tracks: Sequence[Track]) -> dict[Spot, Track]:
-    """The spots at which a route to `target` may join another, and the rest of the way from each.
-
-    Never where two have met already, since four lines at a point look like a crossing, and never
-    next to a source, where the edge's own label needs a stretch of line to itself.
-    """
-    arriving = [track for track in tracks if track[-1] == target]
-    met = _junctions(arriving)
-    return {
-        track[at]: track[at:]
-        for track in arriving
-        for at in range(2, len(track) - 1)
-        if track[at] not in met
-    }
-
-
-def _junctions(tracks: Sequence[Track]) -> set[Spot]:
-    """The spots, other than nodes, that are reached from two sides."""
-    came_from: dict[Spot, set[Spot]] = {}
-    for track in tracks:
-        for at in range(1, len(track) - 1):
-            came_from.setdefault(track[at], set()).add(track[at - 1])
-    return {spot for spot, sides in came_from.items() if len(sides) > 1}

@@ -87,7 +87,8 @@ def onto_page(drawing: Drawing) -> Drawing:
         replace(route, points=tuple((x + dx, y + dy) for x, y in route.points))
         for route in drawing.routes
     )
-    return replace(drawing, boxes=boxes, routes=tuple(routes))
+    frames = (replace(f, box=(f.box[0] + dx, f.box[1] + dy, *f.box[2:])) for f in drawing.frames)
+    return replace(drawing, boxes=boxes, routes=tuple(routes), frames=tuple(frames))
 
 
 def _point(text: str) -> Point:

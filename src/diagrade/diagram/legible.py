@@ -22,7 +22,8 @@ from diagrade.diagram.geometry import (
     point_along,
 )
 from diagrade.diagram.graph import Box, Diagram
-from diagrade.diagram.grid_layout import Spot, grid_layout
+from diagrade.diagram.grid_layout import grid_layout
+from diagrade.diagram.grid_routing import Spot
 from diagrade.diagram.layout import free_layout
 from diagrade.diagram.styles import Style
 from diagrade.diagram.text import font_for, text_size
@@ -50,11 +51,7 @@ def draw_legibly(
     diagram: Diagram, style: Style, layout: Layout, cells: Cells | None = None
 ) -> Drawing:
     """`cells` may fix the column and row of each of a flowchart's nodes."""
-    text = "".join([*(n.label for n in diagram.nodes), *(e.label for e in diagram.edges)])
-    if (font := font_for(text, style.font)) is None:
-        raise IllegibleError("a character that no font has")
-    if font != style.font:  # Chinese characters need more pixels than letters do.
-        style = replace(style, font=font, font_size=max(style.font_size, 16))
+    style = with_font_for(diagram, style)
     match layout:
         case "fishbone":
             drawing = fishbone_layout(diagram, style)
@@ -63,6 +60,16 @@ def draw_legibly(
         case _:
             drawing = _flowchart(diagram, style, layout, cells)
     return finished(drawing)
+
+
+def with_font_for(diagram: Diagram, style: Style) -> Style:
+    text = "".join([*(n.label for n in diagram.nodes), *(e.label for e in diagram.edges)])
+    if (font := font_for(text, style.font)) is None:
+        raise IllegibleError("a character that no font has")
+    if font == style.font:
+        return style
+    # Chinese characters need more pixels than letters do.
+    return replace(style, font=font, font_size=max(style.font_size, 16))
 
 
 def finished(drawing: Drawing) -> Drawing:
@@ -119,12 +126,12 @@ def with_labels(drawing: Drawing) -> Drawing | None:
         return drawing
     style, routes = drawing.style, list(drawing.routes)
     dots = [dots_along(route.points, 4) for route in routes]
-    placed: list[Box] = []
+    spans = [grown(bounds(line), _FROM_OTHER_EDGES + 1) for line in dots]
+    placed = [drawing.caption(node_id, side) for node_id, side in drawing.captions.items()]
     for at, edge in enumerate(drawing.diagram.edges):
         if not edge.label:
             continue
         size = text_size([edge.label], style.font, style.font_size)
-        others = [dot for other, line in enumerate(dots) if other != at for dot in line]
         preferred = filter(None, [routes[at].label_at])
         for point in chain(preferred, label_places(routes[at].points, size)):
             box = box_around(point, *size)
@@ -133,7 +140,12 @@ def with_labels(drawing: Drawing) -> Drawing | None:
                 and (drawing.page is None or encloses(drawing.page, grown(box, _GAP + 1)))
                 and not any(overlap(grown(box, _FROM_OTHER_EDGES), label) for label in placed)
                 and _clear_of(box, dots[at], _GAP - 1)
-                and _clear_of(box, others, _FROM_OTHER_EDGES)
+                and all(
+                    _clear_of(box, line, _FROM_OTHER_EDGES)
+                    for other, line in enumerate(dots)
+                    if other != at and overlap(box, spans[other])
+                )
+                and not on_a_border(grown(box, _GAP - 1), drawing)
             ):
                 placed.append(box)
                 routes[at] = replace(routes[at], label_at=point)
@@ -141,6 +153,15 @@ def with_labels(drawing: Drawing) -> Drawing | None:
         else:
             return None
     return replace(drawing, routes=tuple(routes))
+
+
+def on_a_border(box: Box, drawing: Drawing) -> bool:
+    """Whether a lane's or a group's outline passes through the box."""
+    return any(
+        overlap(box, bounds(side))
+        for frame in drawing.frames
+        for side in pairwise([*corners(frame.box), frame.box[:2]])
+    )
 
 
 def label_places(line: Sequence[Point], size: tuple[int, int]) -> Iterator[Point]:

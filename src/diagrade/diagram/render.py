@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -15,6 +15,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from diagrade.diagram.cells import Cell, read_cells
+from diagrade.diagram.drawing import beside
 from diagrade.diagram.geometry import (
     Point,
     between,
@@ -22,11 +23,13 @@ from diagrade.diagram.geometry import (
     box_around,
     centre,
     corners,
+    dots_along,
     grown,
     length,
     point_along,
 )
 from diagrade.diagram.graph import Box
+from diagrade.diagram.styles import ARROW_SIZE
 from diagrade.diagram.text import LINE_HEIGHT, font_file, text_size, width_in_ems
 
 _MARGIN = 14
@@ -40,7 +43,10 @@ _PNG_SETTINGS = (
 )
 
 _BEND_RADIUS = 10
-_ARROW_SIZE = 8
+_DASHES = (5, 4)
+_SIDES = {"left": -1, "top": -1, "right": 1, "bottom": 1}
+_WAVES = ((1.3, 173, 0.3), (0.8, 67, 2.1), (0.35, 29, 4.4), (0.25, 17, 1.2))
+"""A sketch's unsteadiness: each wave's height, length and heading."""
 # From the middle of a line of text down to its baseline, in ems.
 _BASELINE = 0.35
 
@@ -53,6 +59,7 @@ class Mark:
     fill: str = "none"
     stroke: str = "none"
     width: float = 0
+    dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,8 +70,14 @@ class Page:
     width: int
     height: int
     smallest_text: float
+    zoom: float | None = None
+    """The drawing's own, if it states one."""
 
     def png(self, zoom: float = 1) -> bytes:
+        return cv2.imencode(".png", self.pixels(zoom), _PNG_SETTINGS)[1].tobytes()
+
+    def pixels(self, zoom: float) -> cv2.typing.MatLike:
+        """In OpenCV's order: blue, green, red."""
         width, height = round(self.width * zoom), round(self.height * zoom)
         canvas = RendererAgg(width, height, _POINTS_PER_INCH)
         np.asarray(canvas.buffer_rgba()).fill(255)
@@ -76,11 +89,11 @@ class Page:
         for mark in self.marks:
             pen.set_foreground(to_rgba(mark.stroke), isRGBA=True)
             pen.set_linewidth(mark.width * zoom)
+            pen.set_dashes(0, [dash * zoom for dash in _DASHES] if mark.dashed else None)
             path = Path(mark.path.vertices, mark.path.codes)
             path.should_simplify = False  # Otherwise a user's matplotlibrc would decide.
             canvas.draw_path(pen, path, place, None if mark.fill == "none" else to_rgba(mark.fill))
-        pixels = cv2.cvtColor(np.asarray(canvas.buffer_rgba()), cv2.COLOR_RGBA2BGR)
-        return cv2.imencode(".png", pixels, _PNG_SETTINGS)[1].tobytes()
+        return cv2.cvtColor(np.asarray(canvas.buffer_rgba()), cv2.COLOR_RGBA2BGR)
 
 
 def page_of(xml: str) -> Page:
@@ -96,10 +109,38 @@ def page_of(xml: str) -> Page:
     stated = [float(side) for side in cells["0"].get("page").split()]
     left, top, width, height = map(math.ceil, stated or extent)
     sizes = [float(cell.style["fontSize"]) for cell in cells.values() if cell.text]
-    return Page(marks, left, top, width, height, min(sizes, default=0))
+    if any("sketch" in cell.style for cell in cells.values()):
+        marks = [stroke for mark in marks for stroke in _sketched(mark)]
+    zoom = float(cells["0"].get("zoom") or 0) or None
+    return Page(marks, left, top, width, height, min(sizes, default=0), zoom)
+
+
+def _sketched(mark: Mark) -> list[Mark]:
+    """The whole page is warped alike, so that lines which met still meet, and no others do."""
+    if mark.stroke == "none":
+        return [replace(mark, path=_warped(mark.path))]
+    (outline,) = mark.path.to_polygons(closed_only=False)
+    path = Path(dots_along([(x, y) for x, y in np.asarray(outline)], 4))
+    first = replace(mark, path=_warped(path))
+    if mark.fill == "none" or mark.dashed:
+        return [first]
+    # A pen goes round a shape twice.
+    return [first, Mark(_warped(path, phase=1.7), (), "none", mark.stroke, mark.width / 2)]
+
+
+def _warped(path: Path, phase: float = 0) -> Path:
+    points = np.asarray(path.vertices, dtype=float)
+    moved = points.copy()
+    for height, span, heading in _WAVES:
+        for axis, angle in enumerate((heading + 1, heading)):
+            along = points @ (math.cos(angle), math.sin(angle))
+            moved[:, axis] += height * np.sin(2 * math.pi * along / span + phase)
+    return Path(moved, path.codes)
 
 
 def _vertex_marks(cell: Cell) -> list[Mark]:
+    if "swimlane" in cell.style:
+        return _frame_marks(cell)
     style, (left, top, width, height) = cell.style, cell.box
     right, bottom, (x, y) = left + width, top + height, centre(cell.box)
     inset = float(style.get("size", 0))
@@ -113,12 +154,38 @@ def _vertex_marks(cell: Cell) -> list[Mark]:
             *((left, y), (left + inset, top), (right - inset, top)),
             *((right, y), (right - inset, bottom), (left + inset, bottom)),
         ],
+        "note": [
+            *((right - inset, top), (right, top + inset), (right, bottom), (left, bottom)),
+            *((left, top), (right - inset, top), (right - inset, top + inset)),
+            (right, top + inset),
+        ],
     }
     name = "rhombus" if "rhombus" in style else style.get("shape", "")
     arc = float(style.get("arcSize", 0))
     radius = arc / 2 if "absoluteArcSize" in style else min(width, height) * arc / 100
     outline = _polygon(polygons[name]) if name in polygons else _rounded(cell.box, radius)
-    return [Mark(outline, corners(cell.box), style["fillColor"], *_pen(cell)), *_text(cell, (x, y))]
+    if name == "line":
+        outline = Path([(x, top), (x, bottom)] if "direction" in style else [(left, y), (right, y)])
+    shape = Mark(outline, corners(cell.box), style["fillColor"], *_pen(cell), "dashed" in style)
+    if "labelPosition" in style:
+        side = _SIDES.get(style["labelPosition"], 0), _SIDES.get(style["verticalLabelPosition"], 0)
+        size = text_size(cell.text.split("\n"), style["fontFamily"], float(style["fontSize"]))
+        return [shape, *_text(cell, beside(cell.box, side, size), align=-side[0])]
+    return [shape, *_text(cell, (x, y))]
+
+
+def _frame_marks(cell: Cell) -> list[Mark]:
+    style, (left, top, width, height) = cell.style, cell.box
+    depth, level = float(style["startSize"]), style["horizontal"] == "1"
+    header = (left, top, width, depth) if level else (left, top, depth, height)
+    turn = Affine2D().rotate_deg_around(*centre(header), 0 if level else -90)
+    body, around = style.get("swimlaneFillColor", "none"), corners(cell.box)
+    return [
+        Mark(_polygon(around), around, body),
+        Mark(_polygon(corners(header)), (), style["fillColor"]),
+        Mark(_polygon(around), (), "none", *_pen(cell), "dashed" in style),
+        *(Mark(m.path.transformed(turn), (), m.fill) for m in _text(cell, centre(header))),
+    ]
 
 
 def _edge_marks(cell: Cell, cells: Mapping[str, Cell]) -> list[Mark]:
@@ -142,7 +209,10 @@ def _arrowhead(cell: Cell, line: Sequence[Point]) -> tuple[list[Mark], Point]:
     kind, (colour, width), (x, y) = cell.style["endArrow"], _pen(cell), line[-1]
     if kind == "none":
         return [], (x, y)
-    size, span = _ARROW_SIZE + width, max(math.dist(line[-2], line[-1]), 1e-6)
+    size, span = (
+        cell.number("endSize", ARROW_SIZE) + width,
+        max(math.dist(line[-2], line[-1]), 1e-6),
+    )
     dx, dy = (x - line[-2][0]) / span * size, (y - line[-2][1]) / span * size
     left, right = (x - dx - dy / 2, y - dy + dx / 2), (x - dx + dy / 2, y - dy - dx / 2)
     neck = between((x, y), line[-2], min((width if kind == "open" else size * 0.6) / span, 1))
@@ -188,7 +258,8 @@ def _rounded(box: Box, radius: float) -> Path:
     return _polygon(points)
 
 
-def _text(cell: Cell, middle: Point) -> list[Mark]:
+def _text(cell: Cell, middle: Point, align: int = 0) -> list[Mark]:
+    """`align` is -1 for lines that begin at the left, and 1 for those that end at the right."""
     if not cell.text:
         return []
     family, size = cell.style["fontFamily"], float(cell.style["fontSize"])
@@ -197,7 +268,8 @@ def _text(cell: Cell, middle: Point) -> list[Mark]:
     backing = cell.style.get("labelBackgroundColor", "none")
     marks = [Mark(_polygon(corners(box)), corners(box), backing)]
     for at, line in enumerate(lines):
-        x = middle[0] - width_in_ems(line, family) * size / 2
+        width = width_in_ems(line, family) * size
+        x = middle[0] - width / 2 + align * (box[2] - width) / 2
         y = box[1] + ((at + 0.5) * LINE_HEIGHT + _BASELINE) * size
         glyphs = _glyphs(line, family).transformed(Affine2D().scale(size, -size).translate(x, y))
         marks.append(Mark(glyphs, (), cell.style.get("fontColor", "black")))

@@ -7,6 +7,8 @@ from typing import Literal
 from diagrade.diagram.graph import Shape
 from diagrade.diagram.text import CHINESE
 
+ARROW_SIZE = 8
+
 
 @dataclass(frozen=True)
 class Paint:
@@ -32,6 +34,9 @@ class Style:
     tree_lines: Literal["elbow", "straight", "curved"] = "elbow"
     tree_arrows: bool = False
     """Whether a hierarchy's lines have heads."""
+    arrow_size: float = ARROW_SIZE
+    sketch: bool = False
+    """Whether lines and letters waver, as if drawn by hand."""
 
     def paint_for(self, shape: Shape) -> Paint:
         return self.paint_by_shape.get(shape, self.paint)

@@ -13,7 +13,8 @@ from pathlib import Path
 from matplotlib.ft2font import FT2Font
 from PIL import ImageFont
 
-CHINESE = "Noto Sans CJK SC"
+CHINESE, HANDWRITING = "Noto Sans CJK SC", "Comic Neue"
+_BUNDLED = {CHINESE: "NotoSansCJKsc-GB2312.otf", HANDWRITING: "ComicNeue-Bold.otf"}
 _MATPLOTLIBS = {
     "DejaVu Sans": "DejaVuSans.ttf",
     "DejaVu Sans Mono": "DejaVuSansMono.ttf",
@@ -38,8 +39,8 @@ _TYPED_SEAM = re.compile(f"(?<=[{_WIDE}])\v+(?=[{_WIDE}])")
 
 @cache
 def font_file(family: str) -> Path:
-    if family == CHINESE:
-        return Path(__file__).with_name("typefaces") / "NotoSansCJKsc-GB2312.otf"
+    if family in _BUNDLED:
+        return Path(__file__).with_name("typefaces") / _BUNDLED[family]
     name = f"matplotlib/mpl-data/fonts/ttf/{_MATPLOTLIBS[family]}"
     return Path(str(distribution("matplotlib").locate_file(name)))
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from diagrade.evaluation.agreement import Agreement
 from diagrade.evaluation.coverage import Coverage
+from diagrade.data.sampling import values_of
 from diagrade.evaluation.metrics import (
     COUNTS,
     PERCENTAGES,
@@ -45,6 +46,8 @@ QUESTION_FIELDS = (
     "language",
     "layout",
     "variant",
+    "difficulties",
+    "answerable",
     "domain",
     "subtopic",
     "skill",
@@ -81,8 +84,9 @@ class Scorer:
         terms = _terms(self._metrics, outcome, stored.get("", {}))
         slices: dict[str, Terms] = {"": {**terms, **Costs().terms(outcome)}}
         for field in QUESTION_FIELDS:
-            if isinstance(value := getattr(example, field, None), str | int):
-                slices[f"{field}={value}"] = terms
+            for value in values_of(getattr(example, field, None)):
+                if isinstance(value, str | int):
+                    slices[f"{field}={value}"] = terms
         parts = outcome.by_view()
         for name, part in parts.items():
             slices[name] = _terms(self._view_metrics, part, stored.get(name, {}))

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from diagrade.models.protocol import Model
 from diagrade.questions.example import Example
+from diagrade.questions.no_answer import without_offer
 from diagrade.questions.types import Answer, Form, Items, Query
 from diagrade.seeds import seeded
 
@@ -116,7 +117,7 @@ def _keys(query: Query | Example) -> Iterator[Hashable]:
 
 
 def quoted(question: str) -> tuple[str, ...]:
-    return tuple(straight or curly for straight, curly in _QUOTED.findall(question))
+    return tuple(straight or curly for straight, curly in _QUOTED.findall(without_offer(question)))
 
 
 def _template(question: str) -> str:

@@ -30,6 +30,8 @@ QUESTION_FIELDS = {
     "category": "category",
     "language": "language",
     "layout": "layout",
+    "difficulties": "difficulty",
+    "answerable": "whether the picture has the answer",
     "nodes": "node count",
     "edges": "edge count",
     "domain": "domain",

@@ -7,12 +7,12 @@ which of those questions is asked is decided afterwards, at random.
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from diagrade.data.rdbench.kinds import FLOWCHART_KINDS, IN_A_FISHBONE, TREE_KINDS
-from diagrade.data.rdbench.kinds.draft import Chart, Conditions, Draft, Kind, echoes, shuffled
+from diagrade.data.rdbench.kinds.draft import Chart, Conditions, Draft, echoes, shuffled
 from diagrade.data.rdbench.schema import Schema
 from diagrade.data.rdbench.wordings import ConditionWords, Terms, Wording, terms, wordings
 from diagrade.questions.constraints import Constraints, CountConstraints, SetConstraints
@@ -26,7 +26,7 @@ Words = TypeVar("Words", Wording, ConditionWords)
 
 _MOST = 4
 _CHOICE_SHARE = 0.35
-_HELD_OUT_SHARE = 0.5
+HELD_OUT_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Question:
     answer: Items
     choices: Items
     constraints: Constraints | None
+    more: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of its row."""
 
 
 def ask_about(
@@ -59,33 +61,32 @@ def ask_about(
     pool = wordings(schema.language, subject)
     names = IN_A_FISHBONE if subject == "fishbone" else {}
     for level, kinds in (FLOWCHART_KINDS if subject == "flowchart" else TREE_KINDS).items():
-        worded = {name: kind for name, kind in kinds.items() if name in pool}
-        posed = islice(_in_turn(worded, chart, rng), _quota(level, image_number))
-        for kind, draft, right, choices in posed:
-            unseen = rng.random() < _HELD_OUT_SHARE and held_out
+        worded = shuffled(((name, kind) for name, kind in kinds.items() if name in pool), rng)
+        drafts = [(name, list(kind(chart, rng))) for name, kind in worded]
+        posed = in_turn(drafts, rng, in_a_tree=subject != "flowchart")
+        for kind, draft, right, choices in islice(posed, quota(level, image_number)):
+            unseen = rng.random() < HELD_OUT_SHARE and held_out
             key = f"{kind}.one_of" if choices and draft.form is Form.LIST else kind
-            wording = _one_of(pool[key], unseen, rng)
-            given = _given(draft.conditions, _one_of(words.conditions, unseen, rng))
-            text = _filled(wording.template, draft, words, given)
+            wording = one_of(pool[key], unseen, rng)
+            given = given_in(draft.conditions, one_of(words.conditions, unseen, rng))
+            text = filled(wording.template, draft, words, given)
             if choices:
                 draft = replace(draft, form=Form.CHOICE, answer=right)
-            constraints = _constraints(draft) if level == 4 else None
+            constraints = constraints_of(draft) if level == 4 else None
             name = names.get(kind, kind)
             yield Question(name, level, text, wording.id, draft.form, right, choices, constraints)
 
 
-def _quota(level: int, image_number: int) -> int:
+def quota(level: int, image_number: int) -> int:
     """A level's share of the questions, with the remainder carried on to the next image."""
     each, whole = QUESTIONS_PER_IMAGE * LEVEL_SHARES[level], sum(LEVEL_SHARES.values())
     return each * (image_number + 1) // whole - each * image_number // whole
 
 
-def _in_turn(
-    kinds: Mapping[str, Kind], chart: Chart, rng: random.Random
+def in_turn(
+    waiting: Sequence[tuple[str, list[Draft]]], rng: random.Random, in_a_tree: bool = False
 ) -> Iterator[tuple[str, Draft, Items, Items]]:
     """One of each kind, and round again until all run out, with its answer and any choices."""
-    in_a_tree = chart.diagram.category != "flowchart"
-    waiting = [(name, list(kind(chart, rng))) for name, kind in shuffled(kinds.items(), rng)]
     while waiting := [(name, drafts) for name, drafts in waiting if drafts]:
         for name, drafts in waiting:
             draft = drafts[0]
@@ -98,17 +99,17 @@ def _in_turn(
             drafts.remove(draft)
 
 
-def _one_of(options: Sequence[Words], held_out: bool, rng: random.Random) -> Words:
+def one_of(options: Sequence[Words], held_out: bool, rng: random.Random) -> Words:
     return rng.choice([option for option in options if option.held_out == held_out])
 
 
-def _filled(template: str, draft: Draft, words: Terms, given: str) -> str:
+def filled(template: str, draft: Draft, words: Terms, given: str) -> str:
     quoted = {slot: words.quoted.format(label) for slot, label in draft.labels.items()}
     plural = words.kind_plurals.get(draft.node_kind)
     return template.format(**quoted, k=draft.k, nodes=plural, given=given)
 
 
-def _given(conditions: Conditions, words: ConditionWords) -> str:
+def given_in(conditions: Conditions, words: ConditionWords) -> str:
     clauses = [
         words.always.format(node=node, branch=branch)
         if isinstance(branch, str)
@@ -118,8 +119,8 @@ def _given(conditions: Conditions, words: ConditionWords) -> str:
     return words.given.format(conditions=words.between.join(clauses)) if clauses else ""
 
 
-def _constraints(draft: Draft) -> Constraints:
-    if draft.form is Form.NUMBER:
+def constraints_of(draft: Draft) -> Constraints:
+    if draft.form is Form.NUMBER and draft.answer[0].isdecimal():
         return CountConstraints(count=int(draft.answer[0]))
     return draft.path or SetConstraints(items=draft.answer)
 

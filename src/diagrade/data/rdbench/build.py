@@ -10,14 +10,25 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any, get_args
 
 from diagrade.data.manifest import SPLITS, WORK, Credit, Manifest, Split
 from diagrade.data.rdbench.asking import Question, ask_about
 from diagrade.data.rdbench.copies import COPIES, copies_of
 from diagrade.data.rdbench.figures import TRIES, Drawn, Material, fill_order
+from diagrade.data.rdbench.hard.asking import ask_hard
+from diagrade.data.rdbench.hard.figures import fill_hard_order
 from diagrade.data.rdbench.library import topics
 from diagrade.data.rdbench.own_files import OwnFiles
-from diagrade.data.rdbench.plan import Order, plan_texts, plan_topics, split_sizes, split_texts
+from diagrade.data.rdbench.plan import (
+    Order,
+    Tier,
+    plan_hard,
+    plan_texts,
+    plan_topics,
+    split_sizes,
+    split_texts,
+)
 from diagrade.data.writer import Counts, fill_folder
 from diagrade.errors import require, suggest
 from diagrade.files import atomic, file_digest, json_line, write_text
@@ -27,8 +38,10 @@ from diagrade.questions.types import Form
 from diagrade.seeds import seeded
 from diagrade.workers import in_workers
 
-GENERATOR = 2
-"""Raise this when a seed's diagrams or questions change, so that old folders aren't reused."""
+GENERATOR, HARD_GENERATOR = 2, 1
+"""Raise one when a seed's diagrams or questions change, so that old folders aren't reused."""
+
+BENCHMARKS: dict[Tier, str] = {"standard": "rdbench", "hard": "rdbench_hard"}
 
 _ORDERS = 25
 _NAMES_NODES = (Form.TEXT, Form.LIST, Form.PATH)
@@ -44,6 +57,7 @@ class Part:
     """The number of its first image in the split."""
     orders: Sequence[Order]
     copies: Sequence[str] = ()
+    tier: Tier = "standard"
 
     @property
     def images(self) -> int:
@@ -69,6 +83,7 @@ def build_rdbench(
     workers: int | None = None,
     own: OwnFiles = _NO_FILES,
     copies: Sequence[str] = (),
+    tier: Tier = "standard",
 ) -> Manifest:
     """Build RD-Bench, or finish a build of it that was stopped.
 
@@ -79,7 +94,13 @@ def build_rdbench(
         workers: How many processes draw. None is one for each core.
         own: The user's texts and templates.
         copies: The copies that each image also gets: rewired, relabelled, relabelled_rewired.
+        tier: standard, or hard, which is the benchmark `rdbench_hard`.
     """
+    require(tier in get_args(Tier), f"There is no tier '{tier}'. {suggest(tier, get_args(Tier))}")
+    require(
+        tier == "standard" or (not copies and not own.texts and not own.templates),
+        "--tier hard draws the built-in topics alone. Leave out --copies, --texts and --templates.",
+    )
     for kind in copies:
         require(kind in COPIES, f"--copies has no '{kind}'. {suggest(kind, COPIES)}")
     kinds = [kind for kind in COPIES if kind in copies]
@@ -94,14 +115,17 @@ def build_rdbench(
     )
     settings = {"images": images, "seed": seed, "generator": GENERATOR, **own.settings()}
     settings |= {"copies": kinds} if kinds else {}
-    manifest = Manifest(benchmark="rdbench", settings=settings, sources=[_CREDIT, *own.credits()])
+    settings |= {"tier": tier, "generator": HARD_GENERATOR} if tier == "hard" else {}
+    manifest = Manifest(
+        benchmark=BENCHMARKS[tier], settings=settings, sources=[_CREDIT, *own.credits()]
+    )
 
     def write(folder: Path) -> Counts:
         skipped = Counter[str]()
         material = own.material(folder, seed, skipped)
         (folder / "diagrams").mkdir(exist_ok=True)
         parts = {
-            split: list(_parts_of(split, _orders(split, size, material), kinds))
+            split: list(_parts_of(split, _orders(split, size, material, tier), kinds, tier))
             for split, size in split_sizes(images).items()
         }
         _draw([part for split in SPLITS for part in parts[split]], folder, material, workers)
@@ -112,7 +136,7 @@ def build_rdbench(
     return fill_folder(out, manifest, write)
 
 
-def _orders(split: Split, images: int, material: Material) -> list[Order]:
+def _orders(split: Split, images: int, material: Material, tier: Tier) -> list[Order]:
     if texts := split_texts(material.texts, material.seed)[split]:
         if images < len(texts):
             warn(f"{split} has room for {images} of its {len(texts)} texts. Raise --images.")
@@ -120,7 +144,7 @@ def _orders(split: Split, images: int, material: Material) -> list[Order]:
     if material.texts:
         warn(f"One text can't be both trained and tested on, so {split} has built-in topics.")
     names = [topic.name for topic in topics() if topic.held_out == (split == "test")]
-    return plan_topics(split, images, names, material.seed)
+    return (plan_hard if tier == "hard" else plan_topics)(split, images, names, material.seed)
 
 
 def _draw(parts: Sequence[Part], folder: Path, material: Material, workers: int | None) -> None:
@@ -151,10 +175,12 @@ def _gather(
     return {"questions": questions, "images": images}
 
 
-def _parts_of(split: Split, orders: Sequence[Order], copies: Sequence[str]) -> Iterator[Part]:
+def _parts_of(
+    split: Split, orders: Sequence[Order], copies: Sequence[str], tier: Tier
+) -> Iterator[Part]:
     first = 0
     for at in range(0, len(orders), _ORDERS):
-        yield (part := Part(split, first, orders[at : at + _ORDERS], copies))
+        yield (part := Part(split, first, orders[at : at + _ORDERS], copies, tier))
         first += part.images
 
 
@@ -173,10 +199,11 @@ def _is_built(part: Part, folder: Path) -> bool:
 def build_part(part: Part, folder: Path, material: Material) -> int:
     """Returns the number of images drawn, without their copies."""
     rows, rejects, files = list[str](), Counter[str](), dict[str, str]()
-    for name, drawn, examples in _pictures(part, material, rejects):
+    pictures = _hard_pictures if part.tier == "hard" else _pictures
+    for name, drawn, examples in pictures(part, material, rejects):
         rows += (json_line(example.row()) for example in examples)
         for file, content in (
-            (f"images/{name}.png", drawn.figure.png),
+            (f"images/{name}.{drawn.figure.suffix}", drawn.figure.picture),
             (f"diagrams/{name}.drawio", f"{drawn.figure.xml}\n".encode()),
         ):
             (folder / file).write_bytes(content)
@@ -215,21 +242,36 @@ def _pictures(
         first += len(figures)
 
 
+def _hard_pictures(
+    part: Part, material: Material, rejects: Counter[str]
+) -> Iterator[tuple[str, Drawn, Iterator[Example]]]:
+    for number, order in enumerate(part.orders, part.first):
+        name, held_out = f"{part.split}-{number:05}", part.split == "test"
+        drawn = fill_hard_order(order, name, material.seed, rejects, held_out)
+        rng = seeded("rdbench hard questions", material.seed, name)
+        questions = ask_hard(drawn.process, number, rng, held_out)
+        yield (
+            name,
+            drawn,
+            _examples(name, order.topic, drawn, questions, {"difficulties": drawn.difficulties}),
+        )
+
+
 def _examples(
     name: str,
     topic: str,
     drawn: Drawn,
     questions: Iterable[Question],
-    marks: Mapping[str, str | None],
+    marks: Mapping[str, Any],
 ) -> Iterator[Example]:
     """`marks` are further fields, of which those without a value are left out."""
     diagram = drawn.schema.diagram
-    labels = tuple(sorted(node.label for node in diagram.nodes))
+    labels = tuple(sorted({node.label for node in diagram.nodes}))
     marks = {"template": drawn.figure.template, **marks}
     for at, question in enumerate(questions):
         yield Example(
             id=f"{name}-{at:02}",
-            image=f"images/{name}.png",
+            image=f"images/{name}.{drawn.figure.suffix}",
             question=question.text,
             answer=question.answer,
             form=question.form,
@@ -248,4 +290,5 @@ def _examples(
             nodes=len(diagram.nodes),
             edges=len(diagram.edges),
             **{field: value for field, value in marks.items() if value},
+            **question.more,
         )

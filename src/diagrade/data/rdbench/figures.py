@@ -23,7 +23,7 @@ TRIES = 2_000
 
 _MOST_LEFT_OUT = 0.4
 # A style is kept through many failures, so that styles which are hard to fit don't become rare.
-_TRIES_IN_A_STYLE = 40
+TRIES_IN_A_STYLE = 40
 _TRIES_FOR_A_TEXT = 4
 
 
@@ -57,7 +57,7 @@ def fill_order(
     looks = seeded("rdbench style", material.seed, order.match or name)
     is_text = order.topic in material.texts
     for attempt in range(tries):
-        if attempt % (_TRIES_FOR_A_TEXT if is_text else _TRIES_IN_A_STYLE) == 0:
+        if attempt % (_TRIES_FOR_A_TEXT if is_text else TRIES_IN_A_STYLE) == 0:
             style = looks.choice(styles_for(held_out))
             if attempt and is_text:  # A text's graph varies little, and may not suit a layout.
                 order = replace(order, variants=tuple(_relaid(v, looks) for v in order.variants))

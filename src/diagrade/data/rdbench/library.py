@@ -1,5 +1,7 @@
 """The built-in, model-written topics, kept in both languages in `library/topics/<domain>/`."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,9 +24,10 @@ from diagrade.diagram.graph import Shape
 from diagrade.errors import UserError, require
 from diagrade.files import read_text
 from diagrade.questions.canonical import canonical
+from diagrade.questions.types import Items
 from diagrade.yaml_files import read_yaml
 
-__all__ = ["Topic", "labels_in", "read_topics", "topics"]
+__all__ = ["Topic", "hard_words", "labels_in", "read_topics", "topics"]
 
 _FOLDER = Path(__file__).with_name("library")
 # The base loaders keep Yes and No as text.
@@ -33,6 +36,30 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _RESERVED = (";", "；", "->", "→", '"', "“", "”", "、", "|")
 _SHAPES: dict[str, Shape] = {"//": "parallelogram", "()": "terminal"}
 _COMMON_CHINESE = {"Yes": "是", "No": "否"}
+
+
+@dataclass(frozen=True)
+class HardWords:
+    """What the hard tier adds to the topics. `library/hard.yaml` says what each is for."""
+
+    checks: Mapping[str, Items]
+    shortcuts: Mapping[str, Items]
+    repeated: Items
+    notes: Items
+    lanes: Mapping[str, Items]
+    group: str
+    legend: str
+    meanings: Mapping[Shape, str]
+
+
+@cache
+def hard_words(language: Language) -> HardWords:
+    def said(entry: Any) -> Any:
+        if isinstance(entry, dict):
+            return {said(key): said(value) for key, value in entry.items()}
+        return tuple(map(said, entry)) if isinstance(entry, list) else _label(entry, language)
+
+    return HardWords(**said(_load(_FOLDER / "hard.yaml")))
 
 
 @cache

@@ -40,4 +40,4 @@ def boxes_in_picture(xml: str, diagram: Diagram, width: int, height: int) -> dic
 
 def _zoom(page: Page) -> float:
     side = max(page.width, page.height)
-    return min(max(_USUAL_ZOOM, (LONG_SIDE[0] + 1) / side), (LONG_SIDE[-1] - 1) / side)
+    return page.zoom or min(max(_USUAL_ZOOM, (LONG_SIDE[0] + 1) / side), (LONG_SIDE[-1] - 1) / side)

@@ -14,6 +14,7 @@ from diagrade.diagram.graph import Category
 from diagrade.seeds import seeded
 
 MatchedSet = Literal["language", "size", "layout"]
+Tier = Literal["standard", "hard"]
 Cell = tuple[Category, Language]
 
 SIZES = range(9, 14)
@@ -26,6 +27,9 @@ CELLS: tuple[Cell, ...] = tuple((_CATEGORIES[at % 3], _LANGUAGES[at % 2]) for at
 _ONE_IN: dict[MatchedSet, int] = {"language": 24, "size": 30, "layout": 20}
 _FEWEST_FOR_SETS = 18
 _LEFT_RIGHT_SHARE = 0.35
+HARD_SIZES = (range(10, 15), range(15, 25), range(25, 41), range(41, 61))
+_HARD_TURNS = (0, 1, 2, 0, 3, 1, 0)
+"""The order in which sizes come. Its length is odd, so each size comes in both languages."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,20 @@ def plan_topics(split: Split, images: int, topics: Sequence[str], seed: int) -> 
         drawn[cell] += 1
         singles.append(Order(next(turns[cell]), (Variant(*cell, some_layout(cell[0], rng)),)))
     return singles + groups
+
+
+def plan_hard(split: Split, images: int, topics: Sequence[str], seed: int) -> list[Order]:
+    """Flowcharts in each language, size and topic in turn. An order's topic is its first stage."""
+    rng = seeded("rdbench hard plan", seed, split)
+    turns = zip(range(images), _in_turn(topics, rng), cycle(_LANGUAGES), cycle(_HARD_TURNS))
+    return [
+        Order(
+            topic,
+            (Variant("flowchart", language, some_layout("flowchart", rng)),),
+            rng.choice(HARD_SIZES[size]),
+        )
+        for _, topic, language, size in turns
+    ]
 
 
 def split_texts(texts: Mapping[str, Schema], seed: int) -> dict[Split, dict[str, Schema]]:

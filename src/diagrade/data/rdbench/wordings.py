@@ -14,8 +14,8 @@ import yaml
 from diagrade.data.rdbench.schema import Language
 from diagrade.diagram.graph import Category
 
-Subject = Category | Literal["tree"]
-"""`tree` has wordings that suit a hierarchy and a fishbone alike."""
+Subject = Category | Literal["tree", "hard"]
+"""`tree` has wordings that suit a hierarchy and a fishbone alike, and `hard` the hard tier's."""
 
 _FOLDER = Path(__file__).with_name("library") / "wordings"
 _FILES: dict[Subject, tuple[str, ...]] = {
@@ -23,6 +23,7 @@ _FILES: dict[Subject, tuple[str, ...]] = {
     "hierarchy": ("any", "kinds", "tree", "hierarchy"),
     "fishbone": ("any", "kinds", "tree", "fishbone"),
     "tree": ("any", "tree"),
+    "hard": ("hard",),
 }
 
 

@@ -3,6 +3,8 @@
 import re
 from functools import partial
 
+from diagrade.questions.no_answer import no_answer, without_offer
+from diagrade.questions.reader.absence import says_absent
 from diagrade.questions.reader.choice import read_choice
 from diagrade.questions.reader.claims import claim_of
 from diagrade.questions.reader.free_text import read_free_text
@@ -33,13 +35,17 @@ def read_reply(
 
     The last explicit answer counts. Without one, the reply is read as a whole. Either may then be
     taken back or hedged. If it was asked to explain itself, a sentence that names no answer is
-    never taken for a free-text one.
+    never taken for a free-text one. That the picture has no answer is one only if the question
+    offers it.
     """
-    text, wording = visible_text(text), wording_of(question)
+    text, wording = visible_text(text), wording_of(without_offer(question))
     if cut_off and _THINKING_ALOUD.search(text):
         return ()
     read = partial(_read, form=form, choices=choices, wording=wording, explained=explained)
+    absent = no_answer(question)
     for statement, sequel in statements(text, cut_off):
+        if absent and says_absent(statement):
+            return ("no",) if form is Form.YES_NO else absent
         if (items := _standing(statement, sequel, Reading(read, wording, form))) is not None:
             return items
     return ()

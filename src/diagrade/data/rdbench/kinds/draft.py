@@ -30,6 +30,8 @@ _STEM = re.compile(r"\b[a-z]{3,4}|[\u3400-\u9fff]")
 @dataclass(frozen=True)
 class Chart:
     schema: Schema
+    longest_run: int | None = None
+    """In a large flowchart, a run to an end begins anywhere, and has at most this many arrows."""
 
     @property
     def diagram(self) -> Diagram:
@@ -93,6 +95,17 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Hop:
+    """A relation that leads from a node to just one other."""
+
+    relation: str
+    to: str
+    label: str = ""
+    """The outcome, or the repeated label, that its wording quotes."""
+    arrows: int = 1
+
+
+@dataclass(frozen=True)
 class Draft:
     form: Form
     answer: Items
@@ -106,6 +119,11 @@ class Draft:
     """Only questions of one family and one `k` lend each other their answers as choices."""
     wrong: Items = ()
     """The wrong choices of a question that has no such relatives."""
+    steps: int = 0
+    """The arrows of its run or chain."""
+    hops: tuple[Hop, ...] = ()
+    """In a chain, the way from the node that it names to the one whose `relation` it asks for."""
+    relation: str = ""
 
     @property
     def mentioned(self) -> set[str]:

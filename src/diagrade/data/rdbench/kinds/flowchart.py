@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import networkx as nx
 
@@ -23,6 +24,7 @@ from diagrade.questions.types import Form, Items
 _IDLE_CONDITION = 0.5
 _STEPS, _BOUNDS = (2, 3, 4), (2, 3)
 _SHORTEST_WALK = 3
+_RUN_STARTS, _MOST_RUNS = 10, 30
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Walk:
     @property
     def nodes(self) -> tuple[str, ...]:
         return self.edges[0].source, *(edge.target for edge in self.edges)
+
+    def draft(self, form: Form, answer: Items, conditions: Conditions, **more: Any) -> Draft:
+        labels = {"node": self.nodes[0]}
+        return Draft(form, answer, labels, conditions=conditions, steps=len(self.edges), **more)
 
 
 def successors(chart: Chart, rng: random.Random) -> Iterator[Draft]:
@@ -144,17 +150,16 @@ def path(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     for walk in _runs(chart, rng):
         if sorted(walk.nodes) == sorted(chart.labels):
             continue  # Listing every node must not be a right answer.
-        conditions, end = conditions_for(walk, chart, rng), walk.nodes[-1]
+        conditions, start, end = conditions_for(walk, chart, rng), walk.nodes[0], walk.nodes[-1]
         constraints = PathConstraints(
-            start=chart.start,
+            start=start,
             end=end,
             edges=tuple((edge.source, edge.target, edge.label) for edge in chart.diagram.edges),
             conditions=dict(conditions),
-            mandatory=_unavoidable(chart, end),
+            mandatory=_unavoidable(chart, start, end),
             unreachable=tuple(label for label in chart.labels if label not in walk.nodes),
         )
-        labels = {"node": chart.start}
-        yield Draft(Form.PATH, walk.nodes, labels, conditions=conditions, path=constraints)
+        yield walk.draft(Form.PATH, walk.nodes, conditions, path=constraints)
 
 
 def step_count(chart: Chart, rng: random.Random) -> Iterator[Draft]:
@@ -163,8 +168,7 @@ def step_count(chart: Chart, rng: random.Random) -> Iterator[Draft]:
         count = str(len(walk.edges))
         # The number of conditions hints at a walk's length.
         family = str(sorted(isinstance(branch, str) for branch in conditions.values()))
-        labels = {"node": chart.start}
-        yield Draft(Form.NUMBER, (count,), labels, conditions=conditions, family=family)
+        yield walk.draft(Form.NUMBER, (count,), conditions, family=family)
 
 
 def end_reached(chart: Chart, rng: random.Random) -> Iterator[Draft]:
@@ -174,13 +178,13 @@ def end_reached(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     by_end = {walk.nodes[-1]: walk for walk in _runs(chart, rng)}
     for end, walk in shuffled(by_end.items(), rng):
         # With every decision named, their number doesn't tell an early end from a late one.
-        conditions = conditions_for(walk, chart, rng, every_decision=True)
-        yield Draft(Form.TEXT, (end,), {"node": chart.start}, conditions=conditions)
+        conditions = conditions_for(walk, chart, rng, every_decision=not chart.longest_run)
+        yield walk.draft(Form.TEXT, (end,), conditions)
 
 
 def prerequisites(chart: Chart, rng: random.Random) -> Iterator[Draft]:
     for node in shuffled(chart.labels[1:], rng):
-        needed = _unavoidable(chart, node)
+        needed = _unavoidable(chart, chart.start, node)
         if 2 < len(needed) < len(chart.labels) - 1:
             yield Draft(Form.LIST, needed, {"node": node})
 
@@ -200,16 +204,22 @@ def descendants(chart: Chart, rng: random.Random) -> Iterator[Draft]:
 
 
 def _runs(chart: Chart, rng: random.Random) -> list[Walk]:
-    """The walks from the start to an end, shuffled."""
-    finished = (walk for walk in walks_from(chart, chart.start) if walk.nodes[-1] in chart.ends)
-    return shuffled((walk for walk in finished if len(walk.edges) >= _SHORTEST_WALK), rng)
+    """The walks from the start to an end, shuffled. A large chart gives a sample of short ones."""
+    if chart.longest_run:
+        starts = shuffled((chart.start, *chart.inner), rng)[:_RUN_STARTS]
+        walks = (walk for node in starts for walk in walks_from(chart, node, chart.longest_run))
+    else:
+        walks = (walk for walk in walks_from(chart, chart.start))
+    finished = (walk for walk in walks if walk.edges[-1].target in chart.ends)
+    runs = shuffled((walk for walk in finished if len(walk.edges) >= _SHORTEST_WALK), rng)
+    return runs[:_MOST_RUNS] if chart.longest_run else runs
 
 
-def _unavoidable(chart: Chart, node: str) -> Items:
-    """The other nodes that lie on every path from the start to this one."""
-    nearest = nx.immediate_dominators(chart.graph, chart.start)
+def _unavoidable(chart: Chart, start: str, node: str) -> Items:
+    """The other nodes that lie on every path from `start` to this one."""
+    nearest = nx.immediate_dominators(chart.graph, start)
     chain = []
-    while node != chart.start:
+    while node != start:
         node = nearest[node]
         chain.append(node)
     return tuple(reversed(chain))

@@ -42,11 +42,12 @@ class Verified:
 @dataclass(frozen=True)
 class Figure:
     xml: str
-    png: bytes
+    picture: bytes
     layout: Layout
     drawing: Drawing
     template: str | None = None
     """The name of the template that shaped it. None: the built-in layout."""
+    suffix: str = "png"
 
 
 def generate(

@@ -201,7 +201,14 @@ def _read_back(xml: str) -> Sheet:
     for cell_id, uses in Counter(cell.get("id", "") for cell in cells).items():
         if uses > 1 or not cell_id:
             sheet.malformed.append(Finding(Fault.REPEATED_ID, (cell_id,)))
-    shown = [cell for cell in cells if cell.get("visible") != "0"]
+    # Lanes, groups, and the layer of notes and legends are no part of the graph.
+    shown = [
+        cell
+        for cell in cells
+        if cell.get("visible") != "0"
+        and cell.get("parent") != "ornaments"
+        and "swimlane" not in _style(cell)
+    ]
     for cell in shown:
         if cell.get("vertex") == "1":
             sheet.vertices[cell.get("id", "")] = Vertex(_text(cell), _shape(_style(cell)))

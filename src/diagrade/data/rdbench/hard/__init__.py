@@ -1,0 +1,1 @@
+"""RD-Bench's hard tier: large, untidy flowcharts, with chained and unanswerable questions."""
