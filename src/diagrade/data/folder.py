@@ -89,6 +89,14 @@ class Dataset:
             )
         return examples
 
+    def split_to_ask(self, name: Split) -> Split:
+        """Val stands for test in a build from a part of a download that has nothing else."""
+        held = list(filter(self._built, SPLITS))
+        if name == "test" and held == ["val"] and not self.split("test"):
+            note(f"{self.path} has only val rows, so those are asked.")
+            return "val"
+        return name
+
     def digest(self, file: str) -> str:
         """The hash of an image's file, as `verify` last saw it."""
         return self._digests.get(file) or self._holding(file).digest(file)
@@ -128,6 +136,10 @@ class Dataset:
                 content.update(file_digest(self.root / diagram).encode())
         return content.hexdigest()[:32]
 
+    def _built(self, name: str) -> int:
+        """How many rows the builder gave a split."""
+        return self.manifest.counts.get(name, {}).get("questions", 0)
+
     def _holding(self, file: str) -> ImageStore:
         """A run's stored rows may name an embedded image before its split has been read."""
         for name in reversed(SPLITS):
@@ -141,6 +153,8 @@ class Dataset:
     def _how_to_add(self, name: Split) -> str:
         if self._records is not None:
             return f"Mark some as {name} in a `split` column, or divide them in a mapping file"
+        if name == "test" and (held := [each for each in ("val", "train") if self._built(each)]):
+            return f"It was built without any. To ask others, add --split {held[0]}"
         suffixes = (*ROW_SUFFIXES, *SUFFIXES)
         files = sorted(path for path in self.root.iterdir() if path.suffix.lower() in suffixes)
         others = [path for path in files if path.name.lower() not in _OURS]

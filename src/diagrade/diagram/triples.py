@@ -20,9 +20,8 @@ def read_triples(text: str) -> tuple[Diagram, bool]:
     <H>. Labels that differ only in case, spaces or a last "?" or "." are one node.
     """
     _, *parts = _MARK.split(_SUMMARY.split(text)[0])
-    texts = [
-        " ".join(part.strip().split("\n")[0].replace("_", " ").split()) for part in parts[1::2]
-    ]
+    lines = (part.strip().partition("\n")[0] for part in parts[1::2])  # Prose may follow the last.
+    texts = [" ".join(line.replace("_", " ").split()) for line in lines]
     nodes: dict[str, Node] = {}
     edges: dict[Edge, None] = {}
     last, label = None, None

@@ -32,6 +32,6 @@ def build_outside(
     manifest = Manifest(benchmark=name, settings=settings, sources=[about.credit], skipped=skipped)
     built = write_dataset(out, manifest, rows)
     for reason, count in skipped.items():
-        warn(f"left out {count:,} {reason}, so scores may differ from published ones.")
+        warn(f"left out {count:,} {reason}.")
     note(f"{about.credit.name}. Terms: {about.credit.licence}. They cover this folder too.")
     return built

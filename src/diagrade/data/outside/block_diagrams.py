@@ -30,6 +30,8 @@ FC_B = replace(
         name="FC_B, with Bhushan and Lee's triples",
         licence="no licence stated, so ask before you share it",
     ),
+    get_from=f"{CBD.get_from}; copy the folders train, val and test into its FC_B from "
+    "datasets/fcb of https://github.com/bernhardschaefer/handwritten-diagram-datasets",
     inside=("Handwritten_block_diagrams/FC_B", "FC_B"),
 )
 
@@ -44,13 +46,17 @@ def fc_b(source: str | None, skipped: Counter[str]) -> Rows:
 
 def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[str]) -> Rows:
     folder = about.folder(source)
-    for split in SPLITS:
+    found = {split: _first(folder, f"{split}_img", split) for split in SPLITS}
+    for split, at in found.items():
         if not (index := folder / f"{split}_summary.jsonl").is_file():
             continue
         names = [str(record["file_name"]) for _, record in read_records(index, ("file_name",))]
         # The sets have one layout, but only FC_B's pictures are named by writer and chart.
         if any(name.startswith("writer") and "_fc_" in name for name in names) != (about is FC_B):
             raise about.refusal(f"--source: {index} lists another set's pictures.")
+        if not at.is_dir() and any(other.is_dir() for other in found.values()):
+            skipped[f"{split} rows, which have no folder of pictures"] += len(names)
+            continue
         gold = _first(folder, f"{split}_triplets.txt", f"{split}.txt")
         lines = read_text(gold).strip().split("\n")
         require(
@@ -58,12 +64,12 @@ def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[st
             f"{gold} has {len(lines)} lines, and {index} names {len(names)} pictures. They are "
             "matched by line, so restore both.",
         )
-        pictures, mended = Pictures(_first(folder, split, f"{split}_img"), about, skipped), []
+        pictures, mended = Pictures(at, about, skipped), []
         for name, line in zip(names, lines, strict=True):
             graph, in_order = read_triples(line)
             if not graph.edges:
                 note(f"{gold} has no triple for '{name}'.")
-                skipped["pictures with no triple"] += 1
+                skipped["pictures that have no triple"] += 1
             elif image := pictures.find(name):
                 mended += [] if in_order else [name]
                 yield {
@@ -74,6 +80,9 @@ def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[st
                     "split": split,
                     "source": benchmark,
                 }
+        if unlisted := pictures.besides(names):
+            skipped["pictures that no line names"] += len(unlisted)
+            note(f"{index} doesn't name {', '.join(unlisted):.200}.")
         if mended:
             note(f"{gold}: a missing or stray <H>, <R> or <T> is mended for {', '.join(mended)}.")
 

@@ -14,10 +14,7 @@ from diagrade.errors import require
 from diagrade.files import read_json
 
 SOURCE = Source(
-    Credit(
-        name="FlowLearn (Pan et al.)",
-        licence="TextFlow's copy is under MIT; for the whole set, see its page on the Hub",
-    ),
+    Credit(name="FlowLearn (Pan et al.)", licence="CC BY-NC-SA 4.0"),
     get_from="https://huggingface.co/datasets/jopan/FlowLearn, or the test questions that "
     "published work uses from https://github.com/JunyiYe/TextFlow",
     layout="SimFlowchart/, or test.json and images/",

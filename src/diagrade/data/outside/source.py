@@ -1,7 +1,7 @@
 """Finding a benchmark's download, and saying where to get it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -62,6 +62,11 @@ class Pictures:
             warn(f"{self._folder} has no picture '{name}', so its rows are left out.")
             self._skipped["rows whose picture is missing"] += rows
         return path
+
+    def besides(self, names: Iterable[str]) -> list[str]:
+        """The pictures that none of these names finds."""
+        named = set(map(_stem, names))
+        return sorted({path.name for path in self._files.values() if _stem(path.name) not in named})
 
 
 def _stem(name: str) -> str:
