@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from lightning import LightningDataModule, Trainer
 from torch.utils.data import DataLoader, DistributedSampler, SequentialSampler
@@ -11,7 +11,7 @@ from torch.utils.data import DataLoader, DistributedSampler, SequentialSampler
 from diagrade.data.batches import Batches, Encoder, Key
 from diagrade.data.batching import Steps, share
 from diagrade.data.folder import Dataset
-from diagrade.data.manifest import Split
+from diagrade.data.manifest import RDBENCH, Split
 from diagrade.data.sampling import Where, rows_where
 from diagrade.data.training_rows import TrainingRows
 from diagrade.errors import require
@@ -220,19 +220,39 @@ class DiagramDataModule(LightningDataModule):
 
 
 class RDBenchDataModule(DiagramDataModule):
-    """RD-Bench: about 23 questions on each diagram. `images` sizes a folder that it builds."""
+    """RD-Bench: about 23 questions on each diagram.
 
-    benchmarks = ("rdbench",)
+    `images` and `tier` describe a folder that it builds. With a `tier`, a folder that is there
+    already must be of that tier.
+    """
 
-    def __init__(self, data: Source, *args: Any, images: int = 17_000, **kwargs: Any) -> None:
+    benchmarks = tuple(RDBENCH.values())
+
+    def __init__(
+        self,
+        data: Source,
+        *args: Any,
+        images: int = 17_000,
+        tier: Literal["standard", "hard"] | None = None,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(data, *args, **kwargs)
-        self.images = images
+        require(tier in (None, *RDBENCH), f"There is no tier '{tier}'. Give standard or hard.")
+        self.images, self.tier = images, tier
+
+    def setup(self, stage: str | None = None) -> None:
+        super().setup(stage)
+        found = self.dataset.manifest.benchmark
+        require(
+            self.tier is None or found == RDBENCH[self.tier],
+            f"{self.dataset.root} holds {found}, not the {self.tier} tier. Give another folder.",
+        )
 
     def prepare_data(self) -> None:
         if folder := _unbuilt(self.data):
             from diagrade.data.rdbench import build_rdbench
 
-            build_rdbench(folder, self.images)
+            build_rdbench(folder, self.images, tier=self.tier or "standard")
 
 
 class SciDiagramDataModule(DiagramDataModule):

@@ -15,7 +15,9 @@ FORMAT = "diagrade-dataset"
 VERSION = 1
 NAME = r"^\w[\w.-]*$"
 """What a benchmark may be called."""
-BUILT_IN = ("rdbench", "scidiagram", "scidiagram-synthetic")
+RDBENCH = {"standard": "rdbench", "hard": "rdbench_hard"}
+"""The benchmark that each tier of RD-Bench is."""
+BUILT_IN = (*RDBENCH.values(), "scidiagram", "scidiagram-synthetic")
 WORK = ".unfinished"
 """The folder, inside a dataset's, in which a build saves its progress."""
 CACHE = "cache"

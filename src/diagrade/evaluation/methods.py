@@ -10,7 +10,7 @@ from typing import Any
 
 from diagrade.data.folder import Dataset
 from diagrade.data.graph_rows import graph_row, read_true_graph
-from diagrade.data.manifest import ViewPlan
+from diagrade.data.manifest import RDBENCH, ViewPlan
 from diagrade.data.stored import some_images
 from diagrade.diagram.graph import Box, Diagram
 from diagrade.errors import UserError, require, suggest
@@ -289,7 +289,7 @@ def _source_parser(dataset: Dataset, examples: Sequence[Example]) -> SourceParse
 
     def boxes_in(picture: Picture) -> dict[str, Box]:
         # Only of our own pictures is it known how they were made from their files.
-        if dataset.manifest.benchmark != "rdbench" or picture.origin not in files:
+        if dataset.manifest.benchmark not in RDBENCH.values() or picture.origin not in files:
             return {}
         from diagrade.data.rdbench.pictures import boxes_in_picture  # Loads the whole builder.
 

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from diagrade.data.manifest import SPLITS, WORK, Credit, Manifest, Split
+from diagrade.data.manifest import RDBENCH, SPLITS, WORK, Credit, Manifest, Split
 from diagrade.data.rdbench.asking import Question, ask_about
 from diagrade.data.rdbench.copies import COPIES, copies_of
 from diagrade.data.rdbench.figures import TRIES, Drawn, Material, fill_order
@@ -40,8 +40,6 @@ from diagrade.workers import in_workers
 
 GENERATOR, HARD_GENERATOR = 2, 1
 """Raise one when a seed's diagrams or questions change, so that old folders aren't reused."""
-
-BENCHMARKS: dict[Tier, str] = {"standard": "rdbench", "hard": "rdbench_hard"}
 
 _ORDERS = 25
 _NAMES_NODES = (Form.TEXT, Form.LIST, Form.PATH)
@@ -96,7 +94,7 @@ def build_rdbench(
         copies: The copies that each image also gets: rewired, relabelled, relabelled_rewired.
         tier: standard, or hard, which is the benchmark `rdbench_hard`.
     """
-    require(tier in get_args(Tier), f"There is no tier '{tier}'. {suggest(tier, get_args(Tier))}")
+    require(tier in RDBENCH, f"There is no tier '{tier}'. {suggest(tier, RDBENCH)}")
     require(
         tier == "standard" or (not copies and not own.texts and not own.templates),
         "--tier hard draws the built-in topics alone. Leave out --copies, --texts and --templates.",
@@ -117,7 +115,7 @@ def build_rdbench(
     settings |= {"copies": kinds} if kinds else {}
     settings |= {"tier": tier, "generator": HARD_GENERATOR} if tier == "hard" else {}
     manifest = Manifest(
-        benchmark=BENCHMARKS[tier], settings=settings, sources=[_CREDIT, *own.credits()]
+        benchmark=RDBENCH[tier], settings=settings, sources=[_CREDIT, *own.credits()]
     )
 
     def write(folder: Path) -> Counts:

@@ -14,7 +14,8 @@ _ABSENT = re.compile(
         |(?:(?:present|found|visible|included|appear)\ )?(?:anywhere\ )?in\ {_PICTURE})
     | \b(?:there\ is|there['’]s|has|shows|contains|see)\ no\ (?:_\ |direct\ )?{_THING}\b
       (?!\ (?:after|before|in\ between|else))
-    | \bno\ such\ {_THING}\b | \bdoes(?:\ not|n['’]t)\ (?:have|contain|show)\ (?:an?|any|the|_)(?!\w)
+    | \bno\ such\ {_THING}\b | \bdoes(?:\ not|n['’]t)\ (?:have|contain|show)
+      \ (?:an?|any|the|_)(?!\w)
     | [图里中]并?(?:没有|无(?!法)|未(?:显示|出现|画|包含)|找不到) | 不存在 | 不在(?:流程)?图[中里]
     | 没有出现在 | 没有(?:_|这个|该|名为|直接的?箭头|箭头)""",
     re.VERBOSE | re.IGNORECASE,

@@ -1,4 +1,4 @@
-"""The content of a hard flowchart: topics' processes in a row, with long jumps and repeated steps."""
+"""A hard flowchart's content: topics' processes in a row, with long jumps and repeated steps."""
 
 import math
 import random
