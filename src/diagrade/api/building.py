@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from diagrade.data.manifest import Manifest
 from diagrade.errors import require, suggest
@@ -22,6 +22,7 @@ class RdBenchOptions:
 
     Args:
         out: The dataset folder.
+        tier: standard, or hard for untidy flowcharts, with chained and unanswerable questions.
         images: How many diagrams, over all splits.
         seed: The same seed gives the same dataset.
         workers: How many processes draw. The default is one for each core.
@@ -33,6 +34,7 @@ class RdBenchOptions:
     """
 
     out: Path
+    tier: Literal["standard", "hard"] = "standard"
     images: int = 17_000
     seed: int = 0
     workers: int | None = None
@@ -143,7 +145,9 @@ def _build_rdbench(given: RdBenchOptions) -> Manifest:
     from diagrade.data.rdbench.own_files import OwnFiles
 
     own = OwnFiles(_texts(given), given.templates, given.limits)
-    return build_rdbench(given.out, given.images, given.seed, given.workers, own, given.copies)
+    return build_rdbench(
+        given.out, given.images, given.seed, given.workers, own, given.copies, given.tier
+    )
 
 
 def _texts(given: RdBenchOptions) -> "Texts | None":
