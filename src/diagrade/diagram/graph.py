@@ -24,6 +24,7 @@ End = Literal[
     "unknown",
 ]
 """The mark at a line's end: an arrowhead, a mark of UML, or a crow's foot cardinality."""
+CARDINALITIES = frozenset({"zero or one", "exactly one", "zero or more", "one or more"})
 Aspect = Literal["nodes", "groups", "edges", "edge labels"]
 
 

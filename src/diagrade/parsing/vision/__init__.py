@@ -16,7 +16,9 @@ def parse_picture(picture: Picture, limits: Limits = DEFAULT_LIMITS) -> Diagram:
     height, width = picture.pixels.shape[:2]
     limits.check("image_megapixels", height * width / 1e6, "The picture")
     scene = detect_scene(picture.pixels, limits)
-    return Diagram() if scene is None else assemble(scene)
+    if scene is None or isinstance(scene, Diagram):
+        return scene or Diagram()
+    return assemble(scene)
 
 
 @dataclass(frozen=True)

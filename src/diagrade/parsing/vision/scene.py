@@ -1,6 +1,7 @@
 """The pipeline from pixels to a `Scene`, which `assemble` turns into a graph.
 
 1. `page`: clean, level and scale the picture, and stop if it can't hold a diagram.
+   `relations` reads a class or ER diagram by stages of its own, and stops.
 2. `text` and `ocr`: find and read lines of text.
 3. `nodes` and `patches`: find the closed shapes around text. `covers` finds what hides others.
 4. `strokes`: take nodes and text away, which leaves the ink of the lines.
@@ -16,6 +17,7 @@ Lengths are given in `unit`, the height of a line of text, so that nothing depen
 from dataclasses import dataclass, replace
 from statistics import median_low
 
+from diagrade.diagram.graph import Diagram
 from diagrade.images.raster import Image, distance_to
 from diagrade.limits import Limits
 from diagrade.parsing.vision.bridges import bridged
@@ -26,6 +28,7 @@ from diagrade.parsing.vision.links import Link, choose_links, self_loops
 from diagrade.parsing.vision.nodes import find_figures
 from diagrade.parsing.vision.page import Page, colour_steps, may_hold_diagram, prepare_page
 from diagrade.parsing.vision.patches import Figure, with_tips
+from diagrade.parsing.vision.relations import read_relations
 from diagrade.parsing.vision.routes import Port, find_ports, find_routes
 from diagrade.parsing.vision.strokes import (
     Strokes,
@@ -68,13 +71,19 @@ class FishboneScene:
     fishbone: Fishbone
 
 
-def detect_scene(pixels: Image, limits: Limits, smaller: float = 1) -> Scene | FishboneScene | None:
+def detect_scene(
+    pixels: Image, limits: Limits, smaller: float = 1
+) -> Scene | FishboneScene | Diagram | None:
     """None as soon as it is clear that the picture holds no diagram."""
     page = prepare_page(pixels, smaller)
     if page is None:
         return None
     steps = colour_steps(page)
-    if not may_hold_diagram(page, steps) or len(lines := find_text(page)) < 2:
+    if not may_hold_diagram(page, steps):
+        return None
+    if smaller == 1 and (relations := read_relations(page, steps, limits)):
+        return relations
+    if len(lines := find_text(page)) < 2:
         return None
     unit = text_height(page, lines)
     covers = find_covers(page, steps)
