@@ -1,6 +1,8 @@
 """A package's public names, each imported on first use, since torch takes seconds to load."""
 
-from collections.abc import Callable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -15,3 +17,15 @@ def exported(package: str, names: Mapping[str, Sequence[str]]) -> Callable[[str]
         return getattr(import_module(homes[name], package), name)
 
     return get
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Big imports make no garbage, but enough objects to start many searches for it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

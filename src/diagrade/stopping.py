@@ -3,10 +3,15 @@
 import os
 import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
+from typing import TYPE_CHECKING
 
-import torch
-from lightning import Trainer
+from diagrade.progress import note
+
+if TYPE_CHECKING:  # An evaluation of a served model loads neither Lightning nor torch.
+    from lightning import Trainer
 
 SIGNALS = (signal.SIGTERM, signal.SIGUSR1)
 
@@ -16,6 +21,18 @@ class StoppedError(Exception):
 
     def __init__(self, number: int, first_rank: bool) -> None:
         self.signal, self.first_rank = signal.Signals(number), first_rank
+
+
+@contextmanager
+def exit_when_stopped() -> Iterator[None]:
+    try:
+        yield
+    except StoppedError as stop:
+        # Launchers kill a job when any rank fails, and the first may still be closing W&B.
+        if not stop.first_rank:
+            raise SystemExit(0) from None
+        note(f"Stopped by {stop.signal.name}. The same command resumes this run.")
+        raise SystemExit(128 + stop.signal) from None
 
 
 class StopRequest:
@@ -30,7 +47,19 @@ class StopRequest:
             for number in SIGNALS:
                 signal.signal(number, self._note)
 
-    def agreed(self, trainer: Trainer) -> int:
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """`listen`, where no Trainer restores the handlers."""
+        before = {number: signal.getsignal(number) for number in SIGNALS}
+        self.listen()
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                if signal.getsignal(number) == self._note:
+                    signal.signal(number, handler or signal.SIG_DFL)
+
+    def agreed(self, trainer: "Trainer") -> int:
         """The signal that any rank has had, or 0. Every rank must call this."""
         return highest(trainer, self.number)
 
@@ -38,10 +67,12 @@ class StopRequest:
         self.number = number
 
 
-def highest(trainer: Trainer, own: int) -> int:
+def highest(trainer: "Trainer", own: int) -> int:
     """The highest of all ranks' numbers. Every rank must call this."""
     if trainer.world_size == 1:
         return own
+    import torch
+
     return int(
         trainer.strategy.all_gather(torch.tensor(own, device=trainer.strategy.root_device)).max()
     )
@@ -62,7 +93,7 @@ def outlast_signals(_: int) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def step_just_ended(trainer: Trainer) -> bool:
+def step_just_ended(trainer: "Trainer") -> bool:
     """Whether no gradients are waiting for the rest of their step."""
     batches = trainer.fit_loop.epoch_loop.batch_progress.current.ready
     return batches % trainer.accumulate_grad_batches == 0

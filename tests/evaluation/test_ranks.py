@@ -155,7 +155,7 @@ def test_no_rank_waits_for_one_that_is_killed(job, rank):
 @pytest.mark.parametrize(("script", "error"), [("B", None), (lambda _: 1 / 0, UserError)])
 def test_ranks_that_see_no_locks_still_meet_and_hear_of_a_failure(job, monkeypatch, script, error):
     def own(self, rank):
-        return FileLock(self._folder / f"{rank}-on-node-{self._rank}.lock", timeout=0)
+        return FileLock(self._folder / f"{rank}-on-node-{self.rank}.lock", timeout=0)
 
     monkeypatch.setattr(Ranks, "_lock", own)
     first = job.run(1, script)[0]

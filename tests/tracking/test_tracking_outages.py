@@ -34,7 +34,7 @@ def test_a_run_ends_though_the_server_failed_during_an_upload(
 
 
 def test_no_table_follows_a_slow_one(project, data, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("diagrade.tracking.logger._SLOW_SECONDS", 0)
+    monkeypatch.setattr("diagrade.tracking.run_log._SLOW_SECONDS", 0)
     run("evaluate", "--data", data, "--model", scripted("B"), "--out", tmp_path / "run")
     assert capsys.readouterr().err.count("no more tables") == 1
     assert len(project.of_type("run_table")) == 1

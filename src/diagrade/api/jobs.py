@@ -30,6 +30,7 @@ from diagrade.evaluation.settings import (
     loaded_spec,
     template_for,
 )
+from diagrade.lazy_imports import importing
 from diagrade.models.adapters import find_adapter
 from diagrade.plugins import in_use
 from diagrade.progress import note, warn
@@ -78,7 +79,8 @@ def _train(config: TrainConfig) -> Metrics:
     }
     periodic = _periodic_plan(config, dataset, objectives)
 
-    from diagrade.api.training import run_training
+    with importing():
+        from diagrade.api.training import run_training
 
     return run_training(config, dataset, mixed, hashes, periodic, objectives)
 
@@ -116,10 +118,11 @@ def _with_graphs(rows: Sequence[Example]) -> list[Task] | None:
 def _evaluate(config: EvaluateConfig) -> Metrics:
     plan = _plan(config)
 
-    from diagrade.api.evaluation import run_evaluation
+    with importing():
+        from diagrade.api.evaluation import run_evaluation
 
     if (metrics := run_evaluation(config, plan)) and not is_local(config):
-        _say_refusals(config.out)
+        _say_refusals(config.out, metrics)
     if metrics:
         _say_sources(config.out)
     return metrics
@@ -171,7 +174,9 @@ def _plan(config: EvaluateConfig) -> Plan:
     return plan
 
 
-def _say_refusals(folder: Path) -> None:
+def _say_refusals(folder: Path, metrics: Metrics) -> None:
+    if not any(value for name, value in metrics.items() if "/refused_per_" in name):
+        return
     refused, calls = Counter[str](), Counter[str]()
     for row in read_predictions(folder):
         refused[row.method] += row.refused

@@ -8,7 +8,6 @@ from argparse import ArgumentError
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -23,8 +22,8 @@ from diagrade.api.config import Config, RunConfig
 from diagrade.errors import UserError, require, suggest
 from diagrade.evaluation.settings import loaded_spec
 from diagrade.models.settings import Dtype
-from diagrade.progress import note, warn
-from diagrade.stopping import StoppedError
+from diagrade.progress import note
+from diagrade.stopping import exit_when_stopped
 from diagrade.training.checkpoints import AtomicCheckpointIO
 
 _KEYS = inspect.signature(Trainer.__init__).parameters.keys() - {"self"}
@@ -142,13 +141,8 @@ def checked_arguments(given: Mapping[str, Any]) -> dict[str, Any]:
 def explained_failures() -> Iterator[None]:
     """Turn the ways in which a running job can stop into one message and a non-zero exit."""
     try:
-        yield
-    except StoppedError as stop:
-        # Launchers kill a job when any rank fails, and the first may still be closing W&B.
-        if not stop.first_rank:
-            raise SystemExit(0) from None
-        note(f"Stopped by {stop.signal.name}. The same command resumes this run.")
-        raise SystemExit(128 + stop.signal) from None
+        with exit_when_stopped():
+            yield
     except SIGTERMException:  # Lightning would exit with status 0, as if the job were done.
         note("Stopped by SIGTERM. The same command resumes this run.")
         raise SystemExit(128 + signal.SIGTERM) from None
@@ -162,12 +156,3 @@ def explained_failures() -> Iterator[None]:
         if isinstance(error, ValueError) and "val_check_interval" not in str(error):
             raise
         raise UserError(f"{str(error).strip()} Correct the --trainer settings.") from error
-
-
-@contextmanager
-def only_the_page_lost(run: Path) -> Iterator[None]:
-    """A job whose results are saved has succeeded, and the jobs that wait for it may start."""
-    try:
-        yield
-    except Exception as error:
-        warn(f"The results are in {run}, but its report.html couldn't be made ({error!r:.200}).")

@@ -17,7 +17,6 @@ from diagrade.api.trainer import (
     explained_failures,
     make_trainer,
     on_gpu,
-    only_the_page_lost,
     with_precision,
 )
 from diagrade.data.batches import Batches
@@ -39,10 +38,10 @@ from diagrade.models.local.loss import check_length
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import Spec
 from diagrade.progress import note
-from diagrade.reporting.report import write_page
+from diagrade.reporting.report import only_the_page_lost, write_page
 from diagrade.reporting.summary import summary_table
 from diagrade.reporting.text import terminal
-from diagrade.tracking.logger import log_adapter, tracked_run
+from diagrade.tracking.logger import tracked_run
 from diagrade.training.checkpoints import BestAdapter, Checkpointer, latest_checkpoint
 from diagrade.training.module import LoraModule
 from diagrade.training.objectives import Mixture
@@ -93,7 +92,7 @@ def run_training(
     manifest = RunManifest(kind="train", benchmark=benchmark, identity=identity)
     with (
         explained_failures(),
-        tracked_run(trainer, config, manifest, dataset, mixed),
+        tracked_run(trainer, config, manifest, dataset, mixed) as log,
         _module(config, spec, trainer) as module,
     ):
         _check_rows(module, data)
@@ -116,7 +115,8 @@ def run_training(
         metrics = {**progress.losses, "train/steps": trainer.global_step, **_latest(config.out)}
         metrics |= best.summary() if best else {}
         write_metrics(config.out, metrics)
-        log_adapter(trainer, adapter, replace(spec, adapter=adapter).identity()["adapter"])
+        if log:
+            log.log_adapter(adapter, replace(spec, adapter=adapter).identity()["adapter"])
         with only_the_page_lost(config.out):
             last = periodic_evaluations(config.out)[-1:]
             write_page([config.out, *last], config.out / "report.html")

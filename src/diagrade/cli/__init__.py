@@ -8,6 +8,7 @@ from importlib import import_module
 
 from diagrade import __version__
 from diagrade.errors import UserError, require, suggest
+from diagrade.lazy_imports import importing
 
 # Each command is the function of its name in a module, which imports the work late so that --help
 # is quick.
@@ -27,7 +28,7 @@ _COMMANDS = {
     "sweep": ("sweep", "Run the trials of a W&B sweep file, and rank them."),
     "cells": ("jobs", "List the run folders of a train or evaluate command's grid."),
     "fetch": ("machine", "Download what a job needs, for nodes without internet."),
-    "doctor": ("machine", "Check CUDA, bitsandbytes, DeepSpeed, fonts and W&B."),
+    "doctor": ("machine", "Check CUDA, bitsandbytes, DeepSpeed, fonts and W&B, or a model."),
 }
 _USAGE = "\n".join(
     [
@@ -69,4 +70,6 @@ def _dispatch(arguments: list[str]) -> None:
         print(__version__ if name == "--version" else _USAGE)
         return
     require(name in _COMMANDS, f"Unknown command '{name}'. {suggest(name, _COMMANDS)}")
-    getattr(import_module(f"diagrade.cli.{_COMMANDS[name][0]}"), name)(rest)
+    with importing():
+        module = import_module(f"diagrade.cli.{_COMMANDS[name][0]}")
+    getattr(module, name)(rest)

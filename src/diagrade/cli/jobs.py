@@ -6,6 +6,7 @@ from pathlib import Path
 from diagrade.api.config import EvaluateConfig, RunConfig, TrainConfig
 from diagrade.cli.arguments import cell_configs
 from diagrade.errors import require, suggest
+from diagrade.lazy_imports import importing
 
 _SCHEMAS: dict[str, type[RunConfig]] = {"train": TrainConfig, "evaluate": EvaluateConfig}
 _CELLS_USAGE = """usage: diagrade cells {train,evaluate} [--KEY VALUE]...
@@ -40,7 +41,8 @@ def job_configs(line: Sequence[str]) -> dict[str, RunConfig]:
 
 
 def run_job(config: RunConfig) -> None:
-    from diagrade.api import jobs
+    with importing():
+        from diagrade.api import jobs
 
     if jobs.run(config):  # Only the first rank has metrics.
         print_summary([config.out])

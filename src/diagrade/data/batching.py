@@ -6,10 +6,16 @@ or without packing, on any number of devices, and across a restart.
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from diagrade.data.training_rows import TrainingRows
 from diagrade.questions.example import Example, by_image
 from diagrade.seeds import seeded
+
+if TYPE_CHECKING:
+    from lightning import Trainer
+
+T = TypeVar("T")
 
 MIXED = "\0"
 """Begins the image's name in a mixed-in row, since both datasets may have a file of one name."""
@@ -85,3 +91,10 @@ def share(step: Sequence[Example], ranks: int, parts: int, packed: bool) -> list
         largest = pieces.pop()
         pieces += [largest[: len(largest) // 2], largest[len(largest) // 2 :]]
     return [[row for piece in pieces[at::parts] for row in piece] for at in range(parts)]
+
+
+def own_share(batches: Sequence[Sequence[T]], trainer: "Trainer | None") -> list[Sequence[T]]:
+    """This rank's batches. Empty ones even the ranks out, so that no question is counted twice."""
+    rank, ranks = (trainer.global_rank, trainer.world_size) if trainer else (0, 1)
+    own = list(batches[rank::ranks])
+    return own + [[]] * (math.ceil(len(batches) / ranks) - len(own))

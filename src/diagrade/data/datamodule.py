@@ -1,15 +1,14 @@
 """The DataModules: one for each benchmark, over the one dataset-folder format."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 from lightning import LightningDataModule, Trainer
 from torch.utils.data import DataLoader, DistributedSampler, SequentialSampler
 
 from diagrade.data.batches import Batches, Encoder, Key
-from diagrade.data.batching import Steps, share
+from diagrade.data.batching import Steps, own_share, share
 from diagrade.data.folder import Dataset
 from diagrade.data.manifest import RDBENCH, Split
 from diagrade.data.sampling import Where, rows_where
@@ -18,7 +17,6 @@ from diagrade.errors import require
 from diagrade.progress import note
 from diagrade.stopping import outlast_signals
 
-T = TypeVar("T")
 Source = Dataset | Path | str
 _QUESTIONS = frozenset({"questions"})
 
@@ -292,10 +290,3 @@ class RankSampler(DistributedSampler[Any], SequentialSampler):
 
     def __iter__(self) -> Iterator[Any]:
         return self._keys(self.epoch)
-
-
-def own_share(batches: Sequence[Sequence[T]], trainer: Trainer | None) -> list[Sequence[T]]:
-    """This rank's batches. Empty ones even the ranks out, so that no question is counted twice."""
-    rank, ranks = (trainer.global_rank, trainer.world_size) if trainer else (0, 1)
-    own = list(batches[rank::ranks])
-    return own + [[]] * (math.ceil(len(batches) / ranks) - len(own))

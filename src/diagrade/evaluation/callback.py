@@ -11,7 +11,8 @@ from lightning import Callback, LightningModule, Trainer
 from lightning.pytorch.trainer.states import TrainerFn
 from torch.utils.data import DataLoader
 
-from diagrade.data.datamodule import DiagramDataModule, RankSampler, Source, own_share
+from diagrade.data.batching import own_share
+from diagrade.data.datamodule import DiagramDataModule, RankSampler, Source
 from diagrade.data.manifest import Split
 from diagrade.data.sampling import Where
 from diagrade.errors import require, suggest

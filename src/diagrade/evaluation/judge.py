@@ -18,6 +18,7 @@ from diagrade.questions.constraints import (
     SetConstraints,
 )
 from diagrade.questions.example import Example
+from diagrade.questions.no_answer import NOT_SHOWN
 from diagrade.questions.reader import read_reply
 from diagrade.questions.types import Form, Items
 
@@ -172,13 +173,13 @@ def _labels_in(parts: list[str], known: Collection[str]) -> Items:
 
 def _as_gold(item: str, example: Example) -> str:
     """The reader may take "It is off" for "off". A gold answer is then read the same way."""
-    golds = [*example.answer, *chain(*example.alternatives)]
+    golds, key = [*example.answer, *chain(*example.alternatives)], item_key(item)
     for gold in golds:
-        if _reading(gold, example.question) == (item_key(item),):
+        if _may_read_as(gold, key) and _reading(gold, example.question) == (key,):
             return gold
     # To "Which region ...?", "the West region" and "the line for West" both say West.
     for kind in _KIND_ASKED.findall(example.question.lower()):
-        name = re.sub(rf"^{kind} for | {kind}$", "", item_key(item))
+        name = re.sub(rf"^{kind} for | {kind}$", "", key)
         if name in map(item_key, golds):
             return name
     # A gold number without a unit leaves the unit to the question: "37 mm" is then 37.
@@ -186,6 +187,16 @@ def _as_gold(item: str, example: Example) -> str:
     if measured and all(as_number(text) is not None for text in (measured[1], *golds)):
         return measured[1]
     return item
+
+
+def _may_read_as(gold: str, key: str) -> bool:
+    """Reading is slow. It gives a text's own words, or else a number, a yes, a no or no answer."""
+    if (
+        key in ("yes", "no", "cannot be determined", *NOT_SHOWN.values())
+        or as_number(key) is not None
+    ):
+        return True
+    return set(filter(str.isalpha, key)) <= set(fold(gold))
 
 
 @lru_cache(maxsize=1024)

@@ -64,12 +64,21 @@ class Evaluation:
     _encoded: dict[str, set[str]] = field(default_factory=dict)
 
     @cached_property
+    def _sizes(self) -> list[tuple[int, bool]]:
+        """Each row's number of pictures, and whether it is a graph row."""
+        return [(1 + view_count(e, self.views.count), e.form is Form.GRAPH) for e in self.examples]
+
+    def answers_in(self, batch: Sequence[int]) -> int:
+        views = sum(self._sizes[number][0] for number in batch)
+        return sum(len(batch) if self.answers_once(method) else views for method in self.methods)
+
+    @cached_property
     def batches(self) -> list[Sequence[int]]:
         """The numbers of whole images' rows, up to `batch_size` asks, for any number of ranks.
 
         A batch with graph rows takes further images until it has enough of those.
         """
-        rows = [(1 + view_count(e, self.views.count), e.form is Form.GRAPH) for e in self.examples]
+        rows = self._sizes
         batches: list[array[int]] = []
         room = graphs = 0
         for numbers in numbers_by_image(self.examples):

@@ -7,11 +7,11 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
-from lightning import Trainer
 
-from diagrade.data.datamodule import own_share
+from diagrade.data.batching import own_share
 from diagrade.errors import UserError, require
 from diagrade.evaluation.loop import Evaluation
 from diagrade.evaluation.metrics import Metrics
@@ -27,6 +27,9 @@ from diagrade.models.protocol import Model
 from diagrade.progress import Progress, note
 from diagrade.stopping import SIGNALS, StoppedError, StopRequest
 
+if TYPE_CHECKING:
+    from lightning import Trainer
+
 _FOLDER = ".ranks"
 _POLL_SECONDS = 0.2
 
@@ -39,22 +42,21 @@ class ShardedRun:
     """
 
     def __init__(
-        self, evaluation: Evaluation, folder: Path, trainer: Trainer, stop: StopRequest | None
+        self,
+        evaluation: Evaluation,
+        folder: Path,
+        trainer: "Trainer | None",
+        stop: StopRequest | None,
     ) -> None:
-        """Every rank must call this, at about the same time."""
-        self._evaluation, self._folder, self._trainer, self._stop = (
-            evaluation,
-            folder,
-            trainer,
-            stop,
-        )
+        """Every rank must call this, at about the same time. Without a Trainer there is one."""
+        self._evaluation, self._folder, self._stop = evaluation, folder, stop
         if stop:
             stop.listen()
         self._ranks = Ranks(trainer, folder)
         self._waiting = dict(enumerate(own_share(evaluation.batches, trainer)))
 
     def start(self) -> None:
-        evaluation, first = self._evaluation, self._trainer.is_global_zero
+        evaluation, first = self._evaluation, self._ranks.is_first
         if first:
             gather_predictions(self._folder)
             write_questions(self._folder, evaluation.examples)
@@ -62,13 +64,17 @@ class ShardedRun:
             self._ranks.mark("ready")
         self._ranks.wait_for("ready")
         self._done = answered(self._folder)
-        total = left = 0
-        for rows in map(evaluation.rows, self._waiting.values()):
-            total += sum(len(evaluation.pending(rows, m, ())) for m in evaluation.methods)
-            left += sum(len(evaluation.pending(rows, m, self._done)) for m in evaluation.methods)
+        total = left = sum(map(evaluation.answers_in, self._waiting.values()))
+        if self._done:
+            batches = map(evaluation.rows, self._waiting.values())
+            left = sum(
+                len(evaluation.pending(rows, m, self._done))
+                for rows in batches
+                for m in evaluation.methods
+            )
         if first and left < total:
             note(f"Resuming: {total - left} of {total} answers are already in {self._folder}.")
-        title = "Answers" if self._trainer.world_size == 1 else "Answers on the first rank"
+        title = "Answers" if self._ranks.count == 1 else "Answers on the first rank"
         self._progress = Progress(title, total, done=total - left) if first else None
 
     def answer(self, model: Model, number: int) -> list[Prediction]:
@@ -79,7 +85,7 @@ class ShardedRun:
             self._ranks.mark("skipped")
             return []
         for rows in self._evaluation.run(model, batch, self._done):
-            append_predictions(self._folder, rows, self._trainer.global_rank)
+            append_predictions(self._folder, rows, self._ranks.rank)
             predictions += rows
             if self._progress:
                 self._progress.advance(len(rows), rows[0].method)
@@ -89,12 +95,12 @@ class ShardedRun:
         """Answer what is left, and return the whole run's metrics."""
         for number in list(self._waiting):
             self.answer(model, number)
-        ranks, trainer = self._ranks, self._trainer
+        ranks = self._ranks
         self._signal()
         if self._evaluation.incomplete:
             ranks.mark("incomplete")
-        ranks.mark(f"finished-{trainer.global_rank}")
-        everyone = (f"finished-{rank}" for rank in range(trainer.world_size))
+        ranks.mark(f"finished-{ranks.rank}")
+        everyone = (f"finished-{rank}" for rank in range(ranks.count))
         ranks.wait_for(*everyone, meanwhile=self._signal)
         skipped, failed = (name in ranks.marks() for name in ("skipped", "incomplete"))
         if ranks.mark("scoring"):  # The last rank gets here first, while the others sleep.
@@ -102,7 +108,7 @@ class ShardedRun:
             if not (skipped or failed):
                 score_run(self._folder, self._evaluation.metrics)
             ranks.mark("scored")
-        if trainer.is_global_zero:
+        if ranks.is_first:
             ranks.wait_for("scored")
             if not (skipped or failed):
                 publish()
@@ -110,8 +116,8 @@ class ShardedRun:
         ranks.wait_for("over")
         ranks.leave()
         if skipped:
-            raise StoppedError(self._signal(), trainer.is_global_zero)
-        if trainer.is_global_zero:
+            raise StoppedError(self._signal(), ranks.is_first)
+        if ranks.is_first:
             again = "Run the same command again to ask only what is missing."
             require(not failed, f"Some calls failed, so nothing is scored yet. {again}")
         return {} if failed else read_metrics(self._folder)
@@ -134,23 +140,25 @@ class Ranks:
     The first rank watches all the others, and they watch the first.
     """
 
-    def __init__(self, trainer: Trainer, run: Path) -> None:
+    def __init__(self, trainer: "Trainer | None", run: Path) -> None:
         """Every rank must call this, at about the same time."""
-        self._rank, self._alone = trainer.global_rank, trainer.world_size == 1
+        self.rank, self.count = (trainer.global_rank, trainer.world_size) if trainer else (0, 1)
+        self.is_first, self._alone = self.rank == 0, self.count == 1
         self._own: set[str] = set()
         self._locks_seen: list[int] = []
-        self._watched = range(1, trainer.world_size) if trainer.is_global_zero else range(1)
-        if trainer.is_global_zero:
+        self._watched = range(1, self.count) if self.is_first else range(1)
+        if self.is_first:
             shutil.rmtree(run / _FOLDER, ignore_errors=True)
         # A name of its own, since a rank of a killed job may still be at work.
-        self._folder = run / _FOLDER / trainer.strategy.broadcast(uuid.uuid4().hex)
-        self._alive = self._lock(self._rank)
-        if self._alone:
+        name = uuid.uuid4().hex
+        self._folder = run / _FOLDER / (trainer.strategy.broadcast(name) if trainer else name)
+        self._alive = self._lock(self.rank)
+        if self._alone or not trainer:
             return
         self._folder.mkdir(parents=True, exist_ok=True)
         with suppress(NotImplementedError, OSError):
             self._alive.acquire()
-        self.mark(f"joined-{self._rank}")
+        self.mark(f"joined-{self.rank}")
         trainer.strategy.barrier()
         require(
             self.marks().issuperset(f"joined-{rank}" for rank in self._watched),
@@ -192,7 +200,7 @@ class Ranks:
 
     def leave(self) -> None:
         with suppress(OSError):  # The disk may be what failed.
-            self.mark(f"left-{self._rank}")
+            self.mark(f"left-{self.rank}")
         self._alive.release()
 
     def _ended(self) -> list[int]:

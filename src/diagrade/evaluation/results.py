@@ -1,36 +1,47 @@
 """A run's questions and metrics. Every metric is computed from the run folder alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from diagrade.errors import UserError, require
-from diagrade.evaluation import upgrade
+from diagrade.evaluation import own_metrics, upgrade
 from diagrade.evaluation.folder import RUN_AGAIN, RunManifest, read_checked, read_manifest
 from diagrade.evaluation.loop import view_count
 from diagrade.evaluation.metrics import Metrics, Outcome, built_in_metrics
 from diagrade.evaluation.own_metrics import OwnMetric, current_figures, record_terms, stored_terms
 from diagrade.evaluation.predictions import predictions_by_question
 from diagrade.evaluation.scoring import Scorer, Unit
-from diagrade.files import write_json, write_jsonl
+from diagrade.files import file_digest, write_json, write_jsonl
 from diagrade.progress import warn
 from diagrade.questions.example import Example
 
 _MOSTLY = 0.5
+_ID = re.compile(rb'\{"id": "([^"\\]*)"')
 
 
 def write_questions(folder: Path, examples: Sequence[Example]) -> None:
     write_jsonl(folder / "questions.jsonl", (example.row() for example in examples))
 
 
-def read_questions(folder: Path) -> Iterator[Example]:
+def read_questions(folder: Path, only: Collection[str] | None = None) -> Iterator[Example]:
+    """`only` are the ids of a few, and then most other lines aren't parsed."""
     versions = read_manifest(folder).versions
     with (path := folder / "questions.jsonl").open("rb") as file:
         for number, line in enumerate(file, start=1):
             try:
-                if line.strip():
-                    yield Example.model_validate_json(upgrade.question(line, versions))
+                named = None if only is None else _ID.match(line)
+                if line.strip() and (
+                    not named or named[1].decode(errors="replace") in (only or ())
+                ):
+                    row = Example.model_validate_json(upgrade.question(line, versions))
+                    if only is None or row.id in only:
+                        yield row
             except ValidationError as error:
                 raise UserError(f"{path}:{number}: this row is damaged. {RUN_AGAIN}") from error
 
@@ -53,32 +64,64 @@ def scorer_for(manifest: RunManifest, unit: Unit | None = None) -> Scorer:
     return Scorer(built_in_metrics(robustness=robustness, perturbed=views > 0), unit)
 
 
-def score_methods(
-    folder: Path, unit: Unit | None = None, warn: Callable[[str], None] = warn
-) -> dict[str, Scorer]:
+@dataclass
+class Scored:
+    """All that metrics and reports take from a run's answers, so that they are judged only once."""
+
+    scorers: dict[str, Scorer]
     """The sums of each method that has answered every question, a user's stored metrics too."""
-    manifest, own = read_manifest(folder), current_figures(folder, read_outcomes(folder), warn)
-    scorers = {label: scorer_for(manifest, unit) for label in manifest.methods}
+    mistakes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """By method, the id and the image of each question that it got wrong on some view."""
+    answered: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+
+def scored(folder: Path, unit: Unit = "image") -> Scored:
+    """The last few are remembered by the content of their files. Don't change one."""
+    files = [folder / name for name in ("manifest.json", "questions.jsonl", own_metrics.FILE)]
+    files += sorted(folder.glob("predictions*.jsonl"))
+    return _score(folder, unit, tuple(file.is_file() and file_digest(file) for file in files))
+
+
+@lru_cache(maxsize=8)
+def _score(folder: Path, unit: Unit, _content: object) -> Scored:
+    manifest = read_manifest(folder)
+    found = Scored({label: scorer_for(manifest, unit) for label in manifest.methods})
+    own = current_figures(folder, read_outcomes(folder), found.warnings.append)
     for label, outcome in read_outcomes(folder):
         if outcome is None:
-            scorers.pop(label, None)
-        elif label in scorers:
-            scorers[label].add(outcome, stored_terms(own, label, outcome.example.id))
-    return scorers
+            found.scorers.pop(label, None)
+            continue
+        found.answered, example = True, outcome.example
+        if not all(verdict.right for verdict in outcome.verdicts):
+            found.mistakes.setdefault(label, []).append((example.id, sys.intern(example.image)))
+        if label in found.scorers:
+            found.scorers[label].add(outcome, stored_terms(own, label, example.id))
+    return found
+
+
+def score_methods(
+    folder: Path, unit: Unit = "image", warn: Callable[[str], None] = warn
+) -> dict[str, Scorer]:
+    found = scored(folder, unit)
+    for warning in found.warnings:
+        warn(warning)
+    return found.scorers
 
 
 def score_run(folder: Path, own: Sequence[OwnMetric] = ()) -> Metrics:
     """Score every finished method, and write `metrics.json`. `own` are computed afresh."""
+    _score.cache_clear()  # Training scores run after run, and reports on none but the last.
     try:
         if own:
             record_terms(folder, own, read_outcomes(folder))
     finally:  # A fault in a user's metric mustn't leave the built-in ones missing or out of date.
-        metrics = _scored(folder)
+        metrics = _metrics(folder)
         write_metrics(folder, metrics)
     return metrics
 
 
-def _scored(folder: Path) -> Metrics:
+def _metrics(folder: Path) -> Metrics:
     manifest, scorers = read_manifest(folder), score_methods(folder)
     for label in (label for label in manifest.methods if label not in scorers):
         warn(f"{label} hasn't answered every question in {folder}, so it has no metrics yet.")

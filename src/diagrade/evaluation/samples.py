@@ -68,8 +68,7 @@ def read_samples(folder: Path) -> list[Sample]:
             path.parent / index[example.id],
             tuple((row, judge(example, row.answer).right) for row in rows if row.id == example.id),
         )
-        for example in read_questions(folder)
-        if example.id in index
+        for example in read_questions(folder, index)
     ]
 
 
@@ -95,7 +94,7 @@ def kept_pictures(folder: Path) -> dict[str, Kept]:
     kept = {}
     if (path := folder / "samples" / "index.json").exists():
         index = read_checked(path, dict[str, str])
-        for example in (example for example in read_questions(folder) if example.id in index):
+        for example in read_questions(folder, index):
             file = path.parent / index[example.id]
             with suppress(OSError, ValueError), Image.open(file) as image:
                 kept[example.image] = Kept(file, exact=max(image.size) < _LONG_SIDE)

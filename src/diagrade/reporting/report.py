@@ -6,12 +6,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
 from diagrade.evaluation.folder import read_manifest
 from diagrade.evaluation.results import read_metrics
 from diagrade.files import atomic, read_json, spreadsheet_text, write_json
+from diagrade.progress import warn
 from diagrade.reporting.comparison import Comparison, compare
 from diagrade.reporting.curves import training_plot
 from diagrade.reporting.figures import Figure
@@ -33,6 +35,15 @@ def write_page(runs: Sequence[Path], path: Path) -> Comparison:
     comparison = compare(runs)
     _write_comparison(comparison, opening_plots(comparison), path, _MISTAKES_OF_A_RUN)
     return comparison
+
+
+@contextmanager
+def only_the_page_lost(run: Path) -> Iterator[None]:
+    """A job whose results are saved has succeeded, and the jobs that wait for it may start."""
+    try:
+        yield
+    except Exception as error:
+        warn(f"The results are in {run}, but its report.html couldn't be made ({error!r:.200}).")
 
 
 def opening_plots(comparison: Comparison) -> list[Plot]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from diagrade.questions.reader.lead_ins import (
@@ -160,6 +161,7 @@ def weight_of(claim: Claim, wording: Wording) -> int:
     return 1 + signs + min(wording.echo(claim.frame), 3)
 
 
+@lru_cache(maxsize=64)  # Several steps of reading a reply look at the same sentence.
 def _clause(text: str, wording: Wording, form: Form) -> Claim:
     text, opener = text.strip(), ""
     if re.fullmatch(r"(\*\*|__)(?:(?!\1).)+\1[.。]?", text):  # A whole sentence in bold

@@ -6,7 +6,6 @@ the passive, since "The alarm triggers the sensor" doesn't say what the sensor t
 """
 
 import re
-from functools import lru_cache
 
 from diagrade.questions.canonical import DIGITS, UNIT
 from diagrade.questions.reader.wording import CHINESE, NEGATION, SMALL_WORDS, WORD, Wording, stem
@@ -43,8 +42,8 @@ def restatement_of(text: str, wording: Wording) -> Restatement | None:
 
 def subject_or_object(text: str, wording: Wording) -> Restatement | None:
     """For a sentence whose verb is the question's own."""
-    asked, words = _content(_ASKING.sub("", wording.question, count=1)), list(WORD.finditer(text))
-    if len(asked) < 2 or text.endswith("?"):
+    words = list(WORD.finditer(text))
+    if len(words) < 2 or text.endswith("?") or len(asked := _asked(wording)) < 2:
         return None
     for word in words[1:]:
         head, tail = text[: word.start()].rstrip(), text[word.start() :]
@@ -64,7 +63,7 @@ def _quantity(text: str, wording: Wording) -> Restatement | None:
     if len(found) != 1:
         return None
     frame = text[: found[0].start()] + text[found[0].end() :]
-    asked = set(_content(_ASKING.sub("", wording.question, count=1)))
+    asked = set(_asked(wording))
     is_exact = all(map(wording.repeats, _BOUND.findall(frame)))
     said = set(_content(frame))
     covers = asked <= said or (len(asked - said) == 1 and len(said) > 1)
@@ -76,26 +75,26 @@ def _quantity(text: str, wording: Wording) -> Restatement | None:
 def _agent(text: str, wording: Wording) -> Restatement | None:
     """'The mouse is eaten by the owl' says which animal eats the mouse."""
     passive = re.fullmatch(r"(.+) (?:is|are|was|were) (\w+) by (.+)", text)
-    asked = _content(_ASKING.sub("", wording.question, count=1))
-    if passive and _content(f"{passive[2]} {passive[1]}") == asked:
+    if passive and _content(f"{passive[2]} {passive[1]}") == _asked(wording):
         return passive[3], text[: passive.start(3)]
     return None
 
 
 def _chinese(text: str, wording: Wording) -> Restatement | None:
     """A Chinese question word stands where its answer will."""
-    for pattern in _chinese_patterns(wording.question):
+    for pattern in _chinese_patterns(wording.question, text):
         if found := pattern.fullmatch(text):
             return found[1], text[: found.start(1)] + text[found.end(1) :]
     return None
 
 
-@lru_cache(maxsize=256)
-def _chinese_patterns(question: str) -> list[re.Pattern[str]]:
+def _chinese_patterns(question: str, text: str) -> list[re.Pattern[str]]:
     before, *rest = _CHINESE_ASKING.split(question.rstrip("?？。 "), maxsplit=1)
     after = "".join(rest)
     if not rest or len(before + after) < 3 or re.search("[是为有]$", before):
         return []  # After 是, an answer is found by its lead-in.
+    if not set(before + after.removeprefix("负责")) <= {"的", *text.lower()}:
+        return []  # None could match, and compiling one is slow.
     head, tail = ("的?".join(map(re.escape, part.replace("的", ""))) for part in (before, after))
     place = "[中里内]?" if before.endswith("在") else ""
     patterns = [rf"{head}([^，,]+?){place}{tail and '[的都]?'}{tail}"]
@@ -104,6 +103,10 @@ def _chinese_patterns(question: str) -> list[re.Pattern[str]]:
         verb, thing = re.escape(action[:2]), re.escape(action[2:])
         patterns.append(rf"{thing}是?由(.+?)(?:负责)?{verb}的?")
     return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
+
+
+def _asked(wording: Wording) -> list[str]:
+    return _content(_ASKING.sub("", wording.question, count=1))
 
 
 def _content(text: str) -> list[str]:

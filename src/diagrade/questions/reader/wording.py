@@ -1,7 +1,7 @@
 """The parts of a sentence that aren't its answer: the question's own words, and stock ones."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from diagrade.questions.reader.statements import BOX, BOX_END
 
@@ -98,6 +98,7 @@ def sentences(line: str) -> list[str]:
     return [text.strip() for text in (*found, line[start:]) if text.strip()]
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Crude, but the same for "sends" and "send", or "connected" and "connects"."""
     word = _IRREGULAR.get(word.lower(), word.lower())
@@ -114,10 +115,17 @@ class Wording:
         self.question = question.lower()
         self.denies = NEGATION.search(self.question) is not None
         """Whether the question is itself negative, so that its answer's sentence may be too."""
-        self._stems = set(map(stem, WORD.findall(question))) - {"or", "not"}
+        self._as_written = question
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(map(stem, WORD.findall(self._as_written))) - {"or", "not"}
+
+    @cached_property
+    def _opposites(self) -> set[str]:
         sides = [(set(one.split()), set(other.split())) for one, other in _OPPOSITES]
         asked = set(WORD.findall(self.question))
-        self._opposites = {
+        return {
             word
             for pair in sides
             for ours, theirs in (pair, pair[::-1])
@@ -133,6 +141,8 @@ class Wording:
 
     def changes_subject(self, frame: str) -> bool:
         """Whether the words around an answer ask another question: the lowest for the highest."""
+        if not frame:
+            return False
         asked, frame = self.question, frame.lower()
         for pair in _CONTRASTS:
             for ours, theirs in (pair, pair[::-1]):

@@ -1,15 +1,13 @@
 """The report page's browser of mistakes: cards as JSON, which a script filters and draws."""
 
 from bisect import insort
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from operator import attrgetter
 from pathlib import Path
 
 from diagrade.data.folder import Dataset
-from diagrade.evaluation.results import read_outcomes
+from diagrade.evaluation.results import read_questions, scored
 from diagrade.evaluation.samples import keep_mistakes
 from diagrade.questions.example import Example
 from diagrade.reporting.formats import templates
@@ -29,7 +27,7 @@ def mistakes_html(runs: Mapping[str, Path], limit: int) -> str:
         Run.of(name, run) for name, run in runs.items() if (run / "questions.jsonl").exists()
     ]
     sources = find_sources(evaluations)
-    chosen = _choose(evaluations, limit, lambda data, row: sources[data].has(row.image))
+    chosen = _choose(evaluations, limit, lambda data, image: sources[data].has(image))
     if not chosen.questions:
         said = "Every answer was right." if chosen.answered else "No question has been answered."
         return f'<p class="quiet">{said}</p>'
@@ -49,7 +47,7 @@ def mistakes_html(runs: Mapping[str, Path], limit: int) -> str:
 def keep_pictures(folder: Path, dataset: Dataset) -> None:
     """Store the pictures of some of a run's mistakes in it, for when its dataset is elsewhere."""
     run = Run.of(folder.name, folder)
-    chosen = _choose([run], _KEPT_QUESTIONS, lambda data, row: True)
+    chosen = _choose([run], _KEPT_QUESTIONS, lambda data, image: True)
     images = [question.example.image for question in chosen.questions]
     keep_mistakes(folder, dataset, images, run.long_side, PictureSource(dataset).seed_for(run))
 
@@ -70,24 +68,25 @@ class _Chosen:
     answered: bool
 
 
-def _choose(runs: Sequence[Run], limit: int, pictured: Callable[[str, Example], bool]) -> _Chosen:
+def _choose(runs: Sequence[Run], limit: int, pictured: Callable[[str, str], bool]) -> _Chosen:
     """Each run's each method gives a mistake in turn, so that one with few isn't crowded out."""
-    queues: dict[tuple[int, str], list[_Mistaken]] = defaultdict(list)
+    queues: list[list[_Mistaken]] = []
     lots, answered = set[int](), False
-    for number, run in enumerate(runs):
-        for label, outcome in read_outcomes(run.folder):
-            answered |= outcome is not None
-            if outcome is None or all(verdict.right for verdict in outcome.verdicts):
-                continue
-            lots.add(lot := derive_seed("mistakes", run.data, outcome.example.id))
-            rank, queue = (not pictured(run.data, outcome.example), lot), queues[number, label]
-            if len(queue) < limit or rank < queue[-1].rank:
-                insort(queue, _Mistaken(run.data, outcome.example, rank), key=attrgetter("rank"))
-                del queue[limit:]
-    turns = [mistake for turn in zip_longest(*queues.values()) for mistake in turn if mistake]
+    for run in runs:
+        found = scored(run.folder)
+        answered |= found.answered
+        for mistakes in found.mistakes.values():
+            ranked: list[tuple[tuple[bool, int], str]] = []
+            for question, image in mistakes:
+                lots.add(lot := derive_seed("mistakes", run.data, question))
+                insort(ranked, ((not pictured(run.data, image), lot), question))
+                del ranked[limit:]
+            rows = {row.id: row for row in read_questions(run.folder, {name for _, name in ranked})}
+            queues.append([_Mistaken(run.data, rows[name], rank) for rank, name in ranked])
+    turns = [mistake for turn in zip_longest(*queues) for mistake in turn if mistake]
     turns.sort(key=lambda mistake: mistake.rank[0])
     # Every method's first stays in, even without a picture.
-    firsts = [queue[0] for queue in queues.values()]
+    firsts = [queue[0] for queue in queues]
     distinct = {mistake.rank: mistake for mistake in (*firsts, *turns)}
     shown = sorted(list(distinct.values())[:limit], key=lambda mistake: mistake.rank[0])
     return _Chosen(shown, len(lots), answered)
