@@ -14,7 +14,7 @@ import cv2
 from diagrade.images.load import load_picture
 from diagrade.images.perturb import make_view, make_views
 from diagrade.images.picture import Picture
-from diagrade.images.restore import repair, restored_view
+from diagrade.images.repair import repair, restored_view
 from diagrade.limits import DEFAULT_LIMITS
 
 SIDE = 1024
@@ -29,7 +29,7 @@ def perturbed_on_one_thread(picture: Picture) -> list[Picture]:
 
 
 def restored(picture: Picture) -> list[Picture]:
-    repaired = repair(picture)
+    repaired = repair(picture).picture
     return [restored_view(repaired, index) for index in range(1, 11)]
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from diagrade.images.perturb import INTENSITIES, KINDS, OCCLUDER_GREY, perturb
+from diagrade.images.perturb import ALL_KINDS, INTENSITIES, OCCLUDER_GREY, perturb
 
 
 def page(height, width, shade=255):
@@ -111,7 +111,7 @@ def test_rotation_cuts_nothing_off_and_continues_the_page():
     assert (255.0 - turned).sum() == pytest.approx((255.0 - pixels).sum(), rel=0.001)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ALL_KINDS)
 @pytest.mark.parametrize("shape", [(1, 1), (1, 1024), (1024, 1), (2, 3), (40, 40)])
 def test_tiny_thin_and_blank_pictures_work_and_are_left_as_they_were(kind, shape):
     pixels = page(*shape)
@@ -122,8 +122,31 @@ def test_tiny_thin_and_blank_pictures_work_and_are_left_as_they_were(kind, shape
     assert (pixels == 255).all()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ALL_KINDS)
 def test_a_picture_far_over_the_usual_cap_works(kind):
     pixels = page(600, 6000)
     pixels[200:400, 2000:4000] = 0
     assert not np.array_equal(damaged(pixels, kind, "high"), pixels)
+
+
+def test_jpeg_keeps_the_picture_in_place_and_loses_more_at_each_intensity():
+    pixels = page(90, 130)
+    cv2.putText(pixels, "Oak", (10, 60), 0, 1.5, (0, 0, 0), 2, cv2.LINE_AA)
+    low, medium, high = (cv2.PSNR(pixels, damaged(pixels, "jpeg", each)) for each in INTENSITIES)
+    assert 40 > low > medium > high > 22
+
+
+@levels(0.3, 0.5, 0.7)
+def test_a_shadow_takes_its_share_of_the_light_from_one_side(intensity, strength):
+    shaded = damaged(page(200, 300, 200), "shadow", intensity)
+    assert (shaded.min(), shaded.max()) == (round(200 * (1 - strength)), 200)
+    assert 0.15 < (shaded < 200 * (1 - strength / 2)).mean() < 0.85
+
+
+@levels(0.1, 0.2, 0.3)
+@pytest.mark.parametrize("seed", range(4))
+def test_perspective_shortens_one_side(intensity, strength, seed):
+    pixels = page(400, 600)
+    pixels[1:-1, 1:-1] = 0
+    covered = (damaged(pixels, "perspective", intensity, seed) < 128).mean()
+    assert covered == pytest.approx(1 - strength / 2, abs=0.01)

@@ -4,7 +4,8 @@ import pytest
 
 from diagrade.images.perturb import INTENSITIES, KINDS, make_view, perturb
 from diagrade.images.picture import Picture
-from diagrade.images.restore import marks_on, repair, restored_view, tilt
+from diagrade.images.repair import repair, restored_view
+from diagrade.images.restore import marks_on, tilt
 
 
 @pytest.fixture(scope="module")
@@ -23,24 +24,53 @@ def damaged(chart, kind, intensity):
 
 
 def test_a_clean_chart_needs_no_repair(chart):
-    assert repair(chart) == chart
+    assert repair(chart).picture is chart
+    assert repair(chart).damage == ()
+
+
+def test_dotted_lines_and_a_photographs_texture_are_no_damage(chart):
+    dotted = chart.pixels.copy()
+    dotted[20:60:4, ::4] = 0
+    noise = np.random.default_rng(0).normal(0, 1, (6, 256, 256, 3)).astype(np.float32)
+    # As in foliage, there is as much detail at every scale.
+    scales = [cv2.resize(noise[at, : 256 >> at, : 256 >> at], (256, 256)) for at in range(6)]
+    leaves = np.clip(128 + 9 * scales[0] + 30 * sum(scales[1:]), 0, 255).astype(np.uint8)
+    assert [repair(Picture.of(pixels)).damage for pixels in (dotted, leaves)] == [(), ()]
 
 
 @pytest.mark.parametrize("intensity", INTENSITIES)
-@pytest.mark.parametrize(("kind", "decibels"), [("gaussian_noise", 2), ("salt_and_pepper", 10)])
-def test_noise_is_reduced(chart, kind, intensity, decibels):
-    noisy = damaged(chart, kind, intensity)
-    before, after = (cv2.PSNR(chart.pixels, each.pixels) for each in (noisy, repair(noisy)))
+@pytest.mark.parametrize(
+    ("kind", "found", "decibels"),
+    [
+        ("gaussian_noise", "grain", 10),
+        ("salt_and_pepper", "specks", 10),
+        ("motion_blur", "blur", 5),
+    ],
+)
+def test_damage_is_named_and_reduced(chart, kind, found, intensity, decibels):
+    given = damaged(chart, kind, intensity)
+    repaired = repair(given)
+    before, after = (cv2.PSNR(chart.pixels, each.pixels) for each in (given, repaired.picture))
+    assert repaired.damage == (found,)
     assert after > before + decibels
 
 
 @pytest.mark.parametrize(("intensity", "degrees"), list(zip(INTENSITIES, (2, 5, 10), strict=True)))
-def test_a_turned_chart_is_levelled_and_cut_back_to_size(chart, intensity, degrees):
+def test_a_turned_chart_is_levelled_and_gets_its_frame_back(chart, intensity, degrees):
     turned = damaged(chart, "rotation", intensity)
     assert abs(tilt(marks_on(turned.pixels))) == pytest.approx(degrees, abs=0.3)
-    level = repair(turned).pixels
-    assert tilt(marks_on(level)) == 0
-    assert level.shape[1] == pytest.approx(640 + 16, abs=6)
+    assert cv2.PSNR(chart.pixels, repair(turned).picture.pixels) > 28
+
+
+def test_a_page_that_was_turned_within_its_frame_loses_no_ink(chart):
+    turn = cv2.getRotationMatrix2D((360, 240), 8, 1)
+    scan = cv2.warpAffine(chart.pixels, turn, (720, 480), borderValue=(255,) * 3)
+    cv2.circle(scan, (12, 12), 8, (255, 0, 0), -1)
+    level = repair(Picture.of(scan))
+    ink = [(255 - pixels.astype(int)).sum() for pixels in (scan, level.picture.pixels)]
+    assert level.damage == ("tilt",)
+    assert ink[1] == pytest.approx(ink[0], rel=0.005)
+    assert (level.picture.pixels == (255, 0, 0)).all(axis=2).sum() > 120
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 900), (17, 17), (900, 16), (1024, 1024)], ids=str)
@@ -48,6 +78,6 @@ def test_a_turned_chart_is_levelled_and_cut_back_to_size(chart, intensity, degre
 def test_tiny_thin_and_blank_pictures_have_copies(shape, shade):
     blank = Picture.of(np.full((*shape, 3), shade, np.uint8))
     for given in (blank, *(make_view(blank, index, 0) for index in range(1, len(KINDS) + 1))):
-        copy = restored_view(repair(given), 2)
+        copy = restored_view(repair(given).picture, 2)
         assert copy.origin == blank.origin
         assert abs(np.median(copy.pixels) - np.median(given.pixels)) < 40 or min(shape) < 3

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from diagrade.images.restore import repair, restored_view
+from diagrade.images.repair import repair, restored_view
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.amcv.settings import AmcvSettings
 from diagrade.methods.amcv.voting import Tally
@@ -101,7 +101,7 @@ def test_real_embeddings_join_synonyms_and_part_opposites():
 def test_restore_votes_over_repaired_copies_of_the_given_image_alone():
     model, method = ScriptedModel("A"), Amcv(AmcvSettings(views="restore"))
     method.answer(model, [QUERY])
-    copies = [restored_view(repair(IMAGES[0]), index) for index in range(1, 7)]
+    copies = [restored_view(repair(IMAGES[0]).picture, index) for index in range(1, 7)]
     assert [request.images[0] for request in model.requests] == [IMAGES[0], *copies]
     assert len({IMAGES[0], *copies}) == 7
     assert not method.votes_over_views

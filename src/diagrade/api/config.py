@@ -116,8 +116,8 @@ class EvaluateConfig(RunConfig):
     """Evaluate a model with one or more methods.
 
     Args:
-        methods: Any of vanilla, few_shot, cot, self_consistency, likelihood, amcv, rd_mcts,
-            no_image and blind, or in YAML a class_path.
+        methods: Any of vanilla, few_shot, cot, self_consistency, likelihood, amcv, amcv_repair,
+            rd_mcts, no_image and blind, or in YAML a class_path.
         metrics: Metrics of your own, each a class_path. The built-in ones are always computed.
         adapter: A PEFT adapter's folder, or the training run that holds it.
         split: The split to ask.
@@ -128,6 +128,9 @@ class EvaluateConfig(RunConfig):
         limit: How many questions, as a seeded, stratified sample. null is all.
         views: Perturbed views of each image. null is 10 for SciDiagram-Robust, and otherwise
             only those that the rows bring.
+        perturbations: The types that take turns in those views. null is the paper's five:
+            gaussian_noise, salt_and_pepper, motion_blur, occlusion and rotation. There are also
+            jpeg, shadow and perspective.
         protocol: matched asks every method on each image alone. paper lets AMCV answer once from
             an image and all its views, so that its PRS can't be compared with a baseline's.
         batch_size: About how many questions, each view counted, are answered between saves.
@@ -144,6 +147,7 @@ class EvaluateConfig(RunConfig):
     where: dict[str, Wanted | list[Wanted]] = field(default_factory=dict)
     limit: int | None = None
     views: int | None = None
+    perturbations: list[str] | None = None
     protocol: Literal["paper", "matched"] = "matched"
     batch_size: int = 32
     reply_cache: Path | None = None

@@ -164,6 +164,7 @@ def _plan(config: EvaluateConfig) -> Plan:
         split=config.split,
         limit=config.limit,
         views=config.views,
+        perturbations=config.perturbations,
         protocol=config.protocol,
         batch_size=config.batch_size,
         where=config.where,

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from diagrade.data.user_files.rows import first_problem
 from diagrade.errors import UserError, require
 from diagrade.files import stored_manifest
+from diagrade.images.perturb import KINDS
 
 Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
@@ -39,6 +40,8 @@ class ViewPlan(BaseModel):
     count: int = Field(default=10, ge=0)
     seed: int = 0
     long_side: int = Field(default=1024, ge=1)
+    kinds: tuple[str, ...] = Field(default=KINDS, exclude=True)
+    """A run may choose others, so a dataset doesn't store them."""
 
 
 class Manifest(BaseModel):

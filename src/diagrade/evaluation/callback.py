@@ -53,6 +53,7 @@ class EvaluationCallback(Callback):
         data: The dataset. None is that of the Trainer's DataModule.
         dirpath: Where the run folders go. None is `evaluations` in the Trainer's log folder.
         views: As for `evaluate`.
+        perturbations: As for `evaluate`.
         protocol: As for `evaluate`.
         where: As for `evaluate`.
         settings: `seed`, `max_new_tokens`, `prompt_template`, or a method's settings, as in
@@ -71,6 +72,7 @@ class EvaluationCallback(Callback):
         data: Source | None = None,
         dirpath: Path | str | None = None,
         views: int | None = None,
+        perturbations: Sequence[str] | None = None,
         protocol: Protocol = "matched",
         where: Where | None = None,
         **settings: Any,
@@ -89,6 +91,7 @@ class EvaluationCallback(Callback):
             "metrics": metrics if isinstance(metrics, list | tuple) else [metrics],
             "tasks": [tasks] if isinstance(tasks, str) else tasks,
             "where": where,
+            "perturbations": [perturbations] if isinstance(perturbations, str) else perturbations,
         }
         self._settings = _answer_settings(settings)
         self._template = self._settings.prompt_template

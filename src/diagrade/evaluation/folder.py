@@ -19,6 +19,7 @@ from diagrade.errors import UserError, require
 from diagrade.evaluation import upgrade
 from diagrade.evaluation.predictions import answered
 from diagrade.files import locked, read_json, stored_manifest, write_json, write_text
+from diagrade.images.perturb import KINDS
 from diagrade.progress import warn
 
 FORMAT = "diagrade-run"
@@ -75,6 +76,11 @@ class RunManifest(BaseModel):
         """Whether a method saw all the views together, as the paper protocol lets a voter."""
         votes = bool(self.methods[label]["votes_over_views"])
         return votes and self.identity["protocol"] == "paper"
+
+    @property
+    def view_kinds(self) -> tuple[str, ...]:
+        """The perturbations that took turns in the generated views."""
+        return tuple(self.identity.get("perturbations", KINDS))
 
     def built_in(self, label: str) -> str | None:
         """The built-in method that a label is a variant of. A user's own may have any label."""

@@ -223,9 +223,10 @@ def views_of(
             for picture, (kind, intensity) in zip(pictures, cells or repeat(("", "")), strict=False)
         ]
     clean = clean.capped(plan.long_side)
+    made = make_views(clean, plan.count, plan.seed, plan.kinds)
     return [View(clean)] + [
-        View(picture, *view_cell(clean, index, plan.seed))
-        for index, picture in enumerate(make_views(clean, plan.count, plan.seed), start=1)
+        View(picture, *view_cell(clean, index, plan.seed, plan.kinds))
+        for index, picture in enumerate(made, start=1)
     ]
 
 

@@ -18,6 +18,7 @@ from diagrade.evaluation.settings import NO_MODEL, AnswerSettings, loaded_server
 from diagrade.files import read_text
 from diagrade.images.picture import Picture
 from diagrade.methods.amcv.method import Amcv
+from diagrade.methods.amcv.repairing import AmcvRepair
 from diagrade.methods.blind import Blind
 from diagrade.methods.cot import ChainOfThought
 from diagrade.methods.few_shot import FewShot
@@ -39,6 +40,7 @@ _NAMES: dict[type, str] = {
     Vanilla: "vanilla",
     FewShot: "few_shot",
     Amcv: "amcv",
+    AmcvRepair: "amcv_repair",
     RdMcts: "rd_mcts",
     ChainOfThought: "cot",
     SelfConsistency: "self_consistency",
@@ -114,6 +116,8 @@ def _built_in(
             return _few_shot(settings, dataset, examples)
         case "amcv":
             return _amcv(settings, dataset)
+        case "amcv_repair":
+            return _amcv_repair(settings, dataset)
         case "rd_mcts":
             return _rd_mcts(settings, dataset, examples)
         case "cot":
@@ -247,6 +251,13 @@ def _amcv(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
     # A server that gives probabilities lets adaptive stop sooner.
     told = settings.amcv.stop == "adaptive" and settings.http.logprobs
     return _labelled("amcv", amcv, settings.amcv, **({"logprobs": True} if told else {}))
+
+
+def _amcv_repair(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
+    views = (dataset and dataset.manifest.views) or ViewPlan()
+    method = AmcvRepair(settings.amcv_repair, views.long_side)
+    told = {"logprobs": True} if settings.http.logprobs else {}  # They decide what is asked again.
+    return _labelled("amcv_repair", method, settings.amcv_repair, **told)
 
 
 def _rd_mcts(

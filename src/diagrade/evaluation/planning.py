@@ -19,8 +19,9 @@ from diagrade.evaluation.own_metrics import load_metrics
 from diagrade.evaluation.predictions import Key
 from diagrade.evaluation.settings import AnswerSettings, Choice, Task, is_ours, template_for
 from diagrade.evaluation.where import where_in_name
-from diagrade.images.perturb import INTENSITIES, KINDS
+from diagrade.images.perturb import ALL_KINDS, INTENSITIES, KINDS
 from diagrade.methods.amcv.method import Amcv
+from diagrade.methods.amcv.repairing import AmcvRepair
 from diagrade.methods.blind import Blind
 from diagrade.methods.likelihood import Likelihood
 from diagrade.methods.mcts.method import RdMcts
@@ -53,6 +54,7 @@ def plan_evaluation(
     adapter: Path | None = None,
     metrics: Sequence[Any] = (),
     tasks: Sequence[Task] | None = None,
+    perturbations: Sequence[str] | None = None,
 ) -> Plan:
     template = template_for(settings.prompt_template, settings.model, adapter)
     where, split = dict(sorted((where or {}).items())), dataset.split_to_ask(split)
@@ -70,6 +72,10 @@ def plan_evaluation(
         count=max(len(example.views) for example in rows), seed=settings.seed
     )
     plan = own if views is None else own.model_copy(update={"count": views})
+    if perturbations is not None:
+        count = (own.count or ViewPlan().count) if views is None else views
+        kinds = _kinds(perturbations, count, examples)
+        plan = own.model_copy(update={"count": count, "kinds": kinds})
     if not plan.count:  # Without views the protocols are one and the same, so they share a name.
         protocol = "paper"
     if len(brought := {min(len(example.views), plan.count) for example in examples}) > 1:
@@ -80,6 +86,8 @@ def plan_evaluation(
     benchmark = dataset.manifest.benchmark + where_in_name(where)
     if plan.count not in (0, own.count or ViewPlan().count):  # PRS falls as views are added.
         benchmark += f"-{plan.count}views"
+    if plan.kinds != KINDS:
+        benchmark = "-".join([benchmark, *plan.kinds])
     if protocol == "matched":
         benchmark += "-matched"
 
@@ -104,6 +112,8 @@ def plan_evaluation(
         },
         code={method.label: method.code for method in built if method.code},
     )
+    if plan.kinds != KINDS:
+        manifest.identity["perturbations"] = list(plan.kinds)
     if template:
         manifest.identity["prompt_template"] = template
     if adapter:
@@ -111,6 +121,24 @@ def plan_evaluation(
     evaluation = Evaluation(dataset, examples, built, plan, protocol, batch_size, settings.caps)
     evaluation.metrics, evaluation.prompt_template = load_metrics(metrics), template
     return Plan(evaluation, manifest)
+
+
+def _kinds(wanted: Sequence[str], views: int, examples: Sequence[Example]) -> tuple[str, ...]:
+    """In one order, so that the same types give the same views however they are listed."""
+    require(bool(wanted), f"No perturbation is given. Choose from: {', '.join(ALL_KINDS)}.")
+    for kind in wanted:
+        require(
+            kind in ALL_KINDS, f"Unknown perturbation '{kind}'. {suggest(str(kind), ALL_KINDS)}"
+        )
+    kinds = tuple(kind for kind in ALL_KINDS if kind in wanted)
+    require(
+        views >= len(kinds), f"Each perturbation needs a view. Give --views {len(kinds)} or more."
+    )
+    require(
+        not any(example.views for example in examples),
+        "These rows bring their own views, so none is generated. Leave --perturbations out.",
+    )
+    return kinds
 
 
 def _counted(
@@ -158,13 +186,14 @@ def estimate(evaluation: Evaluation, done: Collection[Key] = ()) -> list[Estimat
             graphs += sum(example.form is Form.GRAPH for example, _ in asks)
             images += len({(example.image, view) for example, view in asks})
         views = evaluation.views.count if evaluation.answers_once(method) else 0
-        calls = _calls(method.method, answers - graphs, graphs, images, views)
+        slices = len(evaluation.views.kinds) + len(INTENSITIES)
+        calls = _calls(method.method, answers - graphs, graphs, images, views, slices)
         found.append(Estimate(method.label, answers, calls))
     return found
 
 
 def _calls(
-    method: Any, questions: int, graphs: int, images: int, views: int
+    method: Any, questions: int, graphs: int, images: int, views: int, slices: int
 ) -> tuple[int, int] | None:
     if not is_ours(method):
         return None
@@ -176,12 +205,14 @@ def _calls(
         case Likelihood() if method.settings.normalize == "prior":
             return questions + graphs, 2 * questions + graphs
         case Amcv():
-            fewest, most = method.calls(views, slices=len(KINDS) + len(INTENSITIES))
+            fewest, most = method.calls(views, slices)
             voters = method.settings.n + 1  # On a graph, all of them vote.
             return (
                 fewest * questions + voters * graphs,
                 most * questions + max(voters, views + 1) * graphs,
             )
+        case AmcvRepair():
+            return questions + graphs, (1 + method.settings.n) * questions + graphs
         case RdMcts(settings=settings, parser=parser):
             if not is_ours(parser) or isinstance(parser, NodeByNodeParser):
                 return None

@@ -43,6 +43,7 @@ from diagrade.methods.amcv.replay import (
     MissingError,
     StoredPoll,
     blank_query,
+    replay_weighted,
     stored_settings,
 )
 from diagrade.methods.asking import read
@@ -61,7 +62,10 @@ _Marked = int | Collection[int] | None
 SUPERSEDED = "superseded"
 AS_ASKED = "as_asked"
 """A rescored row's field for the first values of those that changed. They tell the prompts."""
-_READ_BY_US = ("vanilla", "few_shot", "no_image", "rd_mcts", "amcv", "cot", "self_consistency")
+_READ_BY_US = (
+    *("vanilla", "few_shot", "no_image", "rd_mcts"),
+    *("amcv", "amcv_repair", "cot", "self_consistency"),
+)
 
 
 @dataclass
@@ -220,6 +224,8 @@ class _Rereader:
                 if asked.get("slices"):
                     fields["slices"] = now["slices"] | self._slices(asked)
                 fields |= self._voted(asked)
+            elif method == "amcv_repair":
+                fields = self._weighed(asked)
             elif method == "self_consistency":  # Its trace tells how to read each reply.
                 votes = [items for (items,) in self._readings(asked, slice(None))]
                 items, share = vote(votes, self.example.form)
@@ -251,6 +257,13 @@ class _Rereader:
             "unreadable": answer.unreadable,
             "trace": {name: answer.trace.get(name, value) for name, value in row["trace"].items()},
         }
+
+    def _weighed(self, row: Row) -> Row:
+        votes = [items for (items,) in self._readings(row, slice(None))]
+        method = self.manifest.methods[row["method"]]
+        answer = replay_weighted(self.example.form, method, row["trace"], votes)
+        fields = {"answer": answer.items, "confidence": answer.confidence}
+        return fields | {"unreadable": votes.count(())}
 
     def _slices(self, row: Row) -> Row:
         """The slices that can be voted again. Each stores neither its replies nor its views."""
@@ -323,7 +336,8 @@ class _Rereader:
             cells = enumerate(self.example.view_cells[: self._views], start=1)
             return [view for view, cell in cells if cell[VIEW_FIELDS.index(field)] == value]
         if field == "perturbation":
-            return [view for view in range(1, self._views + 1) if view_kind(view) == value]
+            kinds = self.manifest.view_kinds
+            return [view for view in range(1, self._views + 1) if view_kind(view, kinds) == value]
         return sorted({row.view for row in others if getattr(row, field, None) == value})
 
     def _alike(self, cast: list[str], row: Row, by_view: dict[int, set[Items]]) -> set[Items]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from diagrade.errors import require
 from diagrade.limits import Limits
-from diagrade.methods.amcv.settings import AmcvSettings
+from diagrade.methods.amcv.settings import AmcvSettings, RepairSettings
 from diagrade.methods.few_shot import FewShotSettings
 from diagrade.methods.likelihood import LikelihoodSettings
 from diagrade.methods.mcts.settings import MctsSettings
@@ -101,6 +101,7 @@ class AnswerSettings(ModelSettings):
     self_consistency: SelfConsistencySettings = field(default_factory=SelfConsistencySettings)
     likelihood: LikelihoodSettings = field(default_factory=LikelihoodSettings)
     amcv: AmcvSettings = field(default_factory=AmcvSettings)
+    amcv_repair: RepairSettings = field(default_factory=RepairSettings)
     rd_mcts: MctsSettings = field(default_factory=MctsSettings)
 
     def __post_init__(self) -> None:
@@ -115,8 +116,8 @@ class AskSettings(AnswerSettings):
 
     Args:
         questions: A file of image, question and choices, with paths relative to it.
-        method: One of vanilla, few_shot, cot, self_consistency, likelihood, amcv and rd_mcts, or in
-            YAML a class_path. null is vanilla, or rd_mcts with --model none.
+        method: One of vanilla, few_shot, cot, self_consistency, likelihood, amcv, amcv_repair and
+            rd_mcts, or in YAML a class_path. null is vanilla, or rd_mcts with --model none.
         adapter: A PEFT adapter's folder, or the training run that holds it.
     """
 

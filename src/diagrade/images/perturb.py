@@ -1,29 +1,35 @@
-"""SciDiagram-Robust's five perturbations at three intensities, and a picture's perturbed views.
+"""Perturbations at three intensities, and a picture's perturbed views.
 
-A view depends only on the seed, the pixels and its index.
+A view depends only on the seed, the pixels, the kinds that take turns, and its index.
 """
 
+import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from statistics import NormalDist
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from PIL import Image
 
 from diagrade.images.picture import Picture, Pixels
 from diagrade.images.raster import rim_colour
 from diagrade.seeds import derive_seed, seeded
 
 KINDS = ("gaussian_noise", "salt_and_pepper", "motion_blur", "occlusion", "rotation")
+"""SciDiagram-Robust's five, which every benchmark uses unless others are asked for."""
+ALL_KINDS = (*KINDS, "jpeg", "shadow", "perspective")
 INTENSITIES = ("low", "medium", "high")
 OCCLUDER_GREY = 128
 
 _SHORTEST_BLUR = 3
 _INK_CONTRAST = 32
+_JPEG_BLOCK = 16
+_PENUMBRA = 0.03  # of the long side
 _QUANTILES = 1 << 16
 _BAND = 16  # rows, whose working arrays stay in the processor's cache
 _THREADS = 4  # NumPy, OpenCV and hashing all work outside Python's lock.
@@ -97,6 +103,38 @@ def rotation(pixels: Pixels, degrees: float, rng: Generator) -> Pixels:
     return np.asarray(cv2.warpAffine(pixels, matrix, size, borderValue=page), np.uint8)
 
 
+def jpeg(pixels: Pixels, quality: float, rng: Generator) -> Pixels:
+    """Compress at this quality. The grid of blocks is shifted, as cropping would shift it."""
+    top, left = rng.integers(_JPEG_BLOCK, size=2)
+    file = io.BytesIO()
+    shifted = np.pad(pixels, ((top, 0), (left, 0), (0, 0)), mode="edge")
+    Image.fromarray(shifted).save(file, "JPEG", quality=round(quality))
+    return np.asarray(Image.open(file))[top:, left:]
+
+
+def shadow(pixels: Pixels, share: float, rng: Generator) -> Pixels:
+    """Take this share of the light from one side of a soft, straight edge near the middle."""
+    height, width = pixels.shape[:2]
+    angle, (x, y) = rng.uniform(0, math.tau), rng.uniform(0.3, 0.7, 2) * (width, height)
+    ys, xs = np.ogrid[:height, :width]
+    depth = (xs - x) * math.cos(angle) + (ys - y) * math.sin(angle)
+    shade = (1 + np.tanh(depth / (_PENUMBRA * max(height, width)))) / 2
+    return np.asarray(np.rint(pixels * (1 - share * shade)[..., None]), np.uint8)
+
+
+def perspective(pixels: Pixels, share: float, rng: Generator) -> Pixels:
+    """Shorten one side by this share, as in a photograph from an angle. Nothing is cut."""
+    height, width = pixels.shape[:2]
+    corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    side, part = rng.integers(4), rng.uniform(0.25, 0.75)
+    ends = [side, (side + 1) % 4]
+    moved = corners.copy()
+    moved[ends] += np.outer((part, part - 1), share * (corners[ends[1]] - corners[ends[0]]))
+    matrix, page = cv2.getPerspectiveTransform(corners, moved), rim_colour(pixels).tolist()
+    warped = cv2.warpPerspective(pixels, matrix, (width, height), borderValue=page)
+    return np.asarray(warped, np.uint8)
+
+
 @cache
 def _noise_quantiles(sigma: float) -> NDArray[np.int16]:
     normal = NormalDist(0, 255 * sigma)
@@ -140,11 +178,13 @@ def _random_true(mask: NDArray[np.bool_], rng: Generator) -> tuple[int, int]:
     return row, int(rng.choice(np.flatnonzero(mask[row])))
 
 
-def view_kind(index: int) -> str:
-    return KINDS[index % len(KINDS)]
+def view_kind(index: int, kinds: Sequence[str] = KINDS) -> str:
+    return kinds[index % len(kinds)]
 
 
-def view_cell(picture: Picture, index: int, seed: int) -> tuple[str, str]:
+def view_cell(
+    picture: Picture, index: int, seed: int, kinds: Sequence[str] = KINDS
+) -> tuple[str, str]:
     """The kind and intensity of view `index`, counting from 1.
 
     The kinds take turns, as in the paper's equation 1. Each kind goes through the intensities in
@@ -152,23 +192,27 @@ def view_cell(picture: Picture, index: int, seed: int) -> tuple[str, str]:
     """
     if index < 1:
         raise ValueError(f"Views count from 1, so there is no view {index}.")
-    kind = view_kind(index)
+    kind = view_kind(index, kinds)
     order = seeded("intensities", seed, picture.digest, kind).sample(INTENSITIES, len(INTENSITIES))
-    turn = (index - 1) // len(KINDS)
+    turn = (index - 1) // len(kinds)
     return kind, order[turn % len(order)]
 
 
-def make_view(picture: Picture, index: int, seed: int) -> Picture:
+def make_view(picture: Picture, index: int, seed: int, kinds: Sequence[str] = KINDS) -> Picture:
     """View `index` of a picture whose long side has been capped already."""
-    kind, intensity = view_cell(picture, index, seed)
+    kind, intensity = view_cell(picture, index, seed, kinds)
     rng = np.random.default_rng(derive_seed("view", seed, picture.digest, index))
     return Picture.of(perturb(picture.pixels, kind, intensity, rng), picture.origin)
 
 
-def make_views(picture: Picture, count: int, seed: int) -> list[Picture]:
+def make_views(
+    picture: Picture, count: int, seed: int, kinds: Sequence[str] = KINDS
+) -> list[Picture]:
     """Views 1 to `count`, made side by side."""
     with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(lambda index: make_view(picture, index, seed), range(1, count + 1)))
+        return list(
+            pool.map(partial(make_view, picture, seed=seed, kinds=kinds), range(1, count + 1))
+        )
 
 
 _DAMAGE: dict[str, tuple[Callable[[Pixels, float, Generator], Pixels], tuple[float, ...]]] = {
@@ -177,4 +221,7 @@ _DAMAGE: dict[str, tuple[Callable[[Pixels, float, Generator], Pixels], tuple[flo
     "motion_blur": (motion_blur, (0.005, 0.009, 0.014)),
     "occlusion": (occlusion, (0.02, 0.05, 0.10)),
     "rotation": (rotation, (2, 5, 10)),
+    "jpeg": (jpeg, (25, 15, 7)),
+    "shadow": (shadow, (0.3, 0.5, 0.7)),
+    "perspective": (perspective, (0.1, 0.2, 0.3)),
 }

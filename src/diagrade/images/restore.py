@@ -1,34 +1,34 @@
-"""Repairing a picture from its pixels alone: specks, grain, motion blur and tilt.
+"""Measuring specks, grain, motion blur and tilt in pixels alone, and removing them for a parser.
 
-Each repair first measures its damage, and leaves a clean picture as it is.
+A clean picture is left as it is.
 """
 
 import itertools
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 from scipy import fft
 
-from diagrade.images.picture import Picture
 from diagrade.images.raster import (
     Image,
     Mask,
     Points,
+    Rect,
     above_half_peak,
     as_bytes,
     contrast,
     rim_colour,
     strongest_channel,
     unit_vector,
-    unlike,
 )
 
 _BLUR_WINDOW = 384
 _STREAKS = (2.5, 40)
 """The shortest and longest streak to look for, in pixels."""
 _CLEAR_DIP = -0.075
-_NOISE_TO_SIGNAL = 0.002
+NOISE_TO_SIGNAL = 0.002
 _RIPPLE = 10
 """The ringing that deconvolution leaves, in grey levels."""
 _STEEPEST_CHANGE = 2.5
@@ -41,68 +41,19 @@ _MOST_DEGREES = 12
 _ALIGNMENT_GAIN = 1.15
 """How much better ink must line up after turning the page, for it to be turned."""
 _INK_SAMPLE = 20_000
-_SPECK_CONTRAST = 100
+SPECK_CONTRAST = 100
 _THIN_LINE_CONTRAST = 25
 _LONGEST_CLUMP = 8
 _SPECKLED_SHARE = 0.002
 _VISIBLE_GRAIN = 2.0
 _MAD_TO_SIGMA = 1.48
-_SMALLEST_SIDE = 16  # Below this there is too little to tell damage from content.
-_VISIBLE_NOISE = 7  # grey levels, which a photograph's own texture stays under
-_SCALES = (0.7, 1.0)
-_MOST_SHARPENING = 1.2
-_INK_CONTRAST = 32
-_MARGIN = 8
-
-
-def repair(picture: Picture) -> Picture:
-    """Undo the specks, grain, motion blur and tilt that can be measured. A clean picture stays."""
-    if min(picture.pixels.shape[:2]) < _SMALLEST_SIDE:
-        return picture
-    pixels = _despeckled(picture.pixels)
-    if (sigma := _noise(pixels)) > _VISIBLE_NOISE:
-        pixels = cv2.bilateralFilter(pixels, 7, 6 * sigma, 2)
-    else:
-        pixels = _unblurred(pixels)
-    if degrees := tilt(marks_on(pixels)):
-        pixels = _trimmed(levelled(pixels, degrees)[0])
-    return Picture.of(np.asarray(pixels, np.uint8), picture.origin)
-
-
-def restored_view(repaired: Picture, index: int) -> Picture:
-    """Copy `index`, counting from 1, with a scale and a sharpening of its own.
-
-    Every copy has all the repairs, or the one with the right repair would be outvoted.
-    """
-    # Steps of irrational length never repeat, and cover both ranges evenly for any count.
-    scale = _SCALES[1] - (_SCALES[1] - _SCALES[0]) * ((index - 1) * (math.sqrt(5) - 1) / 2 % 1)
-    amount = _MOST_SHARPENING * (index * math.sqrt(2) % 1)
-    pixels = repaired.capped(round(scale * max(repaired.pixels.shape[:2]))).pixels
-    sharp = cv2.addWeighted(pixels, 1 + amount, cv2.GaussianBlur(pixels, (0, 0), 1.2), -amount, 0)
-    return Picture.of(np.asarray(sharp, np.uint8), repaired.origin)
-
-
-def _noise(pixels: Image) -> float:
-    """The noise's deviation, from a filter that is blind to slopes and to straight edges."""
-    curvature = np.outer((1, -2, 1), (1, -2, 1)) / 6
-    return 1.48 * float(np.median(np.abs(cv2.filter2D(pixels, cv2.CV_32F, curvature)[::2, ::2])))
-
-
-def _trimmed(pixels: Image) -> Image:
-    """Cut off the empty canvas that turning added, which would shrink the content for a model."""
-    ink = (unlike(pixels, rim_colour(pixels)) > _INK_CONTRAST).astype(np.uint8)
-    left, top, width, height = cv2.boundingRect(ink)
-    if not width:
-        return pixels
-    rows = slice(max(top - _MARGIN, 0), top + height + _MARGIN)
-    return pixels[rows, max(left - _MARGIN, 0) : left + width + _MARGIN]
 
 
 def denoised(pixels: Image) -> tuple[Image, float]:
     """The repaired pixels, and the grain that is left in them."""
     grain = _grain(pixels)
     if grain < _VISIBLE_GRAIN:
-        return _unblurred(_despeckled(pixels)), grain
+        return _unblurred(despeckled(pixels)), grain
     smooth = cv2.bilateralFilter(cv2.GaussianBlur(pixels, (0, 0), 0.8), 7, 3 * grain, 3)
     return smooth, _grain(smooth)
 
@@ -113,11 +64,11 @@ def _grain(pixels: Image) -> float:
     return float(np.median(cv2.absdiff(rows[:, 4:], rows[:, :-4]))) * _MAD_TO_SIGMA / 2**0.5
 
 
-def _despeckled(pixels: Image) -> Image:
+def despeckled(pixels: Image) -> Image:
     """Replace only pure black and white outliers: a plain median would erase thin lines."""
     median = cv2.medianBlur(pixels, 3)
     change = strongest_channel(cv2.absdiff(pixels, median))
-    odd = change > _SPECK_CONTRAST
+    odd = change > SPECK_CONTRAST
     if np.mean(odd & (_count_around(odd) == 1)) < _SPECKLED_SHARE:
         return pixels
     black, white = strongest_channel(pixels) == 0, strongest_channel(~pixels) == 0
@@ -145,19 +96,17 @@ def _count_around(mask: Mask) -> Image:
 
 
 def _unblurred(pixels: Image) -> Image:
-    sample = _busiest_part(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
-    streak = _guess_streak(sample)
-    if streak is None or _is_sharp_along(sample, streak):
+    sample = busiest_part(pixels)
+    if (streak := streak_in(sample)) is None:
         return pixels
-    for step in _SEARCH_STEPS:
-        nearby = [streak + step * np.array(way) for way in itertools.product((-1, 0, 1), repeat=2)]
-        streak = min(nearby, key=lambda near: _smear(_deconvolved(sample, near)))
-    channels = [_deconvolved(channel, streak) for channel in cv2.split(pixels)]
+    streak = fitted(sample, streak, _SEARCH_STEPS)
+    channels = [deconvolved(channel, streak) for channel in cv2.split(pixels)]
     sharp = np.clip(np.rint(np.dstack(channels)), 0, 255).astype(np.uint8)
     return np.asarray(cv2.bilateralFilter(sharp, 7, 6 * _RIPPLE, 3))
 
 
-def _busiest_part(grey: Image) -> Image:
+def busiest_part(pixels: Image) -> Image:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     edges = cv2.morphologyEx(grey[::4, ::4], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     busy = cv2.blur(
         edges.astype(np.float32), (_BLUR_WINDOW // 4,) * 2, borderType=cv2.BORDER_CONSTANT
@@ -167,7 +116,7 @@ def _busiest_part(grey: Image) -> Image:
     return grey[top : top + _BLUR_WINDOW, left : left + _BLUR_WINDOW].astype(np.float32)
 
 
-def _guess_streak(sample: Image) -> Points | None:
+def streak_in(sample: Image) -> Points | None:
     """A streak puts evenly spaced zeros in the spectrum, and so a dip in the cepstrum."""
     height, width = sample.shape
     faded = (sample - sample.mean()) * np.outer(np.hanning(height), np.hanning(width))
@@ -177,7 +126,16 @@ def _guess_streak(sample: Image) -> Points | None:
     dips = np.where((lengths >= _STREAKS[0]) & (lengths <= _STREAKS[1]), cepstrum, 0)
     # Sharp pictures have shallow dips near the origin too, so favour the distant ones.
     at = np.unravel_index((dips * np.sqrt(lengths)).argmin(), dips.shape)
-    return np.array([xs[at], ys[at]]) if dips[at] < _CLEAR_DIP else None
+    streak = np.array([xs[at], ys[at]])
+    return streak if dips[at] < _CLEAR_DIP and not _is_sharp_along(sample, streak) else None
+
+
+def fitted(sample: Image, streak: Points, steps: Sequence[float]) -> Points:
+    """The streak near this one whose removal leaves the sharpest picture."""
+    for step in steps:
+        nearby = [streak + step * np.array(way) for way in itertools.product((-1, 0, 1), repeat=2)]
+        streak = min(nearby, key=lambda near: smear(deconvolved(sample, near)))
+    return streak
 
 
 def _is_sharp_along(sample: Image, streak: Points) -> bool:
@@ -193,21 +151,34 @@ def _steepness(grey: Image, way: Points) -> float:
     return float(np.percentile(np.abs(along), 99.9))
 
 
-def _deconvolved(channel: Image, streak: Points) -> Image:
-    """Wiener's filter. The margin fades to one level, so that the wrap-around has no step."""
+def deconvolved(channel: Image, streak: Points) -> Image:
+    """Wiener's filter."""
+    padded, level, window = faded(channel, streak)
+    response, size = streak_response(streak, padded.shape), padded.shape
+    sharp = fft.irfft2(fft.rfft2(padded) * response / (response**2 + NOISE_TO_SIGNAL), size)
+    return np.asarray(sharp[window] + level)
+
+
+def faded(channel: Image, streak: Points) -> tuple[Image, float, tuple[slice, slice]]:
+    """The channel less its usual level, in a margin that fades so that it wraps without a step.
+
+    With it come that level and its place.
+    """
     margin = round(3 * float(np.hypot(*streak))) + 1
     level = float(np.median(channel[::8, ::8]))
     padded = np.pad(channel.astype(np.float32) - level, margin, mode="linear_ramp")
-    size = [fft.next_fast_len(side, real=True) for side in padded.shape]
+    more = [(0, fft.next_fast_len(side, real=True) - side) for side in padded.shape]
+    return np.pad(padded, more), level, Rect.sized(margin, margin, *channel.shape[::-1]).window
+
+
+def streak_response(streak: Points, size: tuple[int, ...]) -> Image:
     kernel = np.zeros(size, np.float32)
     xs, ys = np.rint(np.linspace(-streak / 2, streak / 2, 400)).astype(int).T
     np.add.at(kernel, (ys, xs), 1 / len(xs))
-    response = fft.rfft2(kernel).real
-    sharp = fft.irfft2(fft.rfft2(padded, size) * response / (response**2 + _NOISE_TO_SIGNAL), size)
-    return np.asarray(sharp[margin:, margin:][: channel.shape[0], : channel.shape[1]] + level)
+    return np.asarray(fft.rfft2(kernel).real)
 
 
-def _smear(grey: Image) -> float:
+def smear(grey: Image) -> float:
     """Low where changes are few and sharp. Blur spreads them out, and ringing adds more."""
     steps = np.abs(np.concatenate([np.diff(grey, axis=0).ravel(), np.diff(grey, axis=1).ravel()]))
     steps = np.maximum(steps - _RIPPLE, 0)

@@ -8,7 +8,7 @@ from itertools import product
 
 from diagrade.evaluation.metrics import BUILT_IN_NAMES, PUBLISHED
 from diagrade.evaluation.scoring import FEW_UNITS, Interval, Unit
-from diagrade.images.perturb import INTENSITIES, KINDS
+from diagrade.images.perturb import ALL_KINDS, INTENSITIES
 from diagrade.reporting.entries import Entry, Pair, rival_name
 from diagrade.reporting.runs import SIZES
 from diagrade.reporting.tables import (
@@ -24,7 +24,7 @@ TWINS = ("language", "layout", "variant")
 """The fields whose values are compared with each other."""
 CONTROLS = ("blind", "no_image")
 """The methods that never see the picture."""
-_ORDER = (*KINDS, *INTENSITIES, *VARIANTS)
+_ORDER = (*ALL_KINDS, *INTENSITIES, *VARIANTS)
 
 
 @dataclass(frozen=True)

@@ -269,6 +269,8 @@ def _protocol(identity: _Identity) -> str:
     if not identity["views"]:
         return "no views"
     views = f"{identity['views']} views of seed {identity['views.seed']}"
+    if kinds := identity.get("perturbations"):
+        views += f" ({', '.join(kinds)})"
     return f"{identity['protocol']} with {views}, at most {identity['views.long_side']} px"
 
 

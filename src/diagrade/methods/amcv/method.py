@@ -6,7 +6,7 @@ from functools import cache
 
 from diagrade.images.perturb import make_view
 from diagrade.images.picture import Picture
-from diagrade.images.restore import repair, restored_view
+from diagrade.images.repair import repair, restored_view
 from diagrade.methods.amcv.settings import AmcvSettings
 from diagrade.methods.amcv.voting import Poll, Tally
 from diagrade.methods.asking import read, request_for
@@ -73,7 +73,7 @@ class Amcv:
         def made(image: Picture, index: int) -> Picture:
             capped = image.capped(self.long_side)
             if self.settings.views == "restore":
-                return restored_view(repaired(capped), index)
+                return restored_view(repaired(capped).picture, index)
             return make_view(capped, index, self.seed)
 
         def view(query: Query, index: int) -> Picture:

@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 
 from diagrade.images.picture import Picture
-from diagrade.methods.amcv.settings import AmcvSettings
+from diagrade.methods.amcv.repairing import WeightedPoll
+from diagrade.methods.amcv.settings import AmcvSettings, RepairSettings
 from diagrade.methods.amcv.voting import Poll
 from diagrade.models.embeddings import Embedder, Vectors
 from diagrade.models.protocol import Reply
 from diagrade.questions.example import Question
-from diagrade.questions.types import Answer, Items, Query
+from diagrade.questions.types import Answer, Form, Items, Query
 
 Readings = Sequence[Collection[Items]]
 """All that each reply might be read as. It may be unknown whether a reply was cut off."""
@@ -76,6 +77,19 @@ def replay(query: Query, settings: AmcvSettings, record: Record, embedder: Embed
         if (correction := record.corrections.get(poll.correction_request().text)) is None:
             raise MissingError(Missing.CORRECTION)
         poll.correct(Reply(""), correction)
+    return poll.answer()
+
+
+def replay_weighted(
+    form: Form, method: Mapping[str, Any], trace: Mapping[str, Any], votes: Sequence[Items]
+) -> Answer:
+    """What `amcv_repair` answers if its stored replies are read as `votes`."""
+    settings = RepairSettings(method["n"], method["confidence"])
+    poll = WeightedPoll(form, settings, trace["damage"], trace["leftover"])
+    while poll.in_doubt():
+        if (at := len(poll.votes)) == len(votes):
+            raise MissingError(Missing.VIEWS)
+        poll.cast(Reply("", confidence=trace["probabilities"][at]), votes[at])
     return poll.answer()
 
 

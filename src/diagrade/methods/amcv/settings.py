@@ -40,3 +40,20 @@ class AmcvSettings:
         for name in ("tau", "confidence", "similarity"):
             value = getattr(self, name)
             require(value is None or 0 <= value <= 1, f"--amcv.{name} must be from 0 to 1.")
+
+
+@dataclass(frozen=True)
+class RepairSettings:
+    """AMCV that repairs the image, and asks again only in doubt.
+
+    Args:
+        n: The most further views of a damaged image. 0 asks once, on the repaired one.
+        confidence: No further view is asked once an answer's probabilities add up to this.
+    """
+
+    n: int = 1
+    confidence: float = 0.3
+
+    def __post_init__(self) -> None:
+        require(self.n >= 0, "--amcv_repair.n can't be negative.")
+        require(0 <= self.confidence <= 1, "--amcv_repair.confidence must be from 0 to 1.")

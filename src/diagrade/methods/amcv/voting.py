@@ -93,6 +93,15 @@ def _is_words(vote: Items) -> bool:
     return len(vote) == 1 and as_number(vote[0]) is None
 
 
+def marks(replies: Sequence[Reply]) -> dict[str, list[int]]:
+    """Which replies were cut off or refused, if any. Reading them again needs to know."""
+    places = {
+        mark: [at for at, reply in enumerate(replies) if getattr(reply, mark)]
+        for mark in ("cut_off", "refused")
+    }
+    return {mark: found for mark, found in places.items() if found}
+
+
 @dataclass
 class Poll:
     """One query on its way to an answer."""
@@ -151,7 +160,8 @@ class Poll:
         return not last or last not in earlier
 
     def correction_request(self) -> Request:
-        query, tally = self.query, self.tally
+        # The votes are listed in our format, which the instruction below asks for.
+        query, tally = replace(self.query, json_instruction=""), self.tally
         lines = [question_text(query), ""]
         if tally.ranking:
             lines.append(f"You saw {tally.cast} versions of this image, and your answers were:")
@@ -185,17 +195,9 @@ class Poll:
                 "confidence": self.replies[0].confidence,
                 "corrections": [list(items) for items in self.corrections],
                 "explanation": said,
-                **self._marks(),
+                **marks(self.replies),
             },
         )
-
-    def _marks(self) -> dict[str, list[int]]:
-        """Which replies were cut off or refused, if any. Reading them again needs to know."""
-        places = {
-            mark: [at for at, reply in enumerate(self.replies) if getattr(reply, mark)]
-            for mark in ("cut_off", "refused")
-        }
-        return {mark: found for mark, found in places.items() if found}
 
     def _sure_at_once(self) -> bool:
         if len(self.votes) != 1 or not self.votes[0]:

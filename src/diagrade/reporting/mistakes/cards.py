@@ -101,7 +101,9 @@ class _Attempt:
         clean = PictureSpec(self.run.data, self.example.image)
         if index and self.example.views:
             return PictureSpec(self.run.data, self.example.views[index - 1], ready_made=True)
-        return self._further(clean, ("perturb", index)) if index else clean
+        if not index:
+            return clean
+        return self._further(replace(clean, kinds=self.run.manifest.view_kinds), ("perturb", index))
 
     def _further(self, spec: PictureSpec, step: Step) -> PictureSpec:
         steps = (*spec.steps, step)

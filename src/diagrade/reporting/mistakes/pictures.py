@@ -22,9 +22,9 @@ from diagrade.evaluation.lineage import training_of
 from diagrade.evaluation.results import read_questions
 from diagrade.evaluation.samples import Kept, kept_pictures
 from diagrade.images.load import load_picture
-from diagrade.images.perturb import make_view, view_cell
+from diagrade.images.perturb import KINDS, make_view, view_cell
 from diagrade.images.picture import Picture
-from diagrade.images.restore import repair, restored_view
+from diagrade.images.repair import repair, restored_view
 from diagrade.limits import Limits
 from diagrade.questions.example import Example
 from diagrade.reporting.runs import Run
@@ -143,6 +143,8 @@ class PictureSpec:
     seed: int | None = None
     long_side: int = 0
     ready_made: bool = False
+    kinds: tuple[str, ...] = KINDS
+    """Those of the first step. A second is AMCV's, which always takes the paper's."""
 
     @property
     def is_view(self) -> bool:
@@ -239,8 +241,8 @@ class Gallery:
 def _before_last_step(picture: Picture, spec: PictureSpec, seed: int) -> Picture:
     picture = picture.capped(spec.long_side)
     for _, index in spec.steps[:-1]:  # The benchmark's own view, which AMCV was given.
-        picture = make_view(picture, index, seed).capped(spec.long_side)
-    return repair(picture) if spec.steps[-1][0] == "restore" else picture
+        picture = make_view(picture, index, seed, spec.kinds).capped(spec.long_side)
+    return repair(picture).picture if spec.steps[-1][0] == "restore" else picture
 
 
 def _last_step(base: Picture, spec: PictureSpec) -> tuple[Picture, tuple[str, str] | None]:
@@ -249,4 +251,5 @@ def _last_step(base: Picture, spec: PictureSpec) -> tuple[Picture, tuple[str, st
     how, index = spec.steps[-1]
     if how == "restore":
         return restored_view(base, index), None
-    return make_view(base, index, spec.seed), view_cell(base, index, spec.seed)
+    kinds = spec.kinds if len(spec.steps) == 1 else KINDS
+    return make_view(base, index, spec.seed, kinds), view_cell(base, index, spec.seed, kinds)
