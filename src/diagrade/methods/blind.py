@@ -56,7 +56,10 @@ class Ranker:
                     self._weights[places] -= _RATE * error / np.sqrt(squares[places])
 
     def best(self, question: str, options: Sequence[str]) -> str:
-        return options[int(self._probabilities(_features_for(question, options)).argmax())]
+        return options[int(self.probabilities(question, options).argmax())]
+
+    def probabilities(self, question: str, options: Sequence[str]) -> NDArray[np.float64]:
+        return self._probabilities(_features_for(question, options))
 
     def _probabilities(self, features: Sequence[NDArray[np.int64]]) -> NDArray[np.float64]:
         scores = np.array([self._weights[places].sum() for places in features])

@@ -44,9 +44,10 @@ def read_reply(
     read = partial(_read, form=form, choices=choices, wording=wording, explained=explained)
     absent = no_answer(question)
     for statement, sequel in statements(text, cut_off):
+        items = _standing(statement, sequel, Reading(read, wording, form))
         if absent and says_absent(statement):
-            return ("no",) if form is Form.YES_NO else absent
-        if (items := _standing(statement, sequel, Reading(read, wording, form))) is not None:
+            return (items or ("no",)) if form is Form.YES_NO else absent
+        if items is not None:
             return items
     return ()
 

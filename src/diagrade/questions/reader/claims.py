@@ -287,6 +287,8 @@ def _before_remark(text: str, wording: Wording) -> Claim | None:
         return None
     for verb in _REMARK.finditer(masked(text)):
         name, remark = text[: verb.start()], unformatted(text[verb.start() :])
+        if re.search("->|→", remark):  # The verb is a label's, as in "Tenant has pets? -> Sign".
+            continue
         remark = re.sub(r" (?:with|at|of) \W?\d[\d.,]*%?(?:, followed by .*)?$", "", remark)
         about = wording.echo(remark) or re.search(r"answer|next|correct|result|答案|下一", remark)
         about = about and (not CHINESE.search(remark) or len(remark) > 3)

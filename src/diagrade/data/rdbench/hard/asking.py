@@ -24,7 +24,7 @@ from diagrade.data.rdbench.kinds.draft import Chart, Draft, Kind, shuffled
 from diagrade.data.rdbench.schema import Language
 from diagrade.data.rdbench.wordings import terms, wordings
 from diagrade.questions.no_answer import NOT_SHOWN, OFFERS
-from diagrade.questions.types import Form, Items
+from diagrade.questions.types import Form
 
 KINDS: Mapping[str, Kind] = {
     **{name: kind for kinds in FLOWCHART_KINDS.values() for name, kind in kinds.items()},
@@ -88,7 +88,8 @@ def _steps(kind: str, draft: Draft, chart: Chart) -> int:
         case "prerequisites":
             return int(nx.shortest_path_length(chart.graph, chart.start, draft.labels["node"]))
         case "unreachable" | "descendants":
-            return len(draft.answer)
+            onward = sum(map(chart.graph.out_degree, (draft.labels["node"], *draft.answer)))
+            return max(onward, 2)
     return draft.steps or _ARROWS.get(kind, 0)
 
 
@@ -142,24 +143,28 @@ def _spoilt(kind: str, draft: Draft, process: Process, rng: random.Random) -> Dr
             ends = [e.target for e in diagram.edges if e.label and e.target not in linked]
             if ends := [end for end in ends if diagram.node(end).label == end]:
                 return replace(draft, labels={**labels, "other": rng.choice(ends)})
-    alike = [x for x in process.schema.absent if process.shapes[x] == diagram.node(node).shape]
-    # The outcomes that the question names must suit the new decision as they did the old one.
-    said = _outcomes_named(kind, draft)
-    if not (alike := [x for x in alike if set(said) <= set(process.outcomes.get(x, ()))]):
-        return None
-    absent = rng.choice(alike)
-    conditions = {absent if at == node else at: branch for at, branch in draft.conditions.items()}
-    return replace(draft, labels={**labels, "node": absent}, conditions=conditions, steps=0)
+    # An end's label won't do for the start, and the start is never missing.
+    shape = diagram.node(node).shape if diagram.incoming(node) else None
+    alike = [label for label in process.schema.absent if process.shapes[label] == shape]
+    if kind == "edge_condition":  # Its choices are outcomes, which must suit the new decision.
+        outcomes = {edge.label for edge in diagram.outgoing(node)}
+        alike = [label for label in alike if outcomes <= set(process.outcomes[label])]
+    return _asked_of(rng.choice(alike), draft, process, rng) if alike else None
 
 
-def _outcomes_named(kind: str, draft: Draft) -> Items:
-    """Those of the node that the question starts from."""
-    if draft.hops:
-        return (draft.hops[0].label,) if draft.hops[0].relation == "branch" else ()
-    if kind == "edge_condition":
-        return draft.answer
-    named = draft.labels.get("condition") or draft.conditions.get(draft.labels["node"], ())
-    return (named,) if isinstance(named, str) else named
+def _asked_of(absent: str, draft: Draft, process: Process, rng: random.Random) -> Draft:
+    """The question with another node in its first one's place, and with that node's outcomes."""
+    labels, hops, node = {**draft.labels, "node": absent}, list(draft.hops), draft.labels["node"]
+    own = tuple(shuffled(process.outcomes.get(absent, ()), rng))
+    if hops and hops[0].relation == "branch":
+        hops[0] = replace(hops[0], label=own[0])
+    elif not hops and "condition" in labels:
+        labels["condition"] = own[0]
+    conditions = dict(
+        (absent, own[0] if isinstance(branch, str) else own[:2]) if at == node else (at, branch)
+        for at, branch in draft.conditions.items()
+    )
+    return replace(draft, labels=labels, hops=tuple(hops), conditions=conditions, steps=0)
 
 
 def _worded(

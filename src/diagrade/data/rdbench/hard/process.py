@@ -2,16 +2,16 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import islice
 
 import networkx as nx
 
-from diagrade.data.rdbench.kinds.draft import Chart
+from diagrade.data.rdbench.kinds.draft import Chart, shuffled
 from diagrade.data.rdbench.library import hard_words
 from diagrade.data.rdbench.sampling import NODES, sample_flowchart
-from diagrade.data.rdbench.schema import Decision, Schema, Step, Topic, items_in
+from diagrade.data.rdbench.schema import Decision, Schema, Step, Topic, items_in, labels_in
 from diagrade.diagram.graph import Diagram, Edge, Node, Shape
 from diagrade.questions.canonical import canonical
 from diagrade.questions.types import Items
@@ -34,10 +34,6 @@ class Process:
     outcomes: Mapping[str, Items]
     """For every such decision, all its outcomes, drawn or not."""
 
-    @cached_property
-    def repeated(self) -> frozenset[str]:
-        return frozenset(node.label for node in self.schema.diagram.nodes if node.id != node.label)
-
 
 def sample_process(
     topics: Sequence[Topic], nodes: int, repeats: bool, rng: random.Random
@@ -47,10 +43,8 @@ def sample_process(
     copies = (2 + nodes // 25) * repeats
     jumps = min(round(nodes / _NODES_TO_A_JUMP), nodes - copies - NODES[0])
     core = nodes - copies - jumps
-    topics = topics[: math.ceil(core / NODES[-1])]
+    topics = list(islice(_without_clashes(topics), math.ceil(core / NODES[-1])))
     shapes, outcomes = _vocabulary(topics)
-    if len({canonical(label) for label in shapes}) < len(shapes) or not shapes:
-        return None
     diagram, stages = _in_a_row(topics, core, rng)
     back, ahead = (rng.sample(list(w), len(w)) for w in (words.checks, words.shortcuts))
     for at in range(jumps):
@@ -70,12 +64,26 @@ def sample_process(
         diagram = _inserted(diagram, edge, twin := Node(f"{label} #{at + 1}", label))
         stages[twin.id] = stages[edge.source]
     drawn = {node.label for node in diagram.nodes}
-    absent = tuple(label for label in shapes if label not in drawn)
+    absent = _absent(drawn, topics, shapes, [*back, *ahead], jumps, rng)
     return Process(Schema(diagram, topics[0].language, absent), stages, shapes, outcomes)
 
 
+def _absent(
+    drawn: Collection[str],
+    topics: Sequence[Topic],
+    shapes: Mapping[str, Shape],
+    unused: Sequence[str],
+    jumps: int,
+    rng: random.Random,
+) -> Items:
+    """A jump's label is among them as often as a topic's decision, so that neither is a hint."""
+    labels = [label for topic in topics for label in labels_in(topic.flow)]
+    decisions = [label in drawn for label in labels if shapes[label] == "diamond"]
+    count = int(jumps * decisions.count(False) / decisions.count(True) + rng.random())
+    return (*(label for label in labels if label not in drawn), *shuffled(unused, rng)[:count])
+
+
 def _vocabulary(topics: Sequence[Topic]) -> tuple[dict[str, Shape], dict[str, Items]]:
-    """Both are empty if two of the topics share a label."""
     words = hard_words(topics[0].language)
     outcomes = {**words.checks, **words.shortcuts}
     shaped: list[tuple[str, Shape]] = [(label, "diamond") for label in outcomes]
@@ -87,8 +95,16 @@ def _vocabulary(topics: Sequence[Topic]) -> tuple[dict[str, Shape], dict[str, It
             elif isinstance(item, Decision):
                 shaped.append((item.label, "diamond"))
                 outcomes[item.label] = tuple(item.branches)
-    labels = [*(label for label, _ in shaped), *words.repeated]
-    return (dict(shaped), outcomes) if len(set(labels)) == len(labels) else ({}, {})
+    return dict(shaped), outcomes
+
+
+def _without_clashes(topics: Sequence[Topic]) -> Iterator[Topic]:
+    """Those that share no label with an earlier one."""
+    seen = set[str]()
+    for topic in topics:
+        if seen.isdisjoint(labels := set(map(canonical, topic.process_labels()))):
+            seen |= labels
+            yield topic
 
 
 def _in_a_row(
@@ -115,15 +131,18 @@ def _jump(diagram: Diagram, ahead: bool, rng: random.Random) -> tuple[Edge, str]
     graph = nx.DiGraph([(edge.source, edge.target) for edge in onward])
     steps = {n.id for n in diagram.nodes[1:] if n.shape in ("box", "parallelogram")}
     options = [
-        (edge, step)
+        (edge, step, arrows)
         for edge in onward
         if edge.source in steps
         for step, arrows in nx.single_source_shortest_path_length(
             graph if ahead else graph.reverse(copy=False), edge.source, _FARTHEST_JUMP
         ).items()
-        if step in steps and arrows >= LONG_JUMP - 1
+        if step in steps
     ]
-    return rng.choice(options) if options else None
+    far = [(edge, step) for edge, step, arrows in options if arrows >= LONG_JUMP - 1]
+    # The smallest charts have room for a short way back only.
+    found = far or [(edge, step) for edge, step, _ in options if not ahead]
+    return rng.choice(found) if found else None
 
 
 def _onward(diagram: Diagram) -> list[Edge]:

@@ -4,21 +4,21 @@ checks:
   Signed off? | 是否签字确认？: [No | 否, Yes | 是]
   Anything missing? | 有无遗漏？: [Yes | 有, No | 无]
   Spot check result? | 抽查结果？: [Failed | 不通过, Passed | 通过]
-  Changes requested? | 要求修改？: [Yes | 是, No | 否]
+  Changes requested? | 被退回重改？: [Yes | 是, No | 否]
   All in order? | 一切正常？: [No | 否, Yes | 是]
   Second opinion? | 复核意见？: [Redo | 重做, Agreed | 同意]
   Mistakes found? | 发现差错？: [Yes | 是, No | 否]
-  Paperwork complete? | 材料齐全？: [No | 否, Yes | 是]
+  Paperwork complete? | 手续办妥？: [No | 否, Yes | 是]
 # A shortcut jumps ahead on its first outcome.
 shortcuts:
-  Fast track? | 走快速通道？: [Yes | 是, No | 否]
+  Short of time? | 时间不够？: [Yes | 是, No | 否]
   Done before? | 此前已做过？: [Yes | 是, No | 否]
-  How pressing? | 紧迫程度？: [Urgent | 紧急, Routine | 常规]
+  Which track? | 走哪条线？: [Express | 加急, Normal | 常规]
   Full run needed? | 需走全流程？: [No | 否, Yes | 是]
   Waiver granted? | 获准豁免？: [Yes | 是, No | 否]
 repeated:
   - Update the log | 更新日志
-  - Notify the owner | 通知负责人
+  - Notify the owner | 知会主办人
   - Save a copy | 保存副本
   - Note the time | 记下时间
   - Send a status update | 通报进度

@@ -25,11 +25,11 @@ ends:
   - List every node at which the process ends.
   - held_out: At which nodes can this process finish?
 successors:
-  - Which nodes does {node} point to directly?
+  - Which nodes follow directly from {node}?
   - What can come right after {node}?
   - held_out: Where do the arrows from {node} lead?
 successors.one_of:
-  - Which of these does {node} point to directly?
+  - Which of these follows directly from {node}?
   - Which of these can come right after {node}?
   - held_out: An arrow leads from {node} to which of the following?
 predecessors:
@@ -109,7 +109,7 @@ node.repeated:
   - the {label} step that follows {node}
   - held_out: the {label} step that {node} points to
 node.reached:
-  - the node you reach
+  - the node you land on
 move.next:
   - go forward one arrow
   - follow its arrow to the next node

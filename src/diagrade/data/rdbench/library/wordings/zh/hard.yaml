@@ -26,19 +26,19 @@ ends:
   - held_out: 这个流程可能在哪些节点结束？
 successors:
   - '{node}直接指向哪些节点？'
-  - 紧接在{node}后面的可能是哪些节点？
+  - '{node}的下一步可能是哪些节点？'
   - held_out: 从{node}引出的箭头通向哪些节点？
 successors.one_of:
   - '{node}直接指向下列哪一项？'
-  - 下列哪一项可以紧接在{node}后面？
+  - '{node}的下一步可能是下列哪一项？'
   - held_out: 从{node}引出的箭头通向以下哪一项？
 predecessors:
   - 哪些节点直接指向{node}？
-  - 紧挨在{node}前面的可能是哪些节点？
+  - '{node}的上一步可能是哪些节点？'
   - held_out: 进入{node}的箭头来自哪些节点？
 predecessors.one_of:
   - 下列哪一项直接指向{node}？
-  - 下列哪一项可以紧挨在{node}前面？
+  - '{node}的上一步可能是下列哪一项？'
   - held_out: 以下哪一项有箭头连到{node}？
 direction:
   - 是否有箭头从{node}直接指向{other}？
@@ -90,15 +90,15 @@ descendants:
   - held_out: 到了{node}以后，还有可能经过哪些别的节点？
 node.next:
   - '{node}的下一个节点'
-  - '{node}后面的那个节点'
+  - '{node}之后的那个节点'
   - held_out: '{node}所指向的节点'
 node.previous:
   - '{node}的上一个节点'
-  - '{node}前面的那个节点'
+  - '{node}之前的那个节点'
   - held_out: 通向{node}的那个节点
 node.branch:
   - '{node}的{label}分支上的第一个节点'
-  - 在{node}处选{label}后到达的节点
+  - '{node}选{label}后到达的节点'
   - held_out: '{node}的{label}箭头所指的节点'
 node.next_decision:
   - '{node}之后的第一个判断节点'
@@ -109,7 +109,7 @@ node.repeated:
   - '{node}后面的那个{label}'
   - held_out: '{node}所指向的那个{label}'
 node.reached:
-  - 所到节点
+  - 最后到达的节点
 move.next:
   - 沿箭头前进一步
   - 顺着箭头走到下一个节点
