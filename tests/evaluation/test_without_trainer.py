@@ -13,7 +13,7 @@ from diagrade.evaluation.results import scored
 from diagrade.questions.canonical import item_key
 from diagrade.questions.reader import read_reply
 from diagrade.questions.types import Form
-from tests.fakes import ScriptedModel
+from tests.fakes import ScriptedModel, picture
 from tests.folders import read_rows, scripted, write_rows
 
 
@@ -53,6 +53,16 @@ def test_answers_are_judged_once_until_they_change(data, tmp_path, monkeypatch):
     rows = read_rows(run / "predictions.jsonl")
     write_rows(run / "predictions.jsonl", [row | {"answer": ["red"]} for row in rows])
     assert len(scored(run).mistakes["vanilla"]) == 9
+
+
+def test_a_picture_that_changes_during_a_run_is_noticed(data, tmp_path):
+    def replace_picture(_):
+        picture(99).to_pil().save(data / "images/7.png")
+        return "B"
+
+    for name, script in (("same", "B"), ("changed", replace_picture)):
+        run = api.evaluate(data=data, out=tmp_path / name, model=ScriptedModel(script))
+        assert ("has changed since" in (run / "report.html").read_text()) == (name == "changed")
 
 
 @pytest.mark.parametrize(

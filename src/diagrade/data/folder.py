@@ -25,6 +25,8 @@ from diagrade.questions.example import Example
 _LAYOUT = "image, question and answer"
 SPLIT_FILES = tuple(split + suffix for split in SPLITS for suffix in OWN_SUFFIXES)
 _OURS = ("manifest.json", *SPLIT_FILES)
+_LAST_VERIFIED: dict[str, dict[str, str]] = {}
+"""The latest hash and its files' digests, which spare a job's report hashing every row again."""
 
 
 class Dataset:
@@ -131,10 +133,19 @@ class Dataset:
                 raise self._at_row(file, error) from error
             self._digests[file] = self._images.digest(file)
             content.update(self._digests[file].encode())
+        files = {file: self._digests[file] for file in images}
         for diagram in diagrams:
             if diagram and is_file(self.root / diagram):
-                content.update(file_digest(self.root / diagram).encode())
-        return content.hexdigest()[:32]
+                files[diagram] = file_digest(self.root / diagram)
+                content.update(files[diagram].encode())
+        _LAST_VERIFIED.clear()
+        _LAST_VERIFIED[digest := content.hexdigest()[:32]] = files
+        return digest
+
+    def still_has(self, digest: str) -> bool:
+        """Whether `verify` has just given this hash, and each file in it is here as it was then."""
+        files = _LAST_VERIFIED.get(digest, {})
+        return bool(files) and all(self._holding(f).digest(f) == was for f, was in files.items())
 
     def _built(self, name: str) -> int:
         """How many rows the builder gave a split."""

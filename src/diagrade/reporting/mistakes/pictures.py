@@ -123,7 +123,7 @@ def _places(run: Run) -> Iterator[tuple[Path, Limits]]:
 def _holds(dataset: Dataset, run: Run) -> bool:
     """Whether its files, with the run's own rows, give the hash that the run recorded."""
     rows = cast(Sequence[Example], read_questions(run.folder))  # They are only gone through once.
-    if dataset.verify(rows) == run.data:
+    if dataset.still_has(run.data) or dataset.verify(rows) == run.data:
         return True
     # A whole training split is hashed by its file.
     on_train = run.manifest.identity["split"] == "train"
