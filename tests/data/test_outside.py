@@ -71,7 +71,7 @@ def block_diagrams(folder, splits, name="Normal ({}).png", suffix="_img"):
         index = "".join(json.dumps({"file_name": each}) + "\n" for each in names)
         put(folder / f"{split}_summary.jsonl", index)
         if split == "test":
-            put(folder / "test_triplets.txt", "\r\n".join(LINES))
+            put(folder / "test_triplets.txt", "\r\n\r\n".join(LINES))
         else:
             put(folder / f"{split}.txt", "".join(f"{line} || A summary.\n" for line in LINES))
         for n, each in enumerate(names):
@@ -136,6 +136,12 @@ def test_sadu_s_rule(sadu, number, reply, strict, lenient):
     found = scores(sadu.split("test")[number], reply)
     assert found["accuracy"] == strict
     assert lenient in (None, found["lenient_accuracy"])
+
+
+def test_no_sample_is_uploaded_by_default(sadu):
+    from diagrade.tracking.results import is_generated
+
+    assert not is_generated(sadu, "test")
 
 
 def test_sadu_is_taught_in_its_format_and_explained_in_ours(sadu):

@@ -13,10 +13,7 @@ from diagrade.lazy_imports import importing
 # Each command is the function of its name in a module, which imports the work late so that --help
 # is quick.
 _COMMANDS = {
-    "build": (
-        "datasets",
-        "Build a benchmark: rdbench, scidiagram or your own.",
-    ),
+    "build": ("datasets", "Build a benchmark: rdbench, scidiagram, an outside one or your own."),
     "inspect": ("datasets", "Write a dataset's statistics, and samples to check."),
     "train": ("jobs", "Fine-tune a model with LoRA."),
     "evaluate": ("jobs", "Evaluate a model with one or more methods."),

@@ -59,6 +59,8 @@ def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[st
             continue
         gold = _first(folder, f"{split}_triplets.txt", f"{split}.txt")
         lines = read_text(gold).strip().split("\n")
+        if len(lines) > len(names):  # Then a blank line isn't a picture's.
+            lines = list(filter(str.strip, lines))
         require(
             len(lines) == len(names),
             f"{gold} has {len(lines)} lines, and {index} names {len(names)} pictures. They are "
