@@ -64,8 +64,10 @@ def with_legend(
     left, top, width, _ = panel = _in_a_corner(drawing, size, rng)
     added = [Ornament("panel", panel), Ornament("text", (left, top + 2, width, _ROW), (title,))]
     for at, (shape, meaning) in enumerate(rows.items(), 1):
-        symbol = (left + _PADDING, top + at * _ROW + 6, *_SYMBOL)
+        symbol: Box = (left + _PADDING, top + at * _ROW + 6, *_SYMBOL)
         text = (left + _SYMBOL[0] + 2 * _PADDING, symbol[1], widths[meaning], _SYMBOL[1])
+        if any(drawing.diagram.node(node).shape == shape for node in drawing.captions):
+            symbol = box_around(centre(symbol), _SYMBOL[1], _SYMBOL[1])  # It is a marker.
         added += [Ornament(shape, symbol), Ornament("text", text, (meaning,))]
     return replace(drawing, ornaments=(*drawing.ornaments, *added))
 

@@ -1,4 +1,4 @@
-"""Answers the hard tier's questions from their text and the file, by brute force over cells' ids."""
+"""Answers the hard tier's questions from their text and the file, by brute force."""
 
 import re
 from functools import cache

@@ -80,7 +80,8 @@ def test_every_answer_is_what_a_solver_finds_in_the_file(hard, rows, pictures):
 
 def test_every_question_offers_no_answer_and_the_gold_reply_scores(rows):
     for row in rows:
-        assert len(absent := no_answer(row.question)) == 1
+        absent = no_answer(row.question)
+        assert len(absent) == 1
         assert not row.choices or row.choices[-1:] == absent
         for items, right in ((row.answer, True), (absent, row.answer in (absent, ("no",)))):
             said = read_reply(reply_for(row, items), row.form, row.choices, question=row.question)

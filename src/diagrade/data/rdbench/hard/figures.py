@@ -95,7 +95,8 @@ def _topics_for(name: str, pool: Sequence[Topic], rng: random.Random) -> list[To
 def _styled(style: Style, wanted: Collection[str]) -> Style:
     style = replace(style, curved=False)
     if "small_arrowheads" in wanted:
-        style = replace(style, arrow_size=5, line_width=min(style.line_width, 1.2))
+        size = 6.5 if "hand_drawn" in wanted else 5  # A second stroke of the pen hides the tip.
+        style = replace(style, arrow_size=size, line_width=min(style.line_width, 1.2))
     if "hand_drawn" in wanted:
         style = replace(style, sketch=True, font=HANDWRITING, font_size=17)
     return style
@@ -184,7 +185,7 @@ def _figure(
     text = SMALLEST_CHINESE if process.schema.language == "zh" else SMALLEST_TEXT
     least = max(
         (text + (rng.uniform(0, 1.5) if screenshot else 2)) / style.font_size,
-        SMALLEST_ARROWHEAD / (style.arrow_size + style.line_width),
+        (SMALLEST_ARROWHEAD + style.sketch) / (style.arrow_size + style.line_width),
     )
     side = max(bounds([corner for box in drawing.boxes.values() for corner in corners(box)])[2:])
     usual = min(_LARGEST_ZOOM, 0.9 * LONG_SIDE[-1] / side)

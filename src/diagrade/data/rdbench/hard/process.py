@@ -59,8 +59,13 @@ def sample_process(
         stages[label] = stages[edge.source]
     label = rng.choice(words.repeated)
     for at in range(copies):
+        # No two share a neighbour, so "the step after X" says which one is meant.
         twins = {node.id for node in diagram.nodes if node.label == label}
-        edge = rng.choice([e for e in _onward(diagram) if twins.isdisjoint((e.source, e.target))])
+        ends = [{edge.source, edge.target} for edge in diagram.edges]
+        near = set[str]().union(*(pair for pair in ends if pair & twins))
+        if not (free := [e for e in _onward(diagram) if near.isdisjoint((e.source, e.target))]):
+            return None
+        edge = rng.choice(free)
         diagram = _inserted(diagram, edge, twin := Node(f"{label} #{at + 1}", label))
         stages[twin.id] = stages[edge.source]
     drawn = {node.label for node in diagram.nodes}

@@ -4,7 +4,7 @@ checks:
   Signed off? | 是否签字确认？: [No | 否, Yes | 是]
   Anything missing? | 有无遗漏？: [Yes | 有, No | 无]
   Spot check result? | 抽查结果？: [Failed | 不通过, Passed | 通过]
-  Changes requested? | 被退回重改？: [Yes | 是, No | 否]
+  Sent back? | 被退回重改？: [Yes | 是, No | 否]
   All in order? | 一切正常？: [No | 否, Yes | 是]
   Second opinion? | 复核意见？: [Redo | 重做, Agreed | 同意]
   Mistakes found? | 发现差错？: [Yes | 是, No | 否]
