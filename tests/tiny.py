@@ -1,10 +1,14 @@
 """Real transformers model and processor classes with tiny random weights, made offline."""
 
+from functools import partial
+
 import torch
 import transformers as tf
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
-FAMILIES = ("idefics3", "qwen2_5_vl", "llava", "instructblip")
+NEWER_FAMILIES = ("qwen3_5", "qwen3_vl", "gemma3", "llava_onevision", "internvl")
+FAMILIES = ("idefics3", "qwen2_5_vl", "llava", "instructblip", *NEWER_FAMILIES)
+MIXTURES = ("qwen3_5_moe", "qwen3_vl_moe")
 END = "<end_of_utterance>"
 TEMPLATE = (
     "<s>{% for message in messages %}{{ message['role'] }}: {% for part in message['content'] %}"
@@ -16,6 +20,20 @@ QWEN_TEMPLATE = (
     "<|im_start|>{{ message['role'] }}\n{% for part in message['content'] %}{{ part['text'] "
     "if part['type'] == 'text' else '<|vision_start|><|image_pad|><|vision_end|>' }}{% endfor %}"
     "<|im_end|>\n{% endfor %}{{ '<|im_start|>assistant\n' if add_generation_prompt }}"
+)
+CHATML = QWEN_TEMPLATE.removeprefix("<|im_start|>system\nHelp.<|im_end|>\n")
+QWEN_IMAGE = "<|vision_start|><|image_pad|><|vision_end|>"
+QWEN_MARKS = {
+    "image_token_id": "<|image_pad|>",
+    "video_token_id": "<|video_pad|>",
+    "vision_start_token_id": "<|vision_start|>",
+    "vision_end_token_id": "<|vision_end|>",
+}
+GEMMA_TEMPLATE = (
+    "{{ bos_token }}{% for message in messages %}<start_of_turn>"
+    "{{ message['role'] | replace('assistant', 'model') }}\n{% for part in message['content'] %}"
+    "{{ '<start_of_image>' if part['type'] == 'image' else part['text'] }}{% endfor %}"
+    "<end_of_turn>\n{% endfor %}{{ '<start_of_turn>model\n' if add_generation_prompt }}"
 )
 LLAVA_PROCESSOR = {
     "patch_size": 8,
@@ -39,13 +57,17 @@ VISION = {**SIZES, "image_size": 32, "patch_size": 8, "initializer_range": 0.3}
 
 
 def save_tiny_model(folder, family="idefics3"):
-    """One of FAMILIES; or "llava_next" or "qwen2_vl", which have no built-in family."""
+    """One of FAMILIES or MIXTURES; or "llava_next" or "qwen2_vl", which have no built-in family."""
     torch.manual_seed(0)
     makers = {
         "idefics3": _smolvlm,
         "qwen2_5_vl": _qwen,
         "llava": _llava,
         "instructblip": _instructblip,
+        **{name: partial(_qwen3, name) for name in ("qwen3_5", "qwen3_vl", *MIXTURES)},
+        "gemma3": _gemma3,
+        "llava_onevision": _llava_onevision,
+        "internvl": _internvl,
         "llava_next": _llava_next,
         "qwen2_vl": _qwen2,
     }
@@ -81,13 +103,7 @@ def _smolvlm():
 
 
 def _qwen():
-    marks = {
-        "image_token_id": "<|image_pad|>",
-        "video_token_id": "<|video_pad|>",
-        "vision_start_token_id": "<|vision_start|>",
-        "vision_end_token_id": "<|vision_end|>",
-    }
-    tokenizer = _byte_tokenizer(["<|im_start|>", *marks.values()], eos_token="<|im_end|>")
+    tokenizer = _byte_tokenizer(["<|im_start|>", *QWEN_MARKS.values()], eos_token="<|im_end|>")
     # A token is 16 px square, so the tests' pictures have grids of different shapes.
     images = tf.Qwen2VLImageProcessor(patch_size=8, min_pixels=256, max_pixels=128 * 128)
     processor = tf.Qwen2_5_VLProcessor(
@@ -108,7 +124,7 @@ def _qwen():
             "fullatt_block_indexes": [1],
             "initializer_range": 0.3,
         },
-        **{name: tokenizer.convert_tokens_to_ids(mark) for name, mark in marks.items()},
+        **{name: tokenizer.convert_tokens_to_ids(mark) for name, mark in QWEN_MARKS.items()},
     )
     return tf.Qwen2_5_VLForConditionalGeneration(config), processor
 
@@ -129,17 +145,148 @@ def _qwen2():
     return tf.Qwen2VLForConditionalGeneration(config), processor
 
 
+def _qwen3(name):
+    """Qwen3-VL or Qwen3.5, dense or a mixture of experts."""
+    tokenizer = _byte_tokenizer(["<|im_start|>", *QWEN_MARKS.values()], eos_token="<|im_end|>")
+    images = tf.Qwen2VLImageProcessor(patch_size=8, min_pixels=256, max_pixels=128 * 128)
+    processor = tf.Qwen3VLProcessor(
+        images, tokenizer, tf.Qwen3VLVideoProcessor(), chat_template=CHATML
+    )
+    # Interleaved, the four frequencies stand for time, height, width and time.
+    rope = {"rope_type": "default", "rope_theta": 100.0, "mrope_section": [2, 1, 1]}
+    text = {**_text(tokenizer), "head_dim": 8, "rope_parameters": rope}
+    vision = {"depth": 2, "hidden_size": 32, "intermediate_size": 64, "out_hidden_size": 32}
+    vision |= {"num_heads": 4, "patch_size": 8, "num_position_embeddings": 16}
+    if name.startswith("qwen3_vl"):  # What is added after the last layer would reach no text.
+        text["num_hidden_layers"] = 3
+        vision |= {"depth": 3, "deepstack_visual_indexes": [0, 2]}
+    else:
+        rope["partial_rotary_factor"] = 0.5
+        text |= {"head_dim": 16, "num_hidden_layers": 3}
+        text |= {"layer_types": ["linear_attention", "full_attention", "linear_attention"]}
+        text |= {"linear_key_head_dim": 8, "linear_value_head_dim": 4}
+        text |= {"linear_num_key_heads": 2, "linear_num_value_heads": 4}
+    if name in MIXTURES:
+        text |= {"num_experts": 4, "num_experts_per_tok": 2, "moe_intermediate_size": 16}
+        text |= {"shared_expert_intermediate_size": 16}
+    config = tf.AutoConfig.for_model(
+        name,
+        text_config=text,
+        vision_config={**vision, "initializer_range": 0.3},
+        **{key: tokenizer.convert_tokens_to_ids(mark) for key, mark in QWEN_MARKS.items()},
+    )
+    model = tf.AutoModelForImageTextToText.from_config(config)
+    for path, weight in model.named_parameters():
+        if path.endswith("A_log"):  # A recurrent layer would otherwise forget within a few tokens.
+            torch.nn.init.uniform_(weight, -6, -3)
+    return model, processor
+
+
+def _gemma3():
+    marks = {
+        "boi_token": "<start_of_image>",
+        "eoi_token": "<end_of_image>",
+        "image_token": "<image_soft_token>",
+    }
+    tokenizer = _byte_tokenizer(
+        ["<start_of_turn>", "<end_of_turn>"],
+        adds_bos=True,
+        merges=[("Ċ", "Ċ"), ("ĊĊ", "Ċ")],  # Like Gemma's, it joins line breaks.
+        bos_token="<bos>",
+        eos_token="<eos>",
+        extra_special_tokens=marks,
+    )
+    images = tf.Gemma3ImageProcessor(size={"height": 32, "width": 32})
+    processor = tf.Gemma3Processor(images, tokenizer, GEMMA_TEMPLATE, image_seq_length=16)
+    # The window is shorter than every prompt, and than an image.
+    text = {"head_dim": 8, "query_pre_attn_scalar": 8, "sliding_window": 12, "num_hidden_layers": 3}
+    text["layer_types"] = ["sliding_attention", "full_attention", "sliding_attention"]
+    config = tf.Gemma3Config(
+        text_config=_text(tokenizer) | text,
+        vision_config={**VISION, "vision_use_head": False},
+        mm_tokens_per_image=16,
+        tie_word_embeddings=False,  # Tied random weights only repeat the last token.
+        **{f"{key}_index": tokenizer.convert_tokens_to_ids(mark) for key, mark in marks.items()},
+    )
+    model = tf.Gemma3ForConditionalGeneration(config)
+    torch.nn.init.normal_(model.model.multi_modal_projector.mm_input_projection_weight, std=0.3)
+    torch.nn.init.normal_(model.lm_head.weight, std=0.3)
+    return model, processor
+
+
+def _llava_onevision():
+    tokenizer = _byte_tokenizer(
+        ["<|im_start|>", "<|endoftext|>", "<image>", "<video>"], eos_token="<|im_end|>"
+    )
+    sides = (32, 64, 96)
+    grids = {"image_grid_pinpoints": [[height, width] for height in sides for width in sides]}
+    shrinking = {"vision_aspect_ratio": "anyres_max_2"}  # Some of the tests' pictures are over it.
+    processor = tf.LlavaOnevisionProcessor(
+        tf.LlavaOnevisionImageProcessor(size={"height": 32, "width": 32}, **grids),
+        tokenizer,
+        tf.LlavaOnevisionVideoProcessor(),
+        num_image_tokens=16,
+        vision_feature_select_strategy="full",
+        # Like the one that comes with the model, it has other gaps than its authors' format.
+        chat_template=CHATML.replace(QWEN_IMAGE, "<image>").replace("\n", " "),
+        **shrinking,
+    )
+    config = tf.LlavaOnevisionConfig(
+        text_config=_text(tokenizer),
+        vision_config={**VISION, "vision_use_head": False},
+        image_token_index=tokenizer.convert_tokens_to_ids("<image>"),
+        video_token_index=tokenizer.convert_tokens_to_ids("<video>"),
+        **grids,
+        **shrinking,
+    )
+    return _with_strong_projector(tf.LlavaOnevisionForConditionalGeneration(config)), processor
+
+
+def _internvl():
+    marks = {
+        "start_image_token": "<img>",
+        "end_image_token": "</img>",
+        "context_image_token": "<IMG_CONTEXT>",
+        "video_token": "<video>",
+    }
+    # Its Chinese system prompt would take three tokens for each character.
+    tokenizer = _byte_tokenizer(
+        ["<|im_start|>"], eos_token="<|im_end|>", extra_special_tokens=marks
+    )
+    tokenizer.add_tokens(
+        ["是由上海人工智能实验室、清华大学及多家合作单位联合开发的多模态大语言模型"]
+    )
+    processor = tf.InternVLProcessor(
+        tf.GotOcr2ImageProcessor(size={"height": 32, "width": 32}),
+        tokenizer,
+        tf.InternVLVideoProcessor(),
+        image_seq_length=4,
+        chat_template=CHATML.replace(QWEN_IMAGE, "<IMG_CONTEXT>\n"),
+    )
+    config = tf.InternVLConfig(
+        text_config=_text(tokenizer),
+        vision_config={**VISION, "layer_scale_init_value": 1.0},
+        image_token_id=tokenizer.convert_tokens_to_ids("<IMG_CONTEXT>"),
+        image_seq_length=4,
+    )
+    return _with_strong_projector(tf.InternVLForConditionalGeneration(config)), processor
+
+
 def _llava():
     images = tf.CLIPImageProcessor(size={"shortest_edge": 32}, crop_size=32)
     tokenizer, config = _vicuna()
     processor = tf.LlavaProcessor(images, tokenizer, **LLAVA_PROCESSOR)
     model = tf.LlavaForConditionalGeneration(tf.LlavaConfig(**config))
+    return _with_strong_projector(model), processor
+
+
+def _with_strong_projector(model):
     for layer in (
         model.model.multi_modal_projector.linear_1,
         model.model.multi_modal_projector.linear_2,
     ):
         torch.nn.init.normal_(layer.weight, std=0.2)
-    return model, processor
+    return model
 
 
 def _llava_next():
@@ -186,9 +333,9 @@ def _text(tokenizer):
     }
 
 
-def _byte_tokenizer(marks, adds_bos=False, **named):
-    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())
-    core = Tokenizer(models.BPE({char: at for at, char in enumerate(alphabet)}, []))
+def _byte_tokenizer(marks, adds_bos=False, merges=(), **named):
+    alphabet = [*sorted(pre_tokenizers.ByteLevel.alphabet()), *map("".join, merges)]
+    core = Tokenizer(models.BPE({char: at for at, char in enumerate(alphabet)}, list(merges)))
     core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     core.decoder = decoders.ByteLevel()
     if adds_bos:

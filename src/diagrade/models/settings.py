@@ -57,7 +57,7 @@ class LocalSettings:
         resolution: The long side, in pixels, that the model is shown. null is one tile for
             SmolVLM, and the processor's own choice for other models.
         max_pixels: The most pixels of one image that the model is shown. Qwen2.5-VL spends a token
-            on every 784. null is the processor's own choice.
+            on every 784, and later Qwens on every 1,024. null is the processor's own choice.
         reply_start: Words that begin each short reply for the model. null is "Answer:" for
             SmolVLM and InstructBLIP, and nothing for other models.
         system_prompt: null is the one that the model was trained with, if any.

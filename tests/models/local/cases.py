@@ -40,9 +40,9 @@ SAMPLES = [
 ]
 
 
-def load(name, **settings):
+def load(name, device="cpu", **settings):
     """A backbone whose replies are token ids, since random bytes decode to look-alikes."""
-    backbone = Backbone(resolve(name, LocalSettings(**settings), on_gpu=False))
+    backbone = Backbone(resolve(name, LocalSettings(**settings), on_gpu=device == "cuda"), device)
     backbone.prompter.decode = str
     return backbone
 
@@ -72,6 +72,13 @@ def adapt(backbone, **lora):
         torch.nn.init.normal_(weight, std=0.02)
     backbone.decoder.train()
     return adapted
+
+
+def trainable(family, lora):
+    """These settings without the connector for Gemma 3, which has no linear layer there."""
+    if family != "gemma3":
+        return lora
+    return lora | {"parts": [part for part in lora["parts"] if part != "connector"] or ["language"]}
 
 
 def trained(model):

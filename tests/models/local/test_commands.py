@@ -7,7 +7,8 @@ import pytest
 from diagrade.models.local.lora import save_adapter
 from tests.folders import make_dataset, read_rows, refusal, run
 from tests.models.local.cases import REQUESTS, adapt, assert_same_replies, load, written
-from tests.tiny import FAMILIES
+from tests.models.local.objectives import assert_same_objectives, make_graph_dataset
+from tests.tiny import FAMILIES, NEWER_FAMILIES
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +48,11 @@ def test_a_family_trains_and_its_adapter_answers_by_every_method(tiny, family, f
     assert base != {key: tuned[key] for key in base}
 
 
+@pytest.mark.parametrize("family", NEWER_FAMILIES)
+def test_every_objective_has_the_plain_loss_and_gradients(tiny, family, tmp_path):
+    assert_same_objectives(tiny(family), make_graph_dataset(tmp_path / "data"))
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_merged_model_replies_as_its_base_does_with_the_adapter(tiny, family, tmp_path):
     tuned, requests = load(tiny(family)), REQUESTS[1:3]
@@ -55,7 +61,8 @@ def test_a_merged_model_replies_as_its_base_does_with_the_adapter(tiny, family, 
     merged = load(str(tmp_path / "models" / "merged"))
     assert not [name for name, _ in merged.network.named_parameters() if "lora" in name]
     assert_same_replies(written(merged, requests), written(tuned, requests))
-    assert written(merged, requests)[0].text != written(load(tiny(family)), requests)[0].text
+    ours, base = (written(each, requests)[0] for each in (merged, load(tiny(family))))
+    assert ours.confidence != pytest.approx(base.confidence, rel=0.01, abs=0)
 
 
 def test_a_merge_that_cannot_be_done_is_explained_and_writes_nothing(tiny, tmp_path, capsys):

@@ -1,12 +1,18 @@
 import json
 import shutil
+from itertools import accumulate
 
 import pytest
+import torch
 
 from diagrade.errors import UserError
 from diagrade.models.local import loss
+from diagrade.models.local.family import Family
+from diagrade.models.local.kv_cache import PackCache
 from diagrade.models.local.loss import check_length, summed_loss
 from diagrade.models.local.model import LocalModel
+from diagrade.models.local.packing import pack
+from diagrade.models.local.recurrence import Recurrence
 from diagrade.models.protocol import Request
 from diagrade.models.settings import LocalSettings
 from tests.fakes import picture
@@ -60,6 +66,72 @@ def test_qwen_keeps_to_the_pixel_cap(tiny, fast_path):
 def test_qwen_refuses_a_sliver(tiny):
     with pytest.raises(UserError, match="Pad or crop"):
         written(load(tiny("qwen2_5_vl")), [Request((picture(1, 2, 500),), "?")])
+
+
+def image_tokens(backbone, *pictures):
+    request = Request(pictures, "?", 1)
+    (prompt,), _ = backbone.prompts([request], backbone.encode_pictures([request]))
+    assert len(prompt) == backbone.prompter.rows([request])["input_ids"].shape[1]
+    return sum(isinstance(token, tuple) for token in prompt)
+
+
+def test_internvl_takes_fewer_tiles_under_a_cap(tiny):
+    for settings, tiles in (({}, 12 + 1), ({"max_pixels": 1024}, 1), ({"resolution": 64}, 5)):
+        assert image_tokens(load(tiny("internvl"), **settings), picture(1, 120, 150)) == 4 * tiles
+
+
+def test_onevision_tiles_a_picture_only_where_it_is_alone(tiny, tmp_path):
+    wide = picture(1, 16, 64)
+    for _ in range(2):  # The second time from the disk.
+        backbone = load(tiny("llava_onevision"), feature_cache_dir=tmp_path)
+        # The overview; and two tiles without their two rows of padding, with an end for each row.
+        assert image_tokens(backbone, wide) == 16 + 2 * (8 + 1)
+        assert image_tokens(backbone, wide, ONE) == 2 * (16 + 1)
+    assert all(written(backbone, [Request((wide, ONE), "?", 1)])[0].image_seconds)
+
+
+def test_gemma_refuses_float16_and_training_its_connector(tiny):
+    with pytest.raises(UserError, match="overflow float16"):
+        load(tiny("gemma3"), dtype="float16")
+    with pytest.raises(UserError, match="in the part 'connector'"):
+        adapt(load(tiny("gemma3")), parts=["connector"])
+
+
+@pytest.mark.parametrize(
+    ("model", "spoilt"),
+    [
+        ("gemma3", {"two_way_images": False}),
+        ("gemma3", {"decoder_inputs": Family.decoder_inputs}),
+        ("qwen3_vl", {"vision_features": Family.vision_features}),
+        ("qwen3_vl", {"positions": Family.positions}),
+        ("qwen3_5", {"positions": Family.positions}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else next(iter(value)),
+)
+def test_the_tiny_models_show_what_their_families_must_mind(tiny, model, spoilt):
+    family = type(load(tiny(model)).spec.family)
+    LocalModel(load(tiny(model), family=family()))
+    with pytest.raises(UserError, match="log probabilities are"):
+        LocalModel(load(tiny(model), family=type("Spoilt", (family,), spoilt)()))
+
+
+def test_a_recurrence_follows_each_sequence_through_forks_and_steps():
+    sequences = [[1, 2, 3], [1, 2], [1, 2, 4, *range(10, 80)], [1, 5], [6, 7], [1, 2, 4, 8]]
+    (packed,) = pack(sequences, budget=100)
+    layout, tokens = packed.layout(torch.device("cpu")), torch.tensor(packed.tokens)[:, None]
+
+    def add_up(inputs, lengths, state):
+        sums = state[0][:, None] + inputs.cumsum(dim=1)
+        return sums, (sums[torch.arange(len(sums)), lengths - 1],)
+
+    for size in (1, 4, len(tokens)):
+        cache = PackCache()
+        steps = [layout.step(tokens, at, at + size, cache) for at in range(0, len(tokens), size)]
+        empty = (tokens.new_zeros(1),)
+        sums = torch.cat([Recurrence(s).scan(0, s.embedded, empty, add_up) for s in steps])
+        for sequence, path in zip(sequences, packed.paths, strict=True):
+            assert sums[list(path), 0].tolist() == [*accumulate(sequence)]
+        assert cache.states[0].keys() == set(layout.lasts)
 
 
 def test_a_side_given_as_the_pixel_cap_is_refused():

@@ -16,16 +16,19 @@ from tests.models.local.cases import (
     ONE,
     REQUESTS,
     SAMPLES,
+    adapt,
     assert_same_replies,
     assert_same_training,
     load,
     loss_and_gradients,
+    trained,
     written,
 )
-from tests.tiny import FAMILIES
+from tests.tiny import FAMILIES, MIXTURES, NEWER_FAMILIES
 
 VARIANTS = [
     *((family, settings) for family in FAMILIES for settings in ({}, {"attention": "eager"})),
+    *((family, {}) for family in MIXTURES),
     ("idefics3", {"pack_tokens": 30}),
     ("idefics3", {"resolution": 64}),
     ("idefics3", {"reply_start": ""}),
@@ -48,12 +51,12 @@ def test_training_in_parts_gives_the_plain_loss_and_gradients(tiny, family, monk
     monkeypatch.setattr(loss, "_PART", 20)
     fast = load(tiny(family))
     assert_same_training(fast, load(tiny(family), fast_path=False))
-    assert loss._streams(fast)
+    assert loss._streams(fast) == (family != "qwen3_5")
 
 
 @pytest.mark.parametrize(("family", "settings"), VARIANTS, ids=str)
 def test_a_shared_prefix_gives_the_plain_replies(tiny, family, settings, monkeypatch):
-    monkeypatch.setattr(decoding, "_CHUNK", 50)
+    monkeypatch.setattr(decoding, "_CHUNK", 50)  # Some chunks then end within a picture.
     fast = written(load(tiny(family), **settings))
     for size in (8, 1):
         plain = load(tiny(family), fast_path=False, batch_size=size, **settings)
@@ -64,9 +67,11 @@ def test_a_shared_prefix_gives_the_plain_replies(tiny, family, settings, monkeyp
     assert {reply.cut_off for reply in fast} == {True, False}
 
 
-@pytest.mark.parametrize("right", [0, 2, 24])
-def test_drafts_save_steps_and_never_change_a_reply(tiny, right, monkeypatch):
-    backbone, steps = load(tiny("qwen2_5_vl")), []
+@pytest.mark.parametrize(
+    ("family", "right"), [*(("qwen2_5_vl", n) for n in (0, 2, 24)), ("qwen3_5", 2), ("gemma3", 2)]
+)
+def test_drafts_save_steps_and_never_change_a_reply(tiny, family, right, monkeypatch):
+    backbone, steps = load(tiny(family)), []
     backbone.decoder.register_forward_hook(lambda *_: steps.append(1))
     monkeypatch.setattr(decoding, "draft", lambda *_: [])
     expected, unguessed = written(backbone), len(steps)
@@ -94,15 +99,31 @@ def test_a_draft_continues_a_quote_or_a_loop():
     assert draft([1, 2, 3, 9, 2], most=8) == []
 
 
-def test_only_the_answer_and_its_end_are_trained_on(tiny_model):
-    backbone, sample = load(tiny_model), SAMPLES[0]
-    prompt = backbone.prompter.text(sample.request)
-    assert prompt.endswith("block?<end_of_utterance>\nassistant: Answer:")
-    inputs = backbone.prompter.inputs([prompt + " red<end_of_utterance>"], [[ONE]])
-    labels = inputs["input_ids"].clone()
-    labels[:, :-5] = -100  # A space, three letters and the end token.
-    mean = backbone.network(**inputs, labels=labels).loss
-    assert summed_loss(backbone, [sample]).item() == pytest.approx(5 * mean.item(), rel=1e-5)
+@pytest.mark.parametrize(
+    ("family", "text", "end"),
+    [
+        ("idefics3", " red", "<end_of_utterance>"),
+        *((family, "red", "<|im_end|>") for family in NEWER_FAMILIES if family != "gemma3"),
+        ("gemma3", "red", "<end_of_turn>"),
+    ],
+)
+def test_only_the_answer_and_its_end_are_trained_on(tiny, family, text, end):
+    backbone, count = load(tiny(family)), len(text) + 1
+    weights = trained(adapt(backbone))
+    samples, expected = [replace(SAMPLES[at], reply="red") for at in (0, 2, 5)], 0
+    for request in (sample.request for sample in samples):
+        prompt = backbone.prompter.text(request)
+        inputs = backbone.prompter.inputs([prompt + text + end], [request.pictures])
+        labels = inputs["input_ids"].clone()
+        labels[:, :-count] = -100
+        expected += count * backbone.network(**inputs, labels=labels).loss
+    found = summed_loss(backbone, samples)
+    assert found.item() == pytest.approx(expected.item(), rel=1e-5)
+    ours, theirs = (
+        torch.cat([each.flatten() for each in torch.autograd.grad(total, weights)])
+        for total in (found, expected)
+    )
+    assert (ours - theirs).norm() < 1e-4 * theirs.norm()
 
 
 def test_each_picture_is_encoded_once_until_it_leaves_the_cache(tiny_model):
@@ -125,6 +146,13 @@ def test_a_pack_holds_each_prefix_once_and_hides_other_branches():
         [1, 1, 0, 1, 1, 0],
         [1, 0, 0, 0, 0, 1],
     ]
+
+
+def test_a_step_never_ends_within_an_image_whose_tokens_see_each_other():
+    (packed,) = pack([[1, ("a", 0), ("a", 1), ("a", 2), 2]], budget=0)
+    layout = packed.layout(torch.device("cpu"), two_way_images=True)
+    step = layout.step(torch.zeros(5, 1), 0, 2, None)
+    assert step.visible.int().tolist() == [[1, 0, 0, 0], *[[1, 1, 1, 1]] * 3]
 
 
 def test_a_full_pack_is_split_between_pictures_and_never_inside_a_sequence():

@@ -10,7 +10,7 @@ from diagrade.errors import UserError
 from diagrade.models.local.lora import load_adapter, save_adapter
 from diagrade.models.protocol import Request
 from tests.fakes import picture
-from tests.models.local.cases import adapt, assert_same_replies, load, written
+from tests.models.local.cases import adapt, assert_same_replies, load, trainable, written
 from tests.models.local.test_parts import ASKED, CONNECTOR, TOP, count_runs
 from tests.tiny import FAMILIES
 
@@ -19,12 +19,12 @@ from tests.tiny import FAMILIES
 def test_the_base_model_training_and_its_adapter_share_an_entry(tiny, family, tmp_path):
     name, cache = tiny(family), {"feature_cache_dir": tmp_path / "cache"}
     base, plain = load(name, **cache), load(name, fast_path=False)
-    first = written(base, ASKED)
+    first, lora = written(base, ASKED), trainable(family, CONNECTOR)
     assert_same_replies(first, written(plain, ASKED))
     assert base.spec.identity() == plain.spec.identity()
-    save_adapter(adapt(plain, **CONNECTOR), tmp_path / "adapter")
+    save_adapter(adapt(plain, **lora), tmp_path / "adapter")
     training, tuned = load(name, **cache), load(name, **cache)
-    adapt(training, **CONNECTOR)
+    adapt(training, **lora)
     load_adapter(tuned, tmp_path / "adapter")
     for backbone in (training, tuned):
         runs, backbone.prompter.inputs = count_runs(backbone), None  # No processor may run.
@@ -70,13 +70,14 @@ def test_an_adapter_on_the_tower_neither_reads_nor_spoils_the_base_models(
         assert_same_replies(written(load(tiny_model, **cache), ASKED), untuned)
 
 
-def test_the_last_blocks_are_cut_alike_in_training_and_evaluation(tiny_model, tmp_path):
-    training, tuned = (load(tiny_model, feature_cache_dir=tmp_path / "cache") for _ in range(2))
+@pytest.mark.parametrize(("family", "last"), [("idefics3", 1), ("qwen3_vl", 2)])
+def test_the_last_blocks_are_cut_alike_in_training_and_evaluation(tiny, family, last, tmp_path):
+    training, tuned = (load(tiny(family), feature_cache_dir=tmp_path / "cache") for _ in range(2))
     save_adapter(adapt(training, **TOP), tmp_path / "adapter")
     load_adapter(tuned, tmp_path / "adapter")
     runs = count_runs(tuned)
     assert_same_replies(written(training, ASKED), written(tuned, ASKED))
-    assert runs == {1: 1, "connector": 1}
+    assert runs == {last: 1, "connector": 1}
 
 
 def test_other_settings_get_other_entries(tiny_model, tmp_path):

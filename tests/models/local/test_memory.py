@@ -8,6 +8,7 @@ from transformers import PreTrainedModel
 from diagrade.errors import UserError
 from diagrade.models.local import loss
 from diagrade.models.local import model as local
+from diagrade.models.local.family import linear_layers
 from diagrade.models.local.lora import load_adapter, save_adapter
 from diagrade.models.local.loss import summed_loss
 from diagrade.models.local.model import LocalModel
@@ -39,7 +40,7 @@ def test_checkpointing_computes_layers_twice_for_the_same_gradients(
     ]
     calls = [], []
     for backbone, seen in zip(backbones, calls, strict=True):
-        layer = backbone.decoder.layers[0].self_attn
+        layer = backbone.decoder.layers[0].mlp.up_proj
         layer.register_forward_pre_hook(lambda *_, seen=seen: seen.append(1))
     assert_same_training(*backbones, SAMPLES[4:7])
     assert len(calls[0]) == 2 * len(calls[1])
@@ -51,7 +52,7 @@ def test_checkpointing_computes_layers_twice_for_the_same_gradients(
 def test_only_the_language_model_is_quantised_and_it_learns(tiny, family, bits):
     backbone = load(tiny(family), quantization=bits)
     quantised = {m for m in backbone.network.modules() if "bitsandbytes" in type(m).__module__}
-    assert len(quantised) == 2 * 7
+    assert len(quantised) == len(linear_layers(backbone.network, in_decoder=True)) >= 2 * 7
     assert quantised <= set(backbone.decoder.modules())
     optimizer = torch.optim.AdamW(trained(adapt(backbone)), lr=1e-2)
     assert written(backbone, REQUESTS[2:3])[0].completion_tokens > 0  # As validation would.

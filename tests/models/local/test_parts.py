@@ -26,11 +26,12 @@ from tests.models.local.cases import (
     adapt,
     assert_same_replies,
     load,
+    trainable,
     trained,
     written,
 )
 from tests.models.local.test_own_family import LlavaNext
-from tests.tiny import FAMILIES
+from tests.tiny import FAMILIES, MIXTURES
 
 ALL = ["language", "connector", "vision"]
 CONNECTOR, TOP = {"parts": ["connector"]}, {"parts": ALL, "vision_blocks": 1}
@@ -62,11 +63,14 @@ def count_runs(backbone):
 
 @pytest.mark.parametrize(
     ("family", "lora"),
-    [*product(FAMILIES, [CONNECTOR, TOP]), ("qwen2_5_vl", {"parts": ["vision"]})],
+    [
+        *(pair for pair in product(FAMILIES, [CONNECTOR, TOP]) if pair != ("gemma3", CONNECTOR)),
+        ("qwen2_5_vl", {"parts": ["vision"]}),
+    ],
     ids=str,
 )
 def test_gradients_are_those_of_the_plain_path(tiny, family, lora):
-    plain = load(tiny(family), fast_path=False)
+    plain, lora = load(tiny(family), fast_path=False), trainable(family, lora)
     expected = gradients(plain, adapt(plain, **lora))
     assert sum(bool(gradient.any()) for gradient in expected.values()) > 0.9 * len(expected)
     for settings in ({"pack_tokens": 8}, {"gradient_checkpointing": True}):  # Streamed, and not.
@@ -118,7 +122,7 @@ def test_replies_follow_the_adapter_as_it_changes(tiny, family):
     for fast_path in (True, False):
         backbone = load(tiny(family), fast_path=fast_path)
         base = written(backbone, ASKED)
-        adapt(backbone, **TOP)
+        adapt(backbone, **trainable(family, TOP))
         with torch.inference_mode():
             first = written(backbone, ASKED)
         summed_loss(backbone, FEW[1:2]).backward()
@@ -126,7 +130,7 @@ def test_replies_follow_the_adapter_as_it_changes(tiny, family):
             weight.data *= 4
         replies.append([*base, *first, *written(backbone, ASKED)])
     assert_same_replies(*replies)
-    assert len({round(reply.confidence, 9) for reply in replies[0]}) == 3
+    assert len({f"{reply.confidence:.4e}" for reply in replies[0]}) == 3
 
 
 def test_every_weight_gets_a_gradient_without_a_picture(tiny_model):
@@ -163,6 +167,7 @@ def test_dropout_reaches_the_vision_side(tiny_model, use_dora):
         ("qwen2_5_vl", {"parts": ALL, "use_rslora": True}),
         ("llava", {"parts": ALL, "target_modules": ["q_proj", "linear_2", "lm_head"]}),
         ("instructblip", TOP),
+        *((family, trainable(family, TOP)) for family in ("qwen3_vl", "gemma3", *MIXTURES)),
     ],
 )
 def test_the_adapter_is_plain_peft(tiny, family, lora, tmp_path):

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from diagrade.models.local.families import family_of
 from diagrade.models.protocol import Request, Turn
 from diagrade.models.settings import LocalSettings
 from tests.models.local.cases import ONE, load, written
-from tests.tiny import FAMILIES, QWEN_TEMPLATE
+from tests.tiny import FAMILIES, QWEN_IMAGE, QWEN_TEMPLATE
 
 FEW_SHOT = Request((ONE,), "Second?", 40, brief=True, history=(Turn((ONE,), "First?", "Red"),))
 VICUNA = (
@@ -23,14 +24,20 @@ VICUNA = (
     "helpful, detailed, and polite answers to the user's questions. "
     "USER: <image>\nFirst? ASSISTANT: Red</s>USER: <image>\nSecond? ASSISTANT:"
 )
-QWEN_IMAGE = "<|vision_start|><|image_pad|><|vision_end|>"
+CHATML = (
+    "<|im_start|>user\n{0}First?<|im_end|>\n<|im_start|>assistant\nRed<|im_end|>\n"
+    "<|im_start|>user\n{0}Second?<|im_end|>\n<|im_start|>assistant\n"
+)
 PROMPTS = {
     "llava": VICUNA,
     "llava_next": VICUNA,
-    "qwen2_5_vl": (
-        f"<|im_start|>system\nHelp.<|im_end|>\n<|im_start|>user\n{QWEN_IMAGE}First?<|im_end|>\n"
-        f"<|im_start|>assistant\nRed<|im_end|>\n<|im_start|>user\n{QWEN_IMAGE}Second?<|im_end|>\n"
-        "<|im_start|>assistant\n"
+    "qwen2_5_vl": "<|im_start|>system\nHelp.<|im_end|>\n" + CHATML.format(QWEN_IMAGE),
+    "llava_onevision": (
+        "<|im_start|>system\nYou are a helpful assistant.<|im_end|>\n" + CHATML.format("<image>\n")
+    ),
+    "internvl": (
+        "<|im_start|>system\n你是书生·万象，英文名是InternVL，是由上海人工智能实验室、清华大学"
+        "及多家合作单位联合开发的多模态大语言模型。<|im_end|>\n" + CHATML.format("<IMG_CONTEXT>\n")
     ),
 }
 
@@ -84,6 +91,40 @@ def test_a_few_shot_prompt_is_in_the_authors_format(tiny, family):
     assert load(tiny(family)).prompter.text(FEW_SHOT) == PROMPTS[family]
 
 
+GEMMA = (
+    "<bos><start_of_turn>user\n<start_of_image>First?<end_of_turn>\n"
+    "<start_of_turn>model\nRed<end_of_turn>\n"
+    "<start_of_turn>user\n<start_of_image>Second?<end_of_turn>\n<start_of_turn>model\n"
+)
+NO_THOUGHT = CHATML.format(QWEN_IMAGE) + "<think>\n\n</think>\n\n"
+
+
+@pytest.mark.parametrize(
+    ("model", "template", "prompt", "end"),
+    [
+        ("gemma3", "gemma3", GEMMA, "<end_of_turn>"),
+        ("qwen3_vl", "qwen3_vl", CHATML.format(QWEN_IMAGE), "<|im_end|>"),
+        ("qwen3_5", "qwen3_5_think", NO_THOUGHT, "<|im_end|>"),
+        ("qwen3_5", "qwen3_5_nothink", NO_THOUGHT, "<|im_end|>"),
+    ],
+    ids=lambda value: value[:15],
+)
+def test_the_published_templates_give_the_authors_format(
+    tiny, tmp_path, model, template, prompt, end
+):
+    """TRL keeps copies of them."""
+    published = Path(find_spec("trl").origin).with_name("chat_templates") / f"{template}.jinja"
+    folder = shutil.copytree(tiny(model), tmp_path / "model")
+    shutil.copy(published, folder / "chat_template.jinja")
+    backbone = load(str(folder))
+    decode = backbone.spec.processor.tokenizer.decode
+    assert backbone.prompter.text(FEW_SHOT) == prompt
+    assert decode(backbone.prompter.reply_ids("Red")) == f"Red{end}"
+    assert decode(backbone.prompter.rows([FEW_SHOT])["input_ids"][0]).count("<bos>") <= 1
+    if prompt == NO_THOUGHT:
+        assert load(str(folder), thinking=True).prompter.text(FEW_SHOT).endswith("t\n<think>\n")
+
+
 def test_what_decides_a_prompt_is_in_the_runs_identity(tiny_llava, tiny_model):
     keys = ("local.system_prompt", "local.pad_to_square", "local.thinking")
 
@@ -130,6 +171,8 @@ def _no_guesses(monkeypatch):
         ("instructblip", "Red\nQuestion:"),
         ("qwen2_5_vl", "Red<|im_end|>"),
         ("idefics3", "Red<end_of_utterance>"),
+        ("gemma3", "Red<end_of_turn>"),
+        ("llava_onevision", "Red<|im_end|>"),
     ],
 )
 def test_a_reply_stops_at_the_end_of_its_turn(tiny, family, script, fast_path):

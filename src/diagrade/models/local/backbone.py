@@ -8,9 +8,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 from transformers import GenerationConfig
 
-from diagrade.models.local.packing import Layout, Pack, Token
+from diagrade.models.local.packing import Layout, Pack, Step, Token
 from diagrade.models.local.spec import Spec
 from diagrade.models.local.vision import Encoded, Features, VisionEncoder
 from diagrade.models.local.weights import Device, load_network
@@ -70,7 +71,7 @@ class Backbone:
         return length - len(reply) + 1, logits[0, -len(reply) :].float()
 
     def encode_pictures(self, requests: Sequence[Request]) -> Features:
-        pictures = dict.fromkeys(picture for request in requests for picture in request.pictures)
+        pictures = dict.fromkeys(p for request in requests for p in self.prompter.pictures(request))
         return {picture.digest: self._vision.encode(picture) for picture in pictures}
 
     def prompts(
@@ -85,7 +86,7 @@ class Backbone:
         prompts, placeholder = [], self.spec.config.image_token_id
         named: dict[str, Encoded] = {}
         for request, view, text in zip(requests, views, ids, strict=True):
-            shown = [view[picture.digest] for picture in request.pictures]
+            shown = [view[picture.digest] for picture in self.prompter.pictures(request)]
             named |= {encoded.key: encoded for encoded in shown}
             tokens: list[Token] = []
             for token in text:
@@ -99,7 +100,7 @@ class Backbone:
 
     def lay_out(self, pack: Pack, features: Features) -> tuple[Tensor, Layout]:
         """A pack's embedded tokens, and where each stands."""
-        device = self.device
+        device, two_way = self.device, self.spec.family.two_way_images
         embedded = self.embed(torch.tensor([t if isinstance(t, int) else 0 for t in pack.tokens]))
         seen = {at: token for at, token in enumerate(pack.tokens) if isinstance(token, tuple)}
         if not seen:
@@ -110,30 +111,27 @@ class Backbone:
         places = torch.tensor([*seen])
         rows = torch.tensor([firsts[key] + row for key, row in seen.values()])
         table = torch.cat([encoded.features.to(embedded) for encoded in used.values()])
+        if beyond := table.shape[1] - embedded.shape[1]:  # These are for the family's own use.
+            embedded = pad(embedded, (0, beyond))
         embedded = embedded.index_copy(0, places.to(device), table[rows.to(device)])
         grids = [encoded.offsets for encoded in used.values() if encoded.offsets is not None]
         if not grids:
-            return embedded, pack.layout(device)
+            return embedded, pack.layout(device, None, two_way)
         # A picture's rows all count from where it starts, and the text goes on past its long side.
         strides = torch.zeros(ends[-1], dtype=torch.long)
         strides[[end - 1 for end in ends[1:]]] = torch.stack([grid.max() + 1 for grid in grids])
         steps = torch.ones(len(embedded), dtype=torch.long).index_copy(0, places, strides[rows])
         offsets = torch.zeros(3, len(embedded), dtype=torch.long)
         offsets[:, places] = torch.cat(grids, dim=1)[:, rows]
-        layout = pack.layout(device, steps)
+        layout = pack.layout(device, steps, two_way)
         return embedded, replace(layout, positions=layout.positions + offsets.to(device))
 
-    def hidden(self, embedded: Tensor, positions: Tensor, visible: Tensor, cache: Any) -> Tensor:
-        """The language model's last states for one sequence, extending `cache` if there is one."""
-        # Additive, because eager attention would add a boolean mask as ones and zeros.
-        mask = torch.zeros(visible.shape, dtype=embedded.dtype, device=embedded.device)
-        mask.masked_fill_(~visible, float("-inf"))
+    def hidden(self, step: Step) -> Tensor:
+        """The language model's last states for a step's tokens."""
         states: Tensor = self.decoder(
-            inputs_embeds=embedded[None],
-            position_ids=positions.unsqueeze(-2),
-            attention_mask=mask[None, None],
-            use_cache=cache is not None,
-            **{self._cache_argument: cache},
+            **self.spec.family.decoder_inputs(self.network, step),
+            use_cache=step.cache is not None,
+            **{self._cache_argument: step.cache},
         ).last_hidden_state
         return states[0]
 

@@ -51,6 +51,8 @@ class ChatFormat:
     processor: Any
     settings: LocalSettings
 
+    usual_system_prompt = ""
+    """The one that the model was trained with, if its template leaves that out."""
     empty_thought = ""
     """For a model that opens a thought by itself: what to write so that it answers at once."""
 
@@ -66,7 +68,8 @@ class ChatFormat:
     def system_prompt(self) -> str:
         """Empty if none is added to what the template writes."""
         given = self.settings.system_prompt
-        return given if given is not None else _VICUNA_SYSTEM * self._is_vicuna
+        usual = _VICUNA_SYSTEM if self._is_vicuna else self.usual_system_prompt
+        return usual if given is None else given
 
     @cached_property
     def can_think(self) -> bool:

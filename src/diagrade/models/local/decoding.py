@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -13,7 +13,7 @@ from diagrade.errors import require
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.kv_cache import PackCache
 from diagrade.models.local.loops import before_repeats
-from diagrade.models.local.packing import Layout, Pack
+from diagrade.models.local.packing import Layout, Pack, Step
 from diagrade.models.local.prompter import Prompter
 from diagrade.models.local.speculative import draft
 from diagrade.models.local.vision import Features
@@ -64,7 +64,8 @@ def decode_pack(
     """
     device, cache, prompter = backbone.device, PackCache(), backbone.prompter
     states, layout = _prefill(backbone, pack, features, cache)
-    hidden = states[[path[-1] for path in pack.paths]]
+    numbers: Sequence[int] = layout.lasts  # Of the tokens that are the rows of `hidden`.
+    hidden, count = states[layout.lasts], len(states)
     del states
     visible, positions = layout.sees, layout.ends - 1
     words = [[t for at in path if isinstance(t := pack.tokens[at], int)] for path in pack.paths]
@@ -108,7 +109,13 @@ def decode_pack(
         own = (parents[:, None] == parents).tril()
         visible = torch.cat([cache.evict_unseen(visible[parents]), own], dim=1)
         positions = positions[parents] + aheads
-        hidden = backbone.hidden(backbone.embed(ids), positions, visible, cache)
+        follows = [
+            numbers[row] if ahead == 1 else number - 1
+            for number, (_, row, ahead) in enumerate(fed, count)
+        ]
+        numbers = range(count, count + len(fed))
+        step = Step(backbone.embed(ids), positions, visible, cache, count, follows, numbers)
+        hidden, count = backbone.hidden(step), numbers.stop
 
 
 def score_pack(
@@ -180,10 +187,11 @@ def _prefill(
     """Fill the KV cache with a pack. Returns each token's last hidden state."""
     embedded, layout = backbone.lay_out(pack, features)
     states, size = [], _CHUNK if backbone.device.type == "cpu" else _GPU_CHUNK
-    for start in range(0, len(embedded), size):
-        stop = min(start + size, len(embedded))
-        positions, visible = layout.positions[..., start:stop], layout.visible(start, stop)
-        states.append(backbone.hidden(embedded[start:stop], positions, cache.focus(visible), cache))
+    start = 0
+    while start < len(embedded):
+        step = layout.step(embedded, start, start + size, cache)
+        states.append(backbone.hidden(replace(step, visible=cache.focus(step.visible))))
+        start += len(step.embedded)
     return torch.cat(states), layout
 
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from diagrade.errors import require
 from diagrade.images.picture import Picture
 from diagrade.models.local.chat_format import ChatFormat
+from diagrade.models.local.packing import Step
 from diagrade.models.local.prompter import Prompter
 from diagrade.models.protocol import Request
 
@@ -29,9 +30,9 @@ class Family:
     shares: Shares = "nothing"
     """What the fast paths compute once for all the questions about a picture.
 
-    "prefixes" is the picture's tokens and any text that prompts have in common. It suits a causal
-    language model that gets a picture only as the embeddings of its image tokens. "vision" is only
-    the vision encoder's output, for image tokens that depend on the question.
+    "prefixes" is the picture's tokens and any text that prompts have in common. It suits a model
+    whose image tokens don't depend on what follows them. "vision" is only the vision encoder's
+    output, for image tokens that depend on the question.
     """
 
     # The prompt
@@ -67,8 +68,17 @@ class Family:
 
     # The fast paths
 
+    layer_types = frozenset({"full_attention"})
+    """Those that `decoder_inputs` keeps to a prompt's own tokens. A model that has others, which
+    would ignore a pack's mask or lose their own, takes the plain paths."""
+    two_way_images = False
+    """Whether an image's tokens also attend to its later ones."""
+
     def vision_features(self, network: Any, pixels: dict[str, Tensor]) -> Tensor:
-        """One row for each image token of one picture, from the processor's tensors for it."""
+        """One row for each image token of one picture, from the processor's tensors for it.
+
+        A row may go on past the token's embedding, with more for `decoder_inputs`.
+        """
         pooled = network.get_image_features(**pixels, return_dict=True).pooler_output
         return torch.cat([part.reshape(-1, part.shape[-1]) for part in pooled])
 
@@ -85,6 +95,14 @@ class Family:
         """If it shares only "vision": each request's image tokens, from its `vision_features`."""
         return features.expand(len(requests), -1, -1)
 
+    def decoder_inputs(self, network: Any, step: Step) -> dict[str, Any]:
+        """The language model's keywords for some tokens of a pack, apart from the cache."""
+        return {
+            "inputs_embeds": step.embedded[None],
+            "position_ids": step.positions.unsqueeze(-2),
+            "attention_mask": step.mask(),
+        }
+
     # The weights
 
     def lora_targets(self, network: Any) -> list[str]:
@@ -95,6 +113,10 @@ class Family:
         """The paths of the modules that turn the tower's output into image tokens, in order."""
         names = ("connector", "multi_modal_projector", "merger")
         return [path for path in vision_side(network) if path.rpartition(".")[2] in names]
+
+    def connector_taps(self, network: Any) -> dict[str, int]:
+        """Those of the connector's modules that read an inner block, each with its number."""
+        return {}
 
     def vision_blocks(self, network: Any) -> list[str]:
         """The paths of the tower's blocks in order, each feeding the next or the connector."""

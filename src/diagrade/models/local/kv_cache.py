@@ -9,7 +9,11 @@ from transformers import DynamicCache
 class PackCache(DynamicCache):
     """Spares attention the tokens that a mask would hide from every row anyway."""
 
-    _wanted: Tensor | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._wanted: Tensor | None = None
+        self.states: dict[Any, Any] = {}
+        """What each recurrent layer keeps in place of keys and values."""
 
     def update(self, *arguments: Any, **options: Any) -> tuple[Tensor, Tensor]:
         keys, values = super().update(*arguments, **options)
@@ -29,7 +33,8 @@ class PackCache(DynamicCache):
             return visible
         layer: Any
         for layer in self.layers:
-            layer.keys, layer.values = layer.keys[:, :, kept], layer.values[:, :, kept]
+            if layer.is_initialized:  # A recurrent layer's place stays empty.
+                layer.keys, layer.values = layer.keys[:, :, kept], layer.values[:, :, kept]
         return visible[:, kept]
 
 

@@ -84,12 +84,11 @@ def _packed_losses(backbone: Backbone, samples: Sequence[Sample]) -> list[Tensor
         for member, path in zip(members, packed.paths, strict=True):
             places += [place - cached for place in path[-len(replies[member]) :]]
         embedded, layout = backbone.lay_out(packed, features)
-        positions, visible = layout.positions[..., cached:], layout.visible(cached, len(embedded))
-        hidden = backbone.hidden(embedded[cached:], positions, visible, cache)
+        hidden = backbone.hidden(layout.step(embedded, cached, len(embedded), cache))
         return _loss(backbone.logits(hidden[places]), [samples[member] for member in members])
 
     if samples and _streams(backbone):
-        unlabelled = min(map(len, prompts)) - 1
+        unlabelled = [len(prompt) - 1 for prompt in prompts]
         return [_streamed_loss(backbone, sequences, unlabelled, features, loss_of)]
     packs = pack(sequences, backbone.spec.settings.pack_tokens)
     return [loss_of(packed, packed.members, features) for packed in packs]
@@ -118,7 +117,7 @@ def _loss(logits: Tensor, samples: Sequence[Sample]) -> Tensor:
 
 def _streams(backbone: Backbone) -> bool:
     """Whether `_streamed_loss` can be used. It runs the backward pass itself, which ranks, mixed
-    precision and checkpointing don't allow.
+    precision and checkpointing don't allow, and it keeps only keys and values of the prefix.
     """
     return (
         backbone.device.type == "cpu"
@@ -127,6 +126,7 @@ def _streams(backbone: Backbone) -> bool:
         and not torch.is_autocast_enabled("cpu")
         and not backbone.spec.settings.gradient_checkpointing
         and not (torch.distributed.is_available() and torch.distributed.is_initialized())
+        and backbone.spec.layer_types <= {"full_attention", "sliding_attention"}
         and hasattr(backbone.network, "peft_config")
     )
 
@@ -134,7 +134,7 @@ def _streams(backbone: Backbone) -> bool:
 def _streamed_loss(
     backbone: Backbone,
     sequences: Sequence[Sequence[Token]],
-    unlabelled: int,
+    unlabelled: Sequence[int],
     features: Features,
     loss_of: _PartLoss,
 ) -> Tensor:
@@ -145,7 +145,7 @@ def _streamed_loss(
     backward last, with the gradients that all the parts left on its keys and values. A trained
     vision side follows in the same way, once for all that was left on the pictures' features.
 
-    No sequence has a label within its first `unlabelled` tokens.
+    `unlabelled` says how many of each sequence's first tokens have no label.
     """
     weights = [weight for weight in backbone.network.parameters() if weight.requires_grad]
     made = [encoded.features for encoded in features.values()]
@@ -161,7 +161,7 @@ def _streamed_loss(
         parts = list(pack(own, min(_PART, most)))
         if len(parts) > 1 and len((whole := next(pack(own, most))).tokens) <= _WHOLE:
             parts = [whole] if len(whole.members) == len(own) else parts
-        shared = min(unlabelled, _common_length(own)) if len(parts) > 1 else 0
+        shared = min(_common_length(own), *(unlabelled[at] for at in group)) * (len(parts) > 1)
         states = _prefix_states(backbone, parts[0], shared, features) if shared else []
         leaves = [_leaf(state) for state in states]
         left = [torch.zeros_like(leaf) for leaf in leaves]
@@ -181,8 +181,7 @@ def _prefix_states(backbone: Backbone, part: Pack, length: int, features: Featur
     """Each layer's keys and values for the first tokens of a pack."""
     cache: Any = DynamicCache()
     embedded, layout = backbone.lay_out(part, features)
-    positions, visible = layout.positions[..., :length], layout.visible(0, length)
-    backbone.hidden(embedded[:length], positions, visible, cache)
+    backbone.hidden(layout.step(embedded, 0, length, cache))
     return [state for layer in cache.layers for state in (layer.keys, layer.values)]
 
 

@@ -89,7 +89,9 @@ class LocalModel:
         return [
             replace(
                 _joined(request, [*islice(in_order, len(own))]),
-                image_seconds=tuple(spent.get(p.digest, 0.0) for p in request.pictures if packs),
+                image_seconds=tuple(
+                    spent.get(p.digest, 0.0) for p in backbone.prompter.pictures(request) if packs
+                ),
             )
             for request, own in zip(requests, split, strict=True)
         ]

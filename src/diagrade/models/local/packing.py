@@ -8,6 +8,7 @@ for each sequence alone.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +16,8 @@ from torch import Tensor
 
 Token = int | tuple[str, int]
 """A text token's id; or a picture's key, and the row of its features that stands at this place."""
+NO_TOKEN = -1
+"""The parent of a sequence's first token."""
 
 
 @dataclass(frozen=True)
@@ -27,18 +30,37 @@ class Pack:
     paths: tuple[tuple[int, ...], ...]
     """For each member, the places of its tokens in the pack."""
 
-    def layout(self, device: torch.device, steps: Tensor | None = None) -> "Layout":
+    def layout(
+        self, device: torch.device, steps: Tensor | None = None, two_way_images: bool = False
+    ) -> "Layout":
         """`steps` says how far each token moves the position on. By default, each does by one."""
         steps = torch.ones(len(self.tokens), dtype=torch.long) if steps is None else steps
         sees = torch.zeros(len(self.paths), len(self.tokens), dtype=torch.bool)
         owners, positions = torch.zeros(2, len(self.tokens), dtype=torch.long)
+        parents, lasts = torch.full_like(owners, NO_TOKEN), [path[-1] for path in self.paths]
         for member, path in enumerate(self.paths):
             places = torch.from_numpy(np.array(path))  # Several times faster than torch.tensor.
             sees[member, places] = True
             owners[places] = member
             positions[places] = steps[places].cumsum(0) - steps[places]
-        ends = (positions + steps)[[path[-1] for path in self.paths]]
-        return Layout(*(tensor.to(device) for tensor in (sees, owners, positions, ends)))
+            parents[places[1:]] = places[:-1]
+        return Layout(
+            sees.to(device),
+            owners.to(device),
+            positions.to(device),
+            (positions + steps)[lasts].to(device),
+            parents.tolist(),
+            lasts,
+            self._image_ends() if two_way_images else None,
+        )
+
+    def _image_ends(self) -> list[int]:
+        """An image's tokens stand together, since sequences that share the first share them all."""
+        ends: list[int] = []
+        for is_image, run in groupby(isinstance(token, tuple) for token in self.tokens):
+            places = range(len(ends), len(ends) + len(list(run)))
+            ends += [places[-1]] * len(places) if is_image else places
+        return ends
 
 
 @dataclass(frozen=True)
@@ -53,10 +75,62 @@ class Layout:
     """One for each place; with 3D positions, three rows of them."""
     ends: Tensor
     """The position of each member's next token."""
+    parents: list[int]
+    """For each place, that of the token before it in its sequence."""
+    lasts: list[int]
+    """The place of each member's last token."""
+    reach: list[int] | None
+    """If an image's tokens all see each other: for each place, the last one that it sees."""
 
     def visible(self, start: int, stop: int) -> Tensor:
         """Which of the first `stop` tokens each token from `start` to `stop` may attend to."""
-        return self.sees[self.owners[start:stop], :stop].tril(start)
+        own = self.sees[self.owners[start:stop], :stop]
+        if self.reach is None:
+            return own.tril(start)
+        reach = torch.tensor(self.reach[start:stop], device=own.device)
+        return own & (torch.arange(stop, device=own.device) <= reach[:, None])
+
+    def step(self, embedded: Tensor, start: int, stop: int, cache: Any) -> "Step":
+        """The tokens from `start` to `stop`, and any later ones that they see."""
+        stop = min(stop, len(embedded))
+        stop = stop if self.reach is None else self.reach[stop - 1] + 1
+        return Step(
+            embedded[start:stop],
+            self.positions[..., start:stop],
+            self.visible(start, stop),
+            cache,
+            start,
+            self.parents[start:stop],
+            self.parents[stop:] + self.lasts,
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    """What the language model gets in one call: some of a pack, or its members' next tokens.
+
+    Tokens are numbered by their places in the pack, and then in the order in which they are fed.
+    """
+
+    embedded: Tensor
+    positions: Tensor
+    visible: Tensor
+    """Token by key: which of the cache's tokens, and then of this step's, each may attend to."""
+    cache: Any
+    """What this step extends, or None."""
+    first: int
+    """The number of its first token."""
+    parents: Sequence[int]
+    """For each token, the number of the one before it in its sequence."""
+    continued: Sequence[int]
+    """The tokens that a later step may go on from."""
+
+    def mask(self, allowed: Tensor | None = None) -> Tensor:
+        """The attention mask for what is visible, and also `allowed` if that is given."""
+        visible = self.visible if allowed is None else self.visible & allowed
+        # Additive, because eager attention would add a boolean mask as ones and zeros.
+        mask = self.embedded.new_zeros(visible.shape).masked_fill_(~visible, float("-inf"))
+        return mask[None, None]
 
 
 def pack(

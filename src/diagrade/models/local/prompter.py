@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from diagrade.errors import require
 from diagrade.images.picture import Picture
@@ -48,6 +49,18 @@ class Prompter:
     def shown(self, request: Request) -> Request:
         """As much of a request as this model can take. The other methods expect no more."""
         return request
+
+    def pictures(self, request: Request) -> tuple[Picture, ...]:
+        """For the fast paths. One that this prompt shows in another way needs another digest."""
+        return request.pictures
+
+    def picture_inputs(self, picture: Picture) -> tuple[list[int], dict[str, Tensor]]:
+        """The tokens that a picture's placeholder in `ids` stands for, and the tower's tensors."""
+        placeholder = str(self._processor.image_token)
+        inputs = self.inputs([placeholder], [[picture]])
+        added = len(self.encode(placeholder)) - 1  # A tokenizer's own first token.
+        pixels = {name: inputs[name] for name in inputs.keys() - per_token(inputs)}
+        return inputs["input_ids"][0, added:].tolist(), pixels
 
     def text(self, request: Request) -> str:
         """The chat up to where the model begins to write, with one placeholder for each image."""

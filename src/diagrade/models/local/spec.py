@@ -47,11 +47,15 @@ class Spec:
     @property
     def packs(self) -> bool:
         """Whether the fast paths are taken."""
+        known = self.layer_types <= self.family.layer_types
+        return self.settings.fast_path and self.family.shares != "nothing" and known
+
+    @property
+    def layer_types(self) -> set[str]:
+        """The kinds of the language model's layers, in transformers' words."""
         text = self.config.get_text_config()
-        # A pack's mask would replace a sliding window, and a recurrent layer would ignore it.
-        layers = set(getattr(text, "layer_types", None) or ())
-        full = layers == {"full_attention"} if layers else not getattr(text, "sliding_window", None)
-        return self.settings.fast_path and self.family.shares != "nothing" and full
+        usual = "sliding_attention" if getattr(text, "sliding_window", None) else "full_attention"
+        return set(getattr(text, "layer_types", None) or [usual])
 
     @cached_property
     def chat(self) -> ChatFormat:

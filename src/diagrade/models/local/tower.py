@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.nn import Module
 
@@ -28,6 +30,8 @@ class Cut:
     above: Sequence[str]
     """The blocks and the connector from the cut on."""
     blocks: Sequence[str]
+    taps: Sequence[str]
+    """The connector's modules that read a block below the cut. Their inputs join the state."""
 
     @classmethod
     def below(cls, changed: Sequence[str], family: Family, network: Any) -> "Cut | None":
@@ -36,7 +40,8 @@ class Cut:
         for depth in range(len(blocks), 0, -1):
             above = [*blocks[depth:], *connector]
             if above and all(within(path, above) for path in changed):
-                return cls(family, network, above, blocks)
+                taps = [path for path, at in family.connector_taps(network).items() if at < depth]
+                return cls(family, network, above, blocks, taps)
         return None
 
     def weights_below(self) -> list[Tensor]:
@@ -54,33 +59,43 @@ class Cut:
             self._check(bool(arguments))
             raise _Reached(arguments[0])
 
-        with self.network.get_submodule(self.above[0]).register_forward_pre_hook(stop):
+        tapped: dict[str, Tensor] = {}
+        with ExitStack() as stack:
+            first = self.network.get_submodule(self.above[0])
+            stack.enter_context(first.register_forward_pre_hook(stop))
+            for path in self.taps:  # Each only notes its input, since it may be being trained.
+                note = partial(tapped.setdefault, path)
+                stack.enter_context(_running(self.network.get_submodule(path), note))
             try:
                 return self.family.vision_features(self.network, pixels), True
             except _Reached as reached:
-                return reached.args[0], False
+                states = [reached.args[0], *(tapped[path] for path in self.taps)]
+                return torch.stack(states) if self.taps else states[0], False
 
     def run_above(self, state: Tensor, pixels: dict[str, Tensor]) -> Tensor:
         """The family's `vision_features`, from the state at the cut. The pixels may be blank."""
-        first, in_tower = self.network.get_submodule(self.above[0]), self.above[0] in self.blocks
+        in_tower = self.above[0] in self.blocks
         run = {self.network.get_submodule(path) for path in self.above}
-        calls: list[None] = []
+        state, *tapped = state if self.taps else [state]
+        calls: list[Tensor] = []
 
         def skip(hidden_states: Tensor, *_: Any, **__: Any) -> Tensor:
             return state if in_tower else hidden_states
 
-        def enter(_: Module, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-            calls.append(None)
-            return (state, *arguments[1:])
+        def enter(kept: Tensor, _: Module, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+            calls.append(kept)
+            return (kept, *arguments[1:])
 
         with ExitStack() as stack:
-            stack.enter_context(first.register_forward_pre_hook(enter))
+            for path, kept in zip([self.above[0], *self.taps], [state, *tapped], strict=True):
+                module = self.network.get_submodule(path)
+                stack.enter_context(module.register_forward_pre_hook(partial(enter, kept)))
             # The whole stack, since it may end in blocks whose output the model throws away.
             for block in self.network.get_submodule(self.blocks[0].rpartition(".")[0]).children():
                 if block not in run:
                     stack.enter_context(_running(block, skip))
             features = self.family.vision_features(self.network, pixels)
-        self._check(len(calls) == 1)
+        self._check(len(calls) == 1 + len(tapped))
         return features
 
     def _check(self, holds: bool) -> None:

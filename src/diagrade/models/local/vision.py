@@ -9,12 +9,13 @@ from typing import Any
 import torch
 from cachetools import LRUCache
 from torch import Tensor
+from transformers import BatchFeature
 
 from diagrade.errors import require
 from diagrade.images.picture import Picture
 from diagrade.models.local.feature_cache import FeatureCache, Frozen
 from diagrade.models.local.packing import Token
-from diagrade.models.local.prompter import Prompter, per_token
+from diagrade.models.local.prompter import Prompter
 from diagrade.models.local.spec import Spec
 from diagrade.models.local.tower import Cut
 from diagrade.models.protocol import Request
@@ -75,7 +76,7 @@ class VisionEncoder:
             return [pictures] * len(requests)
         asking: dict[str, list[int]] = {}
         for at, request in enumerate(requests):
-            for picture in request.pictures:
+            for picture in self._prompter.pictures(request):
                 asking.setdefault(picture.digest, []).append(at)
         own: list[dict[str, Encoded]] = [{} for _ in requests]
         for digest, members in asking.items():
@@ -95,12 +96,8 @@ class VisionEncoder:
 
     def _inputs(self, picture: Picture) -> tuple[list[int], dict[str, Tensor]]:
         """What the processor makes of a picture: its tokens, and the tower's tensors."""
-        placeholder = str(self._spec.processor.image_token)
-        inputs = self._prompter.inputs([placeholder], [[picture]])
-        added = len(self._prompter.encode(placeholder)) - 1  # A tokenizer's own first token.
-        ids = inputs["input_ids"][0, added:].tolist()
-        inputs = inputs.to(self._network.device, dtype=self._network.dtype)
-        return ids, {name: inputs[name] for name in inputs.keys() - per_token(inputs)}
+        ids, pixels = self._prompter.picture_inputs(picture)
+        return ids, dict(BatchFeature(pixels).to(self._network.device, dtype=self._network.dtype))
 
     def _up_to(self, cut: Cut, picture: Picture) -> Frozen:
         """The frozen layers' output, from memory, from disk, or else from the layers."""
