@@ -1,13 +1,19 @@
 import socket
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import torch
 import wandb
 
-from diagrade.cli import diagnosis
+from diagrade.cli import diagnosis, main
 from diagrade.cli.diagnosis import examine
+from diagrade.models.local import comparison
+from diagrade.models.local.families.qwen3_vl import Qwen3VL
+from diagrade.models.local.family import Family
+from diagrade.models.local.lora import save_adapter
 from tests.folders import refusal, run
+from tests.models.local.cases import adapt, load
 
 
 @pytest.fixture
@@ -91,3 +97,49 @@ def test_without_a_login_the_fix_is_named(logged_in, monkeypatch, tmp_path):
     assert (
         "There is no login, so runs are offline. Run `wandb login`" in examine("wandb", True).text
     )
+
+
+def states(capsys, *flags):
+    status = main(["doctor", "--questions=2", *map(str, flags)])
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[1] for line in lines] == ["evaluation", "training"]
+    return status, [line.split()[0] for line in lines], lines
+
+
+def test_a_model_is_checked_with_its_adapter(tiny_model, tmp_path, capsys):
+    save_adapter(adapt(load(tiny_model), parts=["language", "connector"], dropout=0.5), tmp_path)
+    status, found, lines = states(capsys, "--adapter", tmp_path, "--local.resolution=32")
+    assert (status, found) == (0, ["ok", "ok"])
+    assert "2 of 2 replies are equal" in lines[0]
+    assert all("times as fast" in line and "GiB" in line for line in lines)
+
+
+def test_a_fast_path_that_is_wrong_fails_with_advice(tiny, monkeypatch, capsys):
+    monkeypatch.setattr(Qwen3VL, "vision_features", Family.vision_features)
+    status, found, lines = states(capsys, "--model", tiny("qwen3_vl"))
+    assert (status, found) == (2, ["broken", "broken"])
+    assert all(line.endswith("Use --local.fast_path false.") for line in lines)
+
+
+def test_a_model_without_a_fast_path_is_only_measured(tiny, capsys):
+    assert states(capsys, "--model", tiny("llava_next"))[:2] == (0, ["absent", "absent"])
+
+
+def test_a_reply_that_rounding_changed_is_scored_again(tiny_model):
+    plain, samples = load(tiny_model, fast_path=False), comparison.flowchart_samples(1)
+    replies = comparison.infer(plain, samples).output
+    others = [replace(replies[0], tokens=(1,), confidence=0.5)]
+    assert comparison.logprob_gap(plain, samples, replies, others) < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--model=openai:gpt"], "is on a server"),
+        (["--local.dtype=float32"], "Give --model too"),
+        (["--model=any", "--questions=0"], "1 or more"),
+        (["--adapter=nowhere"], "holds no adapter"),
+    ],
+)
+def test_what_is_no_local_model_is_refused(capsys, flags, message):
+    assert message in refusal(capsys, "doctor", *flags)

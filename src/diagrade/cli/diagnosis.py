@@ -1,9 +1,10 @@
 """What `diagrade doctor` checks. Each check does a little real work, and names the fix."""
 
+import gc
 import os
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, requires, version
 from importlib.util import find_spec
@@ -12,9 +13,23 @@ from typing import Literal
 import torch
 
 from diagrade.diagram.text import CHINESE, font_for, width_in_ems
+from diagrade.errors import UserError
+from diagrade.models.local import comparison
+from diagrade.models.local.backbone import Backbone
+from diagrade.models.local.comparison import Run
+from diagrade.models.local.model import LocalModel
+from diagrade.models.local.spec import Spec
+from diagrade.models.settings import LoraSettings
 from diagrade.tracking.session import describe_login
 
 _FAMILIES = ("DejaVu Sans", "DejaVu Sans Mono", "DejaVu Serif", "STIXGeneral", CHINESE)
+# How far rounding alone may take the paths apart: in nats a token, and as shares of the loss and of
+# the gradients. LLM.int8 rounds each row by the others that it is given with.
+_EXACT, _ROUNDED, _INT8 = (1e-3, 1e-4, 5e-3), (0.1, 0.03, 0.3), (0.3, 0.1, 0.6)
+_SMALLER = (
+    "Set --local.gradient_checkpointing true or --local.quantization 4bit, or lower "
+    "--local.max_pixels."
+)
 
 
 @dataclass(frozen=True)
@@ -32,9 +47,103 @@ def examine(name: str, online: bool) -> Finding:
         "fonts": (_fonts, "Install diagrade and matplotlib again: the fonts come with them."),
         "wandb": (lambda: _wandb(online), "Run `wandb login --relogin`, or log offline and sync."),
     }
-    check, fix = checks[name]
+    return _tried(*checks[name])
+
+
+def examine_model(spec: Spec, lora: LoraSettings, questions: int) -> Iterator[tuple[str, Finding]]:
+    """The fast paths against the plain ones, with the model loaded as each command loads it."""
+    # By default a GPU rounds float32 convolutions to 10 bits, and otherwise in each batch.
+    torch.backends.cudnn.allow_tf32 = False
+    spec = replace(spec, settings=replace(spec.settings, feature_cache_dir=None))
+    fix = "See whether it also fails with --local.fast_path false."
+    yield "evaluation", _tried(lambda: _evaluation(spec, questions), fix)
+    gc.collect()
+    yield "training", _tried(lambda: _training(spec, lora, questions), fix)
+
+
+def _evaluation(spec: Spec, questions: int) -> Finding:
+    backbone = LocalModel.load(spec, "cuda" if spec.on_gpu else "cpu").backbone
+    # The first prompt isn't timed, since kernels load on their first use.
+    samples = [comparison.few_shot_sample(backbone), *comparison.flowchart_samples(questions)]
+    first, fast = comparison.infer(backbone, samples[:1]), comparison.infer(backbone, samples[1:])
+    if not spec.packs:
+        return _only_plain(spec, fast, questions)
+    other = comparison.variant(backbone, fast_path=False)
+    again, plain = comparison.infer(other, samples[:1]), comparison.infer(other, samples[1:])
+    # Apart, so that a fault in the first prompt isn't lost in the mean.
+    gap = max(
+        comparison.logprob_gap(other, samples[:1], first.output, again.output),
+        comparison.logprob_gap(other, samples[1:], fast.output, plain.output),
+    )
+    same = sum(a.tokens == b.tokens for a, b in zip(fast.output, plain.output, strict=True))
+    most = _tolerances(spec)[0]
+    found = (
+        f"{same} of {questions} replies are equal, and log probabilities differ by {gap:.2g} a "
+        f"token (limit {most:g})."
+    )
+    return _verdict(spec, gap <= most, found, fast, plain)
+
+
+def _training(spec: Spec, lora: LoraSettings, questions: int) -> Finding:
+    if spec.settings.thinking:
+        return Finding("absent", "Training teaches answers without thoughts. Drop thinking.")
+    backbone = Backbone(spec, "cuda" if spec.on_gpu else "cpu")
+    comparison.start_training(backbone, lora, spec.adapter)
+    few_shot = [[comparison.few_shot_sample(backbone)]]
+    samples = [comparison.flowchart_samples(questions)]
+    first, fast = comparison.train(backbone, few_shot), comparison.train(backbone, samples)
+    if not spec.packs:
+        return _only_plain(spec, fast, questions)
+    other = comparison.variant(backbone, fast_path=False)
+    again, plain = comparison.train(other, few_shot), comparison.train(other, samples)
+    gaps = [[*comparison.training_gaps(*pair).values()] for pair in ((first, again), (fast, plain))]
+    loss, gradients = torch.tensor(gaps).amax(dim=0).tolist()  # Unlike `max`, it keeps a NaN.
+    _, most, most_gradients = _tolerances(spec)
+    found = (
+        f"The loss differs by {loss:.2g} of itself (limit {most:g}), and the gradients by "
+        f"{gradients:.2g} (limit {most_gradients:g})."
+    )
+    return _verdict(spec, loss <= most and gradients <= most_gradients, found, fast, plain)
+
+
+def _tolerances(spec: Spec) -> tuple[float, float, float]:
+    if spec.settings.quantization == "8bit":
+        return _INT8
+    return _EXACT if spec.dtype == "float32" else _ROUNDED
+
+
+def _verdict(spec: Spec, agree: bool, found: str, fast: Run, plain: Run) -> Finding:
+    if agree:
+        speed = f"{plain.seconds / fast.seconds:.1f} times as fast as the plain one"
+        times = f"{fast.seconds:.2f} s against {plain.seconds:.2f} s"
+        return Finding("ok", f"{found} The fast path is {speed} ({times}), {_memory(spec, fast)}.")
+    fix = "Use --local.fast_path false"
+    if _tolerances(spec) != _EXACT:
+        fix += ", unless they agree with --local.dtype float32 and no quantisation"
+    elif spec.own_family:
+        fix += f", or correct {type(spec.family).__name__}"
+    return Finding("broken", f"The fast and plain paths disagree. {found} {fix}.")
+
+
+def _only_plain(spec: Spec, run: Run, questions: int) -> Finding:
+    why = "it has no family that has one" if spec.settings.fast_path else "fast_path is false"
+    cost = f"takes {run.seconds:.2f} s for {questions} questions, {_memory(spec, run)}"
+    return Finding("absent", f"There is no fast path, since {why}. The plain one {cost}.")
+
+
+def _memory(spec: Spec, run: Run) -> str:
+    if spec.on_gpu:
+        return f"and needs {run.peak_gib:.1f} GiB on the GPU"
+    return f"and the process has held {run.peak_gib:.1f} GiB at most"
+
+
+def _tried(check: Callable[[], Finding], fix: str) -> Finding:
     try:
         return check()
+    except UserError as error:
+        return Finding("broken", str(error))
+    except torch.OutOfMemoryError:
+        return Finding("broken", f"The GPU ran out of memory. {_SMALLER}")
     except Exception as error:  # A broken install can raise anything.
         reason = " ".join(str(error).split())[:200].rstrip(".")
         return Finding("broken", f"{type(error).__name__}: {reason}. {fix}")
