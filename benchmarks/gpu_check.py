@@ -11,9 +11,7 @@ import gc
 import json
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +19,11 @@ import torch
 import transformers
 from random_qwen import random_network, samples_on, save_outline
 
+from diagrade.models.local import comparison
 from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.lora import add_adapter
-from diagrade.models.local.loss import Sample, summed_loss
-from diagrade.models.local.model import LocalModel
-from diagrade.models.local.spec import Spec, resolve
+from diagrade.models.local.comparison import Run, start_training, training_gaps, variant
+from diagrade.models.local.loss import Sample
+from diagrade.models.local.spec import resolve
 from diagrade.models.protocol import Reply
 from diagrade.models.settings import LocalSettings, LoraSettings
 
@@ -36,63 +34,23 @@ Figures = dict[str, Any]
 Images = Sequence[Sequence[Sample]]
 
 
-@dataclass(frozen=True)
-class Run:
-    output: Any
-    seconds: float
-    peak_gib: float | None
+def infer(subject: Backbone, images: Images, **changes: Any) -> Run:
+    samples = [sample for image in images for sample in image]
+    return comparison.infer(variant(subject, **changes), samples)
 
 
-@dataclass(frozen=True)
-class Subject:
-    """One network, which each run drives with its own settings and a cold cache."""
-
-    spec: Spec
-    network: Any
-
-    def backbone(self, **changes: Any) -> Backbone:
-        spec = replace(self.spec, settings=replace(self.spec.settings, **changes))
-        return Backbone(spec, network=self.network)
-
-    def infer(self, images: Images, **changes: Any) -> Run:
-        model = LocalModel(self.backbone(**changes))
-        requests = [sample.request for samples in images for sample in samples]
-        return timed(lambda: model.generate(requests))
-
-    def train(self, images: Images, **changes: Any) -> Run:
-        """Forward and backward, in the micro-batches that `diagrade train` makes."""
-        backbone = self.backbone(**changes)
-        batches = images if backbone.spec.packs else [[one] for image in images for one in image]
-        weights = [weight for weight in self.network.parameters() if weight.requires_grad]
-        self.network.zero_grad()
-
-        def work() -> float:
-            total = 0.0
-            for samples in batches:
-                loss = summed_loss(backbone, samples)
-                loss.backward()
-                total += loss.item()
-            return total
-
-        run = timed(work)
-        return replace(run, output=(run.output, torch.cat([w.grad.flatten() for w in weights])))
-
-    def adapt(self) -> None:
-        backbone = self.backbone()
-        for name, weight in add_adapter(backbone, LoraSettings()).named_parameters():
-            if "lora_B" in name:  # It starts at zero, which would leave A without a gradient.
-                torch.nn.init.normal_(weight, std=0.002)
-        backbone.decoder.train()
+def train(subject: Backbone, images: Images, **changes: Any) -> Run:
+    return comparison.train(variant(subject, **changes), images)
 
 
-def inference(subject: Subject, images: Images) -> Iterator[Figures]:
+def inference(subject: Backbone, images: Images) -> Iterator[Figures]:
     for fast_path in (True, False):  # Kernels load on first use.
-        subject.infer([images[0][:2]], fast_path=fast_path)
-    fast = subject.infer(images)
-    plain = subject.infer(images, fast_path=False, batch_size=len(images[0]))
+        infer(subject, [images[0][:2]], fast_path=fast_path)
+    fast = infer(subject, images)
+    plain = infer(subject, images, fast_path=False, batch_size=len(images[0]))
     yield {"check": "inference", **costs(fast, plain), **agreement(fast.output, plain.output)}
     # Rounding alone makes replies differ, so see how far the plain path agrees with itself.
-    other = subject.infer(images[:1], fast_path=False, batch_size=8)
+    other = infer(subject, images[:1], fast_path=False, batch_size=8)
     yield {
         "check": "inference_plain_in_batches_of_8",
         "seconds_per_image": other.seconds,
@@ -101,41 +59,34 @@ def inference(subject: Subject, images: Images) -> Iterator[Figures]:
     }
 
 
-def training(subject: Subject, images: Images) -> Iterator[Figures]:
+def training(subject: Backbone, images: Images) -> Iterator[Figures]:
     images = images[:2]
-    subject.adapt()
+    start_training(subject, LoraSettings())
     for fast_path in (True, False):
-        subject.train([images[0][:2]], fast_path=fast_path)
-    fast, plain = subject.train(images), subject.train(images, fast_path=False)
-    yield {"check": "training", "images": len(images), **costs(fast, plain), **gaps(fast, plain)}
-    lean = subject.train(images, gradient_checkpointing=True)
-    figures = {"seconds": lean.seconds, "peak_gib": lean.peak_gib, **gaps(lean, fast)}
+        train(subject, [images[0][:2]], fast_path=fast_path)
+    fast, plain = train(subject, images), train(subject, images, fast_path=False)
+    yield {
+        "check": "training",
+        "images": len(images),
+        **costs(fast, plain),
+        **training_gaps(fast, plain),
+    }
+    lean = train(subject, images, gradient_checkpointing=True)
+    figures = {"seconds": lean.seconds, "peak_gib": lean.peak_gib, **training_gaps(lean, fast)}
     yield {"check": "training_fast_with_checkpointing", **figures}
 
 
-def float32(subject: Subject, images: Images) -> Iterator[Figures]:
+def float32(subject: Backbone, images: Images) -> Iterator[Figures]:
     torch.backends.cudnn.allow_tf32 = False
     few = [samples[:4] for samples in images[:2]]
-    fast, plain = subject.infer(few).output, subject.infer(few, fast_path=False).output
+    fast, plain = infer(subject, few).output, infer(subject, few, fast_path=False).output
     gap = max(abs(a.confidence / b.confidence - 1) for a, b in zip(fast, plain, strict=True))
     figures = {**agreement(fast, plain), "confidence_gap": gap}
     yield {"check": "inference", **figures, "same": figures["same_reply"] == 1 and gap < 1e-2}
-    subject.adapt()
-    figures = gaps(subject.train(few), subject.train(few, fast_path=False))
+    start_training(subject, LoraSettings())
+    figures = training_gaps(train(subject, few), train(subject, few, fast_path=False))
     same = figures["loss_gap"] < 1e-5 and figures["gradient_gap"] < 1e-3
     yield {"check": "training", **figures, "same": same}
-
-
-def timed(work: Callable[[], Any]) -> Run:
-    if ON_GPU:
-        torch.cuda.synchronize()
-        torch.cuda.reset_peak_memory_stats()
-    started = time.perf_counter()
-    output = work()
-    if ON_GPU:
-        torch.cuda.synchronize()
-    peak = torch.cuda.max_memory_allocated() / 2**30 if ON_GPU else None
-    return Run(output, time.perf_counter() - started, peak)
 
 
 def costs(fast: Run, plain: Run) -> Figures:
@@ -155,14 +106,6 @@ def agreement(replies: Sequence[Reply], others: Sequence[Reply]) -> Figures:
         "distinct_replies": len({reply.text for reply in others}),
         "same_first_token": sum(a[:1] == b[:1] for a, b in pairs) / len(pairs),
         "same_reply": sum(a == b for a, b in pairs) / len(pairs),
-    }
-
-
-def gaps(run: Run, other: Run) -> Figures:
-    (loss, gradients), (other_loss, expected) = run.output, other.output
-    return {
-        "loss_gap": abs(loss / other_loss - 1),
-        "gradient_gap": ((gradients - expected).norm() / expected.norm()).item(),
     }
 
 
@@ -195,7 +138,7 @@ def main() -> int:
             )
             try:
                 spec = resolve(folder, settings, ON_GPU)
-                subject = Subject(spec, random_network(Path(folder), dtype, device))
+                subject = Backbone(spec, network=random_network(Path(folder), dtype, device))
                 for figures in checks[name](subject, images):
                     show({"dtype": dtype, **figures}, given.json)
                     passed &= figures.get("same", True)

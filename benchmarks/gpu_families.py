@@ -1,4 +1,4 @@
-"""Take each local family through `train` and all four methods on a GPU, in each precision.
+"""Take each local family through its comparisons, `train` and all four methods on a GPU.
 
 The models are the tests' own, with tiny random weights. Each case prints a line of JSON, and any
 failure makes the status 1. Run it from the checkout's root.
@@ -13,19 +13,34 @@ import tempfile
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
+from lightning import Trainer
 
-from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.spec import resolve
-from diagrade.models.settings import LocalSettings
-from tests.folders import make_dataset, metrics, read_rows, run
-from tests.models.local.cases import assert_same_replies, assert_same_training, written
-from tests.tiny import FAMILIES, save_tiny_model
+from diagrade import api
+from diagrade.data import DiagramDataModule
+from diagrade.evaluation import EvaluationCallback
+from diagrade.training import LoraModule
+from tests.folders import metrics, read_rows, run
+from tests.models.local import test_parts
+from tests.models.local.cases import (
+    REQUESTS,
+    adapt,
+    assert_same_replies,
+    assert_same_training,
+    load,
+    trainable,
+    written,
+)
+from tests.models.local.objectives import OBJECTIVES, assert_same_objectives, make_graph_dataset
+from tests.models.local.test_sampling import MIXED
+from tests.tiny import FAMILIES, MIXTURES, save_tiny_model
 
-ON_GPU = torch.cuda.is_available()
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+STEPS = 12 if DEVICE == "cuda" else 1
 METHODS = ["vanilla", "few_shot", "amcv", "rd_mcts"]
 # With these, RD-MCTS asks the model for the graph, and needs neither OCR nor embeddings.
 ASKING = [
@@ -35,7 +50,7 @@ ASKING = [
     "--rd_mcts.question_embeddings=false",
 ]
 _FLOAT16, _PLAIN = "--trainer.precision=16-mixed", "--local.fast_path=false"
-CASES = {
+PRECISIONS = {
     "float32": ["--local.dtype=float32"],
     "bfloat16": ["--local.dtype=bfloat16"],
     "bfloat16_mixed": ["--trainer.precision=bf16-mixed"],
@@ -43,30 +58,47 @@ CASES = {
     "float16": [_FLOAT16],
     "float16_plain": [_FLOAT16, _PLAIN],
     "4bit": ["--local.dtype=bfloat16", "--local.quantization=4bit"],
+    "8bit": ["--local.dtype=bfloat16", "--local.quantization=8bit"],
 }
 
 
-def paths(model: Path) -> dict[str, Any]:
-    """The tests' comparison of the fast and plain paths in float32, on this device."""
-    torch.backends.cudnn.allow_tf32 = False
+def both(model: Path, **settings: Any) -> list[Any]:
+    return [
+        load(str(model), DEVICE, dtype="float32", fast_path=fast_path, **settings)
+        for fast_path in (True, False)
+    ]
 
-    def load(fast_path: bool) -> Backbone:
-        settings = LocalSettings(dtype="float32", fast_path=fast_path)
-        backbone = Backbone(resolve(str(model), settings, ON_GPU), "cuda" if ON_GPU else "cpu")
-        backbone.prompter.decode = str  # Random bytes decode to look-alikes.
-        return backbone
 
-    fast, plain = load(True), load(False)
-    assert_same_replies(written(fast), written(plain))
+def paths(model: Path, data: Path) -> None:
+    """The tests' comparison in float32: greedy and sampled replies, scores and gradients."""
+    fast, plain = both(model)
+    for requests in (REQUESTS, MIXED):
+        assert_same_replies(written(fast, requests), written(plain, requests))
     assert_same_training(fast, plain)
-    return {}
 
 
-def commands(model: Path, data: Path, case: str) -> dict[str, Any]:
-    trained, asked = model.parent / case, model.parent / f"{case}-asked"
-    common = ["--data", data, "--model", model, "--wandb.mode=disabled", *CASES[case]]
-    recipe = ["--trainer.max_steps=12", "--optim.lr=0.005", "--local.gradient_checkpointing=true"]
-    run("train", *common, *recipe, "--out", trained)
+def parts(model: Path, data: Path) -> None:
+    """Training the connector and the tower, before and after their input is on the disk."""
+    lora = trainable(model.parent.name, test_parts.TOP)
+    for _ in range(2):
+        backbones = both(model, feature_cache_dir=model.parent / "features")
+        test_parts.assert_same(*(test_parts.gradients(b, adapt(b, **lora)) for b in backbones))
+
+
+def objectives(model: Path, data: Path) -> None:
+    assert_same_objectives(str(model), data, DEVICE)
+
+
+def doctor(dtype: str, model: Path, data: Path) -> None:
+    run("doctor", "--model", model, f"--local.dtype={dtype}", f"--questions={STEPS + 1}")
+
+
+def commands(case: str, model: Path, data: Path, *training: str) -> dict[str, Any]:
+    trained, asked = (Path(tempfile.mkdtemp(dir=model.parent)) for _ in range(2))
+    common = ["--data", data, "--model", model, "--wandb.mode=disabled", *PRECISIONS[case]]
+    common += ["--trainer.devices=1"]
+    recipe = [f"--trainer.max_steps={STEPS}", "--optim.lr=0.005", *training]
+    run("train", *common, *recipe, "--local.gradient_checkpointing=true", "--out", trained)
     methods = ["--methods", json.dumps(METHODS), *ASKING]
     run("evaluate", *common, *methods, "--adapter", trained, "--out", asked)
     answers = len(read_rows(asked / "predictions.jsonl"))
@@ -74,10 +106,49 @@ def commands(model: Path, data: Path, case: str) -> dict[str, Any]:
     return {name: round(metrics(trained)[name], 3) for name in ("train/loss", "val/loss")}
 
 
-def passes(family: str, case: str, check: Callable[..., dict[str, Any]], *given: Any) -> bool:
+def all_objectives(model: Path, data: Path) -> dict[str, Any]:
+    """`train` with every objective and every part, in mixed precision."""
+    chosen = trainable(model.parent.name, test_parts.TOP)["parts"]
+    flags = [f"--objective={json.dumps(OBJECTIVES)}", f"--lora.parts={json.dumps(chosen)}"]
+    return commands("bfloat16_mixed", model, data, *flags, "--max_new_tokens=4")
+
+
+def own_trainer(model: Path, data: Path) -> None:
+    module, rows = LoraModule(model), DiagramDataModule(data)
+    trainer = Trainer(
+        devices=1,
+        max_steps=STEPS,
+        callbacks=[EvaluationCallback(["vanilla"], max_new_tokens=4)],
+        default_root_dir=model.parent / "trainer",
+        logger=False,
+    )
+    trainer.fit(module, rows)
+    (figures,) = trainer.test(module, rows)
+    assert figures["test/loss"] > 0
+
+
+def loaded_model(model: Path, data: Path) -> None:
+    """Training leaves a loaded model on its device, and with the replies that it had."""
+    loaded, out = api.load_model(model), model.parent / "loaded"
+    before = [reply.tokens for reply in loaded.generate(REQUESTS[:3])]
+    trainer = {"max_steps": STEPS, "devices": 1}
+    api.train(model=loaded, data=data, out=out, trainer=trainer, wandb={"mode": "disabled"})
+    assert loaded.backbone.device.type == DEVICE
+    assert [reply.tokens for reply in loaded.generate(REQUESTS[:3])] == before
+
+
+CASES: dict[str, Callable[[Path, Path], dict[str, Any] | None]] = {
+    **{check.__name__: check for check in (paths, parts, objectives)},
+    **{f"doctor_{dtype}": partial(doctor, dtype) for dtype in ("float32", "bfloat16")},
+    **{name: partial(commands, name) for name in PRECISIONS},
+    **{check.__name__: check for check in (all_objectives, own_trainer, loaded_model)},
+}
+
+
+def passes(family: str, case: str, model: Path, data: Path) -> bool:
     try:
         with redirect_stdout(sys.stderr):
-            figures = {"passed": True, **check(*given)}
+            figures = {"passed": True, **(CASES[case](model, data) or {})}
     except Exception:
         traceback.print_exc()
         figures = {"passed": False}
@@ -86,18 +157,19 @@ def passes(family: str, case: str, check: Callable[..., dict[str, Any]], *given:
 
 
 def main() -> int:
-    families = [*FAMILIES, "llava_next"]  # The last stands for any that has no fast path.
+    families = [*FAMILIES, *MIXTURES, "llava_next"]  # The last stands for any without a fast path.
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=families, default=families)
     parser.add_argument("--cases", nargs="+", choices=list(CASES), default=list(CASES))
     given, passed = parser.parse_args(), []
+    torch.backends.cudnn.allow_tf32 = False
     with tempfile.TemporaryDirectory() as folder:
-        data = make_dataset(Path(folder, "data"), train=3, val=1, test=1)
+        data = make_graph_dataset(Path(folder, "data"), train=3 if DEVICE == "cuda" else 1)
         for family in given.only:
             model = save_tiny_model(Path(folder, family, "model"), family)
-            if family in FAMILIES:
-                passed.append(passes(family, "paths", paths, model))
-            passed += [passes(family, case, commands, model, data, case) for case in given.cases]
+            for case in given.cases:
+                if not (family == "gemma3" and case.startswith("float16")):  # It is refused.
+                    passed.append(passes(family, case, model, data))
     return int(not all(passed))
 
 

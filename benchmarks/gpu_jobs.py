@@ -1,7 +1,8 @@
-"""Run real `train` and `evaluate` jobs on one GPU, on a Qwen2.5-VL-7B-shaped model.
+"""Run real `train` and `evaluate` jobs on a GPU, on a Qwen2.5-VL-7B-shaped model.
 
 The weights are random and take 17 GB in the temporary folder. Without a GPU it runs at toy size,
-without DeepSpeed or the cramped job. Each prints a line of JSON. Any failure makes the status 1.
+without DeepSpeed or the cramped job. The jobs that end in "_two_ranks" need two GPUs. Each prints a
+line of JSON. Any failure makes the status 1.
 
 python benchmarks/gpu_jobs.py [--only JOB...] [--at_once N] [--toy] [--folder DIR]
 """
@@ -10,6 +11,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -40,6 +42,7 @@ TRAINING = {
     "zero2_4bit": [*_ZERO2, *_QLORA],
     "float16": ["--trainer.precision", "16-mixed"],
 }
+TRAINING |= {f"{name}_two_ranks": TRAINING[name] for name in ("ddp", "zero2", "zero3")}
 PREEMPTED = ("preempted", "zero2", "zero3")
 # The training job whose adapter each one takes, and its own options.
 EVALUATION = {
@@ -83,7 +86,7 @@ def prepare(work: Path, toy: bool) -> None:
     network.save_pretrained(work / "model")
     del network
     torch.cuda.empty_cache()
-    (work / "data").mkdir()
+    (work / "data").mkdir(exist_ok=True)
     for split, images in {"train": range(6), "val": [6], "test": range(7, 13)}.items():
         rows = []
         for image in images:
@@ -94,6 +97,7 @@ def prepare(work: Path, toy: bool) -> None:
                 for each in samples
             ]
         (work / "data" / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (work / "prepared").touch()
 
 
 def arguments(work: Path, name: str) -> list[str]:
@@ -105,16 +109,22 @@ def arguments(work: Path, name: str) -> list[str]:
         base, options = EVALUATION[name]
         line = ["evaluate", *line, *TRAINING[base], *options, "--adapter", work / base]
         line += ["--batch_size", 128]
+    line += ["--trainer.devices", 2 if name.endswith("_two_ranks") else 1]
     line += ["--model", work / "model", "--data", work / "data", "--out", work / name]
     line += ["--trainer.callbacks", json.dumps([{"class_path": "gpu_jobs.Watch"}])]
     return [*map(str, line), "--wandb.mode=disabled", f"--max_new_tokens={NEW_TOKENS}"]
 
 
 def job(work: Path, name: str, earlier: dict[str, Future[bool]]) -> bool:
+    def has_passed(other: str) -> bool:
+        """In this call, or in an earlier one on the same folder."""
+        return earlier[other].result() if other in earlier else (work / other / "passed").exists()
+
+    shutil.rmtree(work / name, ignore_errors=True)  # It would resume what a killed call left.
     reference = "bf16" if name in TRAINING else "evaluate"
     needs = [EVALUATION[name][0]] if name in EVALUATION else []
     needs += [reference] if name == "evaluate_cramped" else []
-    if not all(need in earlier and earlier[need].result() for need in needs):
+    if not all(map(has_passed, needs)):
         print(json.dumps({"job": name, "passed": False, "needs": needs}), flush=True)
         return False
     path, port = os.pathsep.join([str(HERE), *sys.path[1:]]), 29600 + len(earlier)
@@ -127,10 +137,11 @@ def job(work: Path, name: str, earlier: dict[str, Future[bool]]) -> bool:
         ]
     figures = {"statuses": statuses, "seconds": round(time.perf_counter() - started)}
     if passed := statuses == expected:
-        compared = reference in earlier and earlier[reference].result()
-        figures |= results(work / name, work / reference if compared else None)
+        figures |= results(work / name, work / reference if has_passed(reference) else None)
         passed = name != "evaluate_cramped" or figures["out_of_memory_errors"] > 0
-    if not passed:
+    if passed:
+        (work / name / "passed").touch()
+    else:
         print(f"{name}: {Path(log.name).read_text()[-2500:]}", file=sys.stderr)
     print(json.dumps({"job": name, "passed": passed, **figures}), flush=True)
     return passed
@@ -160,16 +171,24 @@ def first_words(run: Path) -> list[list[str]]:
     return [json.loads(line)["replies"][0].split()[:1] for line in lines]
 
 
+def can_run(name: str) -> bool:
+    if not ON_GPU:
+        return not re.search("zero|cramped", name)
+    return torch.cuda.device_count() > 1 or not name.endswith("_two_ranks")
+
+
 def main() -> int:
-    names = [n for n in (*TRAINING, *EVALUATION) if ON_GPU or not re.search("zero|cramped", n)]
+    names = [*filter(can_run, (*TRAINING, *EVALUATION))]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--at_once", type=int, default=1, help="jobs that share the GPU")
     parser.add_argument("--toy", action="store_true", default=not ON_GPU)
-    parser.add_argument("--folder", type=Path, help="a new folder that keeps the runs and logs")
+    parser.add_argument("--folder", type=Path, help="keeps the weights, runs and logs")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(given.at_once) as pool:
-        prepare(work := given.folder or Path(folder), given.toy)
+        work = given.folder or Path(folder)
+        if not (work / "prepared").exists():
+            prepare(work, given.toy)
         jobs: dict[str, Future[bool]] = {}
         for name in filter(given.only.__contains__, names):
             jobs[name] = pool.submit(job, work, name, dict(jobs))

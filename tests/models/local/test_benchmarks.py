@@ -33,6 +33,31 @@ def test_the_gpu_check_passes_at_toy_size_and_uses_the_configs_sizes(
     assert (local["max_pixels"], local["pack_tokens"]) == (check.MAX_PIXELS, check.PACK_TOKENS)
 
 
+def test_the_gpu_pieces_resume_and_keep_to_their_time(benchmark, tmp_path, monkeypatch, capsys):
+    every, log = benchmark("gpu_all"), tmp_path / "ran"
+
+    def piece(name, code):
+        return ["-c", f"open({str(log)!r}, 'a').write('{name} '); {code}"]
+
+    pieces = {"a": piece("a", "pass"), "b": piece("b", "exit(1)"), "c": piece("c", "pass")}
+    pieces |= {"d": None, "e": ["-c", "import signal; signal.pause()"]}
+    monkeypatch.setattr(every, "pieces", lambda *_: pieces)
+
+    def states(*flags):
+        monkeypatch.setattr(sys, "argv", ["gpu_all", f"--folder={tmp_path}", *flags])
+        status = every.main()
+        return status, [line.split()[0] for line in capsys.readouterr().out.splitlines()[-5:]]
+
+    assert states("--only", "a", "b") == (1, ["passed", "failed", "waiting", "skipped", "waiting"])
+    assert states("--pieces=1")[1] == ["passed", "failed", "passed", "skipped", "waiting"]
+    monkeypatch.setattr(every, "LIMIT", 0.1)
+    assert states()[1][-1] == "timeout"
+    pieces["b"], pieces["e"] = piece("b", "pass"), ["-c", "pass"]
+    monkeypatch.setattr(every, "LIMIT", 570)
+    assert states("--retry") == (0, ["passed", "passed", "passed", "skipped", "passed"])
+    assert log.read_text() == "a b c b "
+
+
 def test_the_speed_benchmarks_contenders_do_the_same_work(
     benchmark, tiny_model, tmp_path, monkeypatch
 ):
