@@ -2,7 +2,8 @@
 
 python benchmarks/rd_mcts.py DATASET --split test --damage medium --parses FILE [--ablations]
 python benchmarks/rd_mcts.py FOLDER --half held-out --typos    # pictures beside questions.jsonl
-python benchmarks/rd_mcts.py SADU --half held-out [--forms]    # or FlowLearn, or a .jsonl file
+python benchmarks/rd_mcts.py SADU --half held-out [--forms]    # or FlowLearn
+python benchmarks/rd_mcts.py FILE.jsonl --parser source --by kind  # with graphs beside the pictures
 """
 
 import argparse
@@ -19,7 +20,7 @@ from parsing import DAMAGES, HALVES, PICTURE_SUFFIXES, damaged, read_parses, sav
 from rapidfuzz import fuzz
 
 from diagrade.data.folder import Dataset
-from diagrade.diagram.drawio import read_drawio
+from diagrade.diagram.files import read_diagram
 from diagrade.diagram.graph import Diagram
 from diagrade.evaluation.judge import Verdict, judge
 from diagrade.evaluation.scoring import interval
@@ -101,7 +102,20 @@ def flowlearn_rows(folder: Path) -> Iterator[Example]:
             )
 
 
+def true_graph(root: Path, row: Example) -> Diagram:
+    """The row's own diagram file, or else one that is named like its picture."""
+    beside = ((root / row.image).with_suffix(suffix) for suffix in (".drawio", ".mmd"))
+    path = root / row.diagram if row.diagram else next(filter(Path.exists, beside), None)
+    if path is None or (diagram := read_diagram(path)) is None:
+        raise SystemExit(f"There is no .drawio or .mmd file beside {root / row.image}.")
+    return diagram
+
+
 def variants(given: argparse.Namespace) -> dict[str, MctsSettings]:
+    if given.no_embeddings:
+        return {
+            given.parser: MctsSettings(given.parser, prior_similarity=0, question_embeddings=False)
+        }
     if not given.ablations:
         return {given.parser: MctsSettings(parser=given.parser)}
     return {
@@ -183,6 +197,7 @@ def main() -> None:
     parser.add_argument("--damage", default="clean", choices=DAMAGES)
     parser.add_argument("--parses", type=Path, help="a JSONL file that keeps parses for reuse")
     parser.add_argument("--ablations", action="store_true", help="every one that needs no model")
+    parser.add_argument("--no-embeddings", action="store_true", help="never load them")
     parser.add_argument("--typos", action="store_true", help="allow for typos in gold labels")
     parser.add_argument("--forms", action="store_true", help="give SADU's forms of answer")
     parser.add_argument("--by", nargs="*", default=[], help="fields of the rows, or held_out")
@@ -195,7 +210,7 @@ def main() -> None:
         picture = damaged(load_picture(root / rows[0].image), given.damage)
         for name, settings in chosen.items():
             if settings.parser == "source":
-                graph = read_drawio(root / str(rows[0].diagram))
+                graph = true_graph(root, rows[0])
             elif (graph := parses.get(picture.digest)) is None:
                 graph = parses[picture.digest] = parse_picture(picture)
                 if given.parses:
@@ -205,6 +220,7 @@ def main() -> None:
         if not result.verdict.right:
             row, answer = result.row, result.answer
             print(f"{row.image} {row.question} {row.choices or ''} {row.answer} {answer.items}")
+            print(f"    {answer.trace.get('goal') or answer.trace['explanation']}")
     report(results, given.by)
 
 

@@ -60,8 +60,8 @@ def test_words_that_no_goal_accounts_for_hand_the_question_over(question, form, 
 @pytest.mark.parametrize(
     "question",
     [
-        "Who is the boss of the Laser Lab's boss?",
-        "Which nodes below 'Board' have two children?",
+        "Who is the former boss of the Laser Lab's boss?",
+        "Which nodes below 'Board' have two grown children?",
         "What type of arrow connects 'Research' and 'Board'?",
     ],
 )

@@ -1,6 +1,8 @@
 """RD-MCTS: parse the picture into a graph, then search the graph for the answer.
 
-`method` parses each picture into a `graph`. `understanding` turns a question into one of the
-`goals`. `solver` looks that up or runs the `search` over one of the `spaces`, and `answers` puts
-the result in the form asked for. What stays unsettled goes to the model, with the `evidence`.
+`method` parses each picture into a `graph`. `choosing` picks one of the `goals` from what
+`understanding` makes of a question, or the model has it `written`. `solver` looks that up or runs
+the `search` over one of the `spaces`, and `answers` puts the result in the form asked for. A
+composed goal is one of the `terms` over the `operations`, which the `evaluator` works out on a
+`flow`. What stays unsettled goes to the model, with the `evidence`.
 """

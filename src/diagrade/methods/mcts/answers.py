@@ -10,12 +10,16 @@ from itertools import pairwise
 
 from diagrade.diagram.graph import Edge
 from diagrade.methods.mcts import goals
+from diagrade.methods.mcts.evaluator import evaluate
+from diagrade.methods.mcts.flow import AbsentError, Flow, UnsettledError
 from diagrade.methods.mcts.goals import Climb, Intent, Walk
 from diagrade.methods.mcts.graph import Graph, Kind, Nodes, Tree, kinds_of, name_of, of_kind
-from diagrade.methods.mcts.labels import closest, polarity, remnant_of
+from diagrade.methods.mcts.labels import closest, may_be_misread, polarity, remnant_of
+from diagrade.methods.mcts.terms import Term
 from diagrade.methods.mcts.understanding.mentions import mask, nodes_in
 from diagrade.methods.mcts.understanding.words import count_in, gloss, is_chinese, kind_in
 from diagrade.parsing.vision.covers import HIDDEN
+from diagrade.questions.no_answer import no_answer
 from diagrade.questions.types import Form, Items, Query
 
 
@@ -32,14 +36,19 @@ class Texts:
     """For the name of a node's kind: all that it is, by which to know the right choice."""
 
 
-Finding = NodeList | Texts | int | bool
+@dataclass(frozen=True)
+class Absent:
+    """The picture lacks something that the question takes for granted."""
+
+
+Finding = NodeList | Texts | Absent | int | bool
 
 NodePath = tuple[str, ...]
 
 
 def narrowed(found: Finding, intent: Intent, graph: Graph) -> Finding:
     """Narrow the nodes that a goal found, and count or test them, as the question says."""
-    if isinstance(found, bool | Texts):
+    if isinstance(found, bool | Texts | Absent):
         return found
     if isinstance(found, int):
         return found + intent.plus
@@ -53,6 +62,8 @@ def narrowed(found: Finding, intent: Intent, graph: Graph) -> Finding:
 
 def items_for(found: Finding, query: Query, graph: Graph, negated: bool = False) -> Items:
     """The answer, or nothing if the finding doesn't have the form that the query wants."""
+    if isinstance(found, Absent):
+        return no_answer(query.question) if query.form is not Form.YES_NO else ()
     if query.choices:
         fits = _fitting(found, query.choices, graph)
         picked = [choice for choice in query.choices if (choice in fits) != negated]
@@ -80,7 +91,7 @@ def items_for(found: Finding, query: Query, graph: Graph, negated: bool = False)
     return items if all(items) and HIDDEN not in items else ()
 
 
-def _fitting(found: Finding, choices: Items, graph: Graph) -> list[str]:
+def _fitting(found: NodeList | Texts | int, choices: Items, graph: Graph) -> list[str]:
     if isinstance(found, bool):
         return [choice for choice in choices if polarity(choice) is found]
     if isinstance(found, int):
@@ -122,6 +133,8 @@ def _is_route(named: tuple[Nodes, ...], route: tuple[str, ...]) -> bool:
 def look_up(goal: goals.Lookup, graph: Graph) -> Finding | None:
     """For goals that need no search. None if the graph lacks what the question presupposes."""
     match goal:
+        case goals.Composed(term):
+            return _evaluated(term, graph)
         case goals.AllNodes():
             return NodeList(tuple(graph.labels))
         case goals.EdgeCount():
@@ -137,6 +150,8 @@ def look_up(goal: goals.Lookup, graph: Graph) -> Finding | None:
             return NodeList((found[0].source, found[0].target), True) if len(found) == 1 else None
         case goals.EdgeLabel(source, target):
             found = _joining(graph, source, target) or _joining(graph, target, source)
+            if not found and _is_truly_absent(AbsentError(source | target), graph):
+                return Absent()
             return Texts(tuple(dict.fromkeys(edge.label for edge in found))) if found else None
         case goals.ValidRoutes(choices):
             valid = (
@@ -145,6 +160,36 @@ def look_up(goal: goals.Lookup, graph: Graph) -> Finding | None:
                 if all(_joining(graph, *hop) for hop in pairwise(route))
             )
             return Texts(tuple(valid))
+
+
+def _evaluated(term: Term, graph: Graph) -> Finding | None:
+    try:
+        value = evaluate(term, Flow(graph))
+    except AbsentError as absent:
+        return Absent() if _is_truly_absent(absent, graph) else None
+    except UnsettledError:
+        return None
+    if isinstance(value, frozenset):
+        return NodeList(graph.ordered(value))
+    if isinstance(value, tuple):
+        return NodeList(value, ordered=len(value) > 1)
+    return Texts(tuple(dict.fromkeys(value))) if isinstance(value, list) else value
+
+
+def _is_truly_absent(absent: AbsentError, graph: Graph) -> bool:
+    """Whether the picture lacks it, and not just the parse."""
+    doubted = {end for edge in graph.candidates for end in (edge.source, edge.target)}
+    if absent.near and not (graph.is_whole and absent.near.isdisjoint(doubted)):
+        return False
+    nodes = graph.diagram.nodes
+    if not absent.text or all(node.confidence == 1 for node in nodes):
+        return True
+    # OCR may have hidden or garbled the text, joined it to another, or taken it for a branch's.
+    own = [edge.label for node in absent.near for edge in graph.outgoing[node]]
+    texts = own if absent.near else [*graph.labels.values(), *graph.branches]
+    return graph.is_whole and not any(
+        text == HIDDEN or may_be_misread(absent.text, text) for text in texts
+    )
 
 
 def _joining(graph: Graph, sources: Nodes, targets: Nodes) -> list[Edge]:

@@ -8,7 +8,7 @@ from typing import Any
 from diagrade.diagram.graph import Box, Edge
 from diagrade.images.picture import Picture
 from diagrade.methods.asking import request_for
-from diagrade.methods.mcts.goals import Climb, Sweep
+from diagrade.methods.mcts.goals import Climb, Composed, Sweep
 from diagrade.methods.mcts.graph import Graph, tree_of, turned
 from diagrade.methods.mcts.labels import likeness
 from diagrade.methods.mcts.search import Action
@@ -42,6 +42,8 @@ def trace_of(solution: Solution, graph: Graph, query: Query, summary: str) -> di
         if solution.items
         else []
     )
+    if solution.items and solution.intent and isinstance(goal := solution.intent.goal, Composed):
+        how.append(f"The question was read as {goal.term}.")
     trace: dict[str, Any] = {"explanation": "\n".join([summary, *how])}
     if solution.intent:
         trace["goal"] = _plain(solution.intent.goal, graph) | {"say": solution.intent.say}
@@ -111,6 +113,8 @@ def _arrow(edge: Edge, graph: Graph) -> str:
 
 def _plain(goal: Any, graph: Graph) -> dict[str, Any]:
     """A goal as JSON values, with labels for ids and without the fields that are empty."""
+    if isinstance(goal, Composed):
+        return {"type": "Composed", "term": str(goal.term)}
     values = {field.name: getattr(goal, field.name) for field in fields(goal)}
     rules = values.pop("rules", None)
     plain: dict[str, Any] = {"type": type(goal).__name__}

@@ -10,6 +10,7 @@ from typing import Literal
 from diagrade.diagram.graph import Edge
 from diagrade.methods.mcts.graph import Graph, Kind, Nodes
 from diagrade.methods.mcts.labels import closest, polarity
+from diagrade.methods.mcts.terms import Term
 
 NONE: Nodes = frozenset()
 SweepRead = Literal["reached", "last", "unreached", "cut_off", "deepest", "levels"]
@@ -61,7 +62,16 @@ class ValidRoutes:
     choices: tuple[tuple[str, tuple[Nodes, ...]], ...]
 
 
-Lookup = AllNodes | EdgeCount | KindOf | Neighbours | EdgeBetween | EdgeLabel | ValidRoutes
+@dataclass(frozen=True)
+class Composed:
+    """A term over the `operations`, which is evaluated exactly and needs no search."""
+
+    term: Term
+
+
+Lookup = (
+    AllNodes | EdgeCount | KindOf | Neighbours | EdgeBetween | EdgeLabel | ValidRoutes | Composed
+)
 
 
 @dataclass(frozen=True)

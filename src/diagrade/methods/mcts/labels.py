@@ -111,6 +111,14 @@ def _kept(read: str, text: str) -> float:
     )
 
 
+def may_be_misread(text: str, read: str) -> bool:
+    """Whether OCR could conceivably have made `read` of `text`, or of a text that holds it."""
+    left, right = ("".join(words(side)).translate(_LOOKALIKES) for side in (text, read))
+    kept = LCSseq.similarity(left, right)
+    is_a_part = kept >= max(3, 0.9 * min(len(left), len(right)))
+    return not right or is_a_part or kept >= _LEAST_LIKENESS * max(len(left), len(right))
+
+
 def polarity(text: str) -> bool | None:
     """True for a way of writing yes, False for no, and None for anything else."""
     return _POLARITY.get("".join(words(text)))

@@ -8,12 +8,14 @@ from cachetools import LRUCache
 
 from diagrade.images.picture import Picture
 from diagrade.methods.asking import billed, graph_items, read, request_for
+from diagrade.methods.mcts.choosing import goal_of
 from diagrade.methods.mcts.evidence import evidence_request, trace_of, verification_query
-from diagrade.methods.mcts.goals import Intent, KindOf, Lookup
+from diagrade.methods.mcts.goals import Composed, Intent, KindOf, Lookup
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.solver import Solution, Solver
-from diagrade.methods.mcts.understanding.interpret import interpret
+from diagrade.methods.mcts.structure import look_up_structure
+from diagrade.methods.mcts.written import goal_request, written_goal
 from diagrade.models.embeddings import Embedder, MiniLm, OptionalEmbedder
 from diagrade.models.protocol import Model, Reply, Request
 from diagrade.parsing.parsers import plug_parser
@@ -35,6 +37,9 @@ class _Plan:
     requests: tuple[Request, ...] = ()
     checks: tuple[Items, ...] = ()
     """For a search: the answer that each request verifies."""
+    is_understood: bool = True
+    goal_replies: tuple[Reply, ...] = ()
+    """What the model replied when asked to write the goal."""
 
 
 class RdMcts:
@@ -67,6 +72,8 @@ class RdMcts:
             for at, query in enumerate(queries)
             if query.form is not Form.GRAPH
         }
+        if self.settings.model_goals and self.hands_over:
+            plans |= _with_written_goals(model, plans)
         requests = [request for plan in plans.values() for request in plan.requests]
         replies, answers = iter(model.generate(requests) if requests else ()), []
         for at, digest in enumerate(query.image.digest for query in queries):
@@ -102,10 +109,11 @@ class RdMcts:
             summary = "The model answered with the graph as evidence, and there was no search."
             request = evidence_request(query, graph, Solution())
             return _Plan(solver, Solution(), "evidence", summary, (request,))
+        if self.settings.lookups == "graph" and (items := look_up_structure(query, parse.diagram)):
+            return _Plan(solver, Solution(items=items), "lookup", "Looked up in the graph.")
         if warnings := graph.diagram.warnings:
             # As evidence, a graph of part of the picture would only mislead.
             return self._without_graph(solver, "The parse isn't trusted", *warnings)
-        embedder = self.embedder if self.settings.question_embeddings else OptionalEmbedder(None)
 
         def lacks_shapes(intent: Intent) -> bool:
             return not parse.has_shapes and _needs_shapes(intent, graph)
@@ -114,9 +122,9 @@ class RdMcts:
             """Shapes would give an answer, so their lack mustn't favour another meaning."""
             return ("?",) if lacks_shapes(intent) else solver.dry_run(intent)
 
-        intent = interpret(query, graph, dry_run, embedder)
+        intent = goal_of(solver, dry_run)
         if isinstance(intent, str):
-            return self._with_evidence(solver, Solution(), intent)
+            return replace(self._with_evidence(solver, Solution(), intent), is_understood=False)
         is_lookup = isinstance(intent.goal, Lookup)
         if is_lookup and self.settings.lookups == "model":
             summary = "Look-ups are left to the model."
@@ -146,6 +154,24 @@ class RdMcts:
         summary = f"{why}, so the model answered with the graph as evidence."
         request = evidence_request(solver.query, solver.graph, solution)
         return _Plan(solver, solution, "evidence", summary, (request,))
+
+
+def _with_written_goals(model: Model, plans: Mapping[int, _Plan]) -> dict[int, _Plan]:
+    """New plans for the questions that weren't understood, once the model has written goals."""
+    requests = {
+        at: request
+        for at, plan in plans.items()
+        if not plan.is_understood
+        and (request := goal_request(plan.solver.query, plan.solver.graph))
+    }
+    replies, revised = model.generate(list(requests.values())) if requests else (), {}
+    for at, reply in zip(requests, replies, strict=True):
+        plan, solver = plans[at], plans[at].solver
+        goal = written_goal(reply, solver.query, solver.graph)
+        if goal and (solution := solver.solve(Intent(Composed(goal)))).items:
+            plan = _Plan(solver, solution, "lookup", "The model wrote the goal.")
+        revised[at] = replace(plan, goal_replies=(reply,))
+    return revised
 
 
 def _needs_shapes(intent: Intent, graph: Graph) -> bool:
@@ -181,5 +207,5 @@ def _finish(plan: _Plan, replies: list[Reply], parse_replies: Sequence[Reply]) -
     else:
         readings = [read(query, reply) for reply in replies]
     items = solution.items or (readings[0] if readings else ())
-    answer = billed(items, [*parse_replies, *replies], readings.count(()))
+    answer = billed(items, [*parse_replies, *plan.goal_replies, *replies], readings.count(()))
     return replace(answer, source=plan.source, trace=trace_of(solution, graph, query, plan.summary))

@@ -34,6 +34,8 @@ class MctsSettings:
         solver: The tree search or a baseline for it. `none` gives the model the graph as text.
         feasibility: Whether Phi prunes actions. Without it, only rewards uphold the question.
         question_embeddings: Whether sentence embeddings read a question that cues leave unsure.
+        model_goals: Whether the model is asked to write the goal of a question that isn't
+            understood. That is one more call, without the picture.
     """
 
     parser: str | dict[str, Any] = "vision"
@@ -57,6 +59,7 @@ class MctsSettings:
     solver: Literal["mcts", "exact", "mended", "greedy", "random", "none"] = "mcts"
     feasibility: bool = True
     question_embeddings: bool = True
+    model_goals: bool = False
 
     @property
     def repairs(self) -> int:

@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from diagrade.methods.mcts.goals import AllNodes, EdgeCount, Intent, KindOf
-from diagrade.methods.mcts.understanding.classifier import phrasings_by_signature
+from diagrade.methods.mcts.goals import AllNodes, EdgeCount, Intent, KindOf, Rules
+from diagrade.methods.mcts.understanding.classifier import RELATIONS, phrasings_by_signature
+from diagrade.methods.mcts.understanding.compose import grammar_of
 from diagrade.methods.mcts.understanding.meanings.catalogue import MEANINGS
 from diagrade.methods.mcts.understanding.reading import Reading
 from diagrade.methods.mcts.understanding.words import (
@@ -16,6 +17,7 @@ from diagrade.methods.mcts.understanding.words import (
     glossed_words,
     is_chinese,
     stem,
+    tokens,
 )
 from diagrade.questions.types import Form
 
@@ -69,17 +71,31 @@ _NARROWS_NOTHING = re.compile(
     r"( above| below)?|(这[张幅个棵]|该)\w{1,5}?图|"
     r"\b(of |at |on |across )?(all|any|every) (kind|type|level|shape)s?\b"
 )
+_WEIGHTY = {*RELATIONS, "LOOP", "MOST", "BACK", "MEET", "NOT", "NONE", "AVOID", "REMOVE", "MUST"}
+_WEIGHTY |= {"NEAREST", "DEEPEST", "SHARE", "START", "END", "BETWEEN", "ONLY", "PATH", "SIBLING"}
+_WEIGHTY |= {"SHORTEST"}
+_A_OR_B = re.compile(rf"{MARK}( or | or the |还是){MARK}")
+_A_RELATION = cue("({0})( ({0}))*".format("|".join([*RELATIONS, "SIBLING"])))
+_NEIGHBOUR = r"(NODE|STEP|DECISION)( DIRECT)? (BEFORE|AFTER) @"
+_DESCRIBED = cue(
+    rf"(?<!WHICH )(?<!COUNT )(?<!ALL )(?<!OTHER )(?<!THESE )(?<!LIST ){_NEIGHBOUR}|"
+    rf"{_NEIGHBOUR}(?= , (AND|NEXT))|@ (BEFORE|AFTER) OF( START| ONE)? (NODE|DECISION)|"
+    r"FROM @ OF (SUCCESSOR|PREDECESSOR)"
+)
+_PLURAL = re.compile(r"(s|men)$")
 _DEFINED_IN_MANY_WAYS = {"start", "end", "root", "leaf"}
 
 
-def unmodelled(reading: Reading) -> str:
+def beyond_a_graph(masked: str) -> str:
     """The words for a thing that no graph holds, or ""."""
-    found = _NOT_IN_A_GRAPH.search(reading.slots.text)
+    found = _NOT_IN_A_GRAPH.search(masked)
     return found[0] if found else ""
 
 
 def left_over(meaning: str, intent: Intent, reading: Reading) -> str:
     """The words that the answer may depend on, though the goal doesn't, or ""."""
+    if unheeded := _unheeded(meaning, reading):
+        return unheeded
     if not reading.nodes and isinstance(intent.goal, AllNodes | EdgeCount):
         return _narrowing(meaning, intent, reading)
     if reading.graph.diagram.category == "fishbone" and not reading.query.choices:
@@ -101,6 +117,69 @@ def left_over(meaning: str, intent: Intent, reading: Reading) -> str:
     if reading.tree.is_tree and said <= {"TO", "NEXT", "ROOT"} and reading.has(_UNCLEAR_RELATION):
         return _text(glossed_words(reading.slots.text), "ROOT", UNKNOWN)
     return _text(words, UNKNOWN) if not said or _OF_A_PROPERTY.search(concepts) else ""
+
+
+def _is_chained(concepts: str) -> bool:
+    """Whether it describes a node by its relation to another, and then goes on from there."""
+    described = _DESCRIBED.search(concepts)
+    return bool(described and _A_RELATION.search(_DESCRIBED.sub("", concepts, count=1)))
+
+
+def _unheeded(meaning: str, reading: Reading) -> str:
+    """Signs of a question that only a composed goal could answer, had the grammar read it."""
+    words = _content_words(_NARROWS_NOTHING.sub(" ", reading.slots.text))
+    unknown = [
+        word for word in words if word[1] == UNKNOWN and not _is_a_name_for_nodes(word[0], reading)
+    ]
+    # "How many women report to X?" isn't a count of all who do.
+    asked = [b for a, b in pairwise(words) if a[1] in ("WHICH", "COUNT") and b in unknown]
+    if asked and (
+        reading.query.form is Form.OPEN or reading.counting or _PLURAL.search(asked[0][0])
+    ):
+        return _text(asked)
+    if _is_chained(reading.slots.gloss) and len(reading.nodes) < 2:
+        return _text(words, *RELATIONS)
+    if reading.query.form is not Form.OPEN or (reading.whether and reading.statements):
+        return ""
+    if _A_OR_B.search(reading.slots.text) and reading.rules == Rules():
+        return "还是" if is_chinese(reading.slots.text) else "or"
+    strange = _WEIGHTY.intersection(reading.slots.gloss.split()) - _concepts_of(meaning)
+    if reading.rules == Rules() and not reading.tree.is_tree:
+        strange |= {"IF"}
+    if len(reading.nodes) == 1 and len(_A_RELATION.findall(reading.slots.gloss)) > 1:
+        strange |= set(RELATIONS)
+    strange &= set(reading.slots.gloss.split())
+    return _text([word for word in words if word in unknown or word[1] in strange])
+
+
+def _is_a_name_for_nodes(word: str, reading: Reading) -> bool:
+    """ "Teams" is one anywhere, and "cells" in a tree of "Blood cells"."""
+    tops = reading.tree.root.union(*reading.nodes) if reading.tree.is_tree else ()
+    own = {stem(each) for node in tops for each in tokens(reading.graph.labels[node])}
+    return (
+        count_in(word) is not None
+        or stem(word) in own
+        or word in _plain_words()
+        or stem(word) in _plain_words()
+    )
+
+
+@cache
+def _plain_words() -> frozenset[str]:
+    starts = grammar_of("en").starts
+    return frozenset(
+        w.lstrip("=")
+        for rule in ("Noun", "WorkNoun", "Filler", "Slight")
+        for w in starts[rule].onward
+    )
+
+
+@cache
+def _concepts_of(meaning: str) -> frozenset[str]:
+    phrasings = (each for shelf in phrasings_by_signature().values() for each in shelf)
+    return frozenset(
+        c for each in phrasings if each.meaning == meaning for c in each.slots.gloss.split()
+    )
 
 
 def _narrowing(meaning: str, intent: Intent, reading: Reading) -> str:

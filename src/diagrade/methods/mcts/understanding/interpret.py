@@ -8,7 +8,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from diagrade.methods.mcts.goals import Intent, Rules, Sweep
@@ -19,12 +19,13 @@ from diagrade.methods.mcts.understanding.classifier import (
     phrasings_by_signature,
     signature_of,
 )
-from diagrade.methods.mcts.understanding.coverage import left_over, unmodelled
+from diagrade.methods.mcts.understanding.coverage import beyond_a_graph, left_over
 from diagrade.methods.mcts.understanding.meanings import Gives
 from diagrade.methods.mcts.understanding.meanings.catalogue import MEANINGS, intent_of
 from diagrade.methods.mcts.understanding.reading import ASKED, Reading, analyse
 from diagrade.methods.mcts.understanding.words import NO_COUNT, UNKNOWN, cue
 from diagrade.models.embeddings import OptionalEmbedder
+from diagrade.questions.no_answer import NOT_SHOWN, no_answer, without_offer
 from diagrade.questions.types import Form, Items, Query
 
 DryRun = Callable[[Intent], Items]
@@ -36,6 +37,17 @@ _SURE_ENOUGH = 0.6
 _NEGLIGIBLE = 0.003
 _UNMATCHED = "The graph couldn't be matched to the question"
 
+_NOTE = r"(any |the |an? )?(notes?|legends?|lanes?|frames?|titles?|annotations?|captions?)"
+_NOTES = rf"((those|any|anything|ones|shapes|symbols) in )?{_NOTE}(,? (and |or |nor )?{_NOTE})*"
+_HAN_NOTES = r"((备注|注释|图例|外框|泳道|标题|分组框)[里中]?的?[、和与或及]?)+"
+_IGNORE = r"leav(e|ing) out|ignor(e|ing)|exclud(e|ing)|(do not|don't|not) count(ing)?|apart from"
+_NOT_THE_NOTES = re.compile(
+    rf"\(?({_IGNORE}) {_NOTES}([),.]|(?=\?))|"
+    rf"{_NOTES} (do|does|are)( not|n't) (count|nodes)( as nodes)?\.|"
+    rf"(不算|不计|不含|不包括|忽略){_HAN_NOTES}[，。]?|"
+    rf"{_HAN_NOTES}都?(不算|不计|除外)(节点|在内|入)?[，。]?",
+    re.IGNORECASE,
+)
 _WHICH_BONE = cue("WHICH BONE")
 _CATEGORY = re.compile(r"哪一?[个种]?(类别|分类|类\W*$)")
 _ELSEWHERE = cue("ELSEWHERE")
@@ -82,14 +94,22 @@ class Guess:
     confidence: float
 
 
+def as_asked(query: Query) -> Query:
+    """Without how to reply if the picture has no answer, or that notes and legends don't count."""
+    question = _NOT_THE_NOTES.sub("", without_offer(query.question))
+    choices = tuple(choice for choice in query.choices if (choice,) != no_answer(query.question))
+    return replace(query, question=question, choices=choices)
+
+
 def interpret(
     query: Query, graph: Graph, dry_run: DryRun, embedder: OptionalEmbedder
 ) -> Intent | str:
     """What the question asks of the graph or, when unsure, the reason why."""
+    query = as_asked(query)
     reading = analyse(query, graph) if len(query.question) <= _LONGEST_QUESTION else None
     if reading is None or _is_out_of_scope(reading):
         return _UNMATCHED
-    if words := unmodelled(reading):
+    if words := beyond_a_graph(reading.slots.text):
         return f"The question speaks of '{words}', which the graph doesn't hold"
     if (signature := signature_of(reading.slots, reading.whether)) not in phrasings_by_signature():
         return _UNMATCHED
@@ -119,7 +139,9 @@ def _best_guess(reading: Reading, classifier: Classifier, dry_run: DryRun) -> Gu
         items = dry_run(intent) if intent else ()
         weight = odds[meaning] * _answer_weight(meaning, intent, items, reading)
         weight *= _chain_weight(intent, odds[meaning] == max(odds.values()), reading)
-        by_answer[items or meaning].append(Guess(meaning, intent, weight))
+        by_answer[meaning if set(items) <= set(NOT_SHOWN.values()) else items].append(
+            Guess(meaning, intent, weight)
+        )
     pooled = [sum(guess.confidence for guess in agreed) for agreed in by_answer.values()]
     agreed = list(by_answer.values())[pooled.index(max(pooled))]
     best = max(agreed, key=lambda guess: guess.confidence)
@@ -180,7 +202,7 @@ def _answer_weight(meaning: str, intent: Intent | None, items: Items, reading: R
     """People mostly ask what has an answer."""
     if meaning not in MEANINGS or intent is None:
         return 1.0 if reading.query.form is Form.OPEN or meaning not in MEANINGS else _UNANSWERABLE
-    if items in ((), ("none",), ("无",), ("0",)):
+    if not items or (len(items) == 1 and items[0] in ("none", "无", "0", *NOT_SHOWN.values())):
         return _UNANSWERABLE_IF_OPEN if reading.query.form is Form.OPEN else _UNANSWERABLE
     return 1.0
 

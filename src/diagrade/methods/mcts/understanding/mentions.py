@@ -82,7 +82,7 @@ class Masked:
 @lru_cache(maxsize=256)
 def mask(question: str, graph: Graph) -> Masked:
     question = re.sub(MARK, " ", question)
-    found = _quotations(question, graph)
+    found = quotations(question, graph)
     # Each of these has one narrow character for it, so that the spans stay as they are.
     question = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), question)
     for span, mention in _unquoted(question, graph, bool(found)):
@@ -110,7 +110,7 @@ def nodes_in(choice: str, graph: Graph) -> tuple[Nodes, ...]:
     return named
 
 
-def _quotations(question: str, graph: Graph) -> dict[Span, Mention]:
+def quotations(question: str, graph: Graph) -> dict[Span, Mention]:
     texts = {match.span(): match[match.lastindex or 0] for match in _QUOTED.finditer(question)}
     labels = {text: closest(text, graph.labels.values()) for text in texts.values()}
     taken = {label for found in labels.values() for label in found}

@@ -169,7 +169,7 @@ def analyse(query: Query, graph: Graph) -> Reading | None:
     """None if a premise names a node or an arrow that isn't there."""
     masked = mask(query.question, graph)
     text, rules = take_conditions(masked, graph)
-    whether = _wants_yes_or_no(query, text)
+    whether = wants_yes_or_no(query, text)
     slots = slots_of(text, whether)
     reading = Reading(query, graph, slots, masked.mentions, rules, whether)
     ends = reading.named(slots.cut)
@@ -183,7 +183,7 @@ def analyse(query: Query, graph: Graph) -> Reading | None:
     return replace(reading, rules=replace(rules, avoid=avoid, cut=frozenset(cut)))
 
 
-def _wants_yes_or_no(query: Query, text: str) -> bool:
+def wants_yes_or_no(query: Query, text: str) -> bool:
     if query.choices:
         options = {polarity(choice) for choice in query.choices}
         return options == {True, False} and not _ASKS_WHICH.search(gloss(text))

@@ -64,15 +64,16 @@ _ONE_UNIT = re.compile(r"(?<!\d)1[ -]?(level|link|tier|layer|generation|[级层]
 
 _CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth"
+CARDINALS, ORDINALS = _CARDINALS.split(), _ORDINALS.split()
 _VALUES = {"两": 2, "twice": 2, "thrice": 3, "a couple of": 2} | {
     word: value
-    for words in (_CARDINALS.split(), _ORDINALS.split(), "零一二三四五六七八九十")
+    for words in (CARDINALS, ORDINALS, "零一二三四五六七八九十")
     for value, word in enumerate(words)
 }
 _UNIT = r"(arrow|edge|link|connect|line|transition|step|hop|move|jump|level|tier|layer|generation)"
 _STEPS_IN_WORDS = re.compile(
-    rf"\b({'|'.join(_CARDINALS.split()[2:])}|a couple of)(?=[ -](\w+ ){{0,2}}?({_UNIT}|times))|"
-    rf"\b({'|'.join(_ORDINALS.split()[2:])})(?= (node|step|box|stop|ancestor|successor))|"
+    rf"\b({'|'.join(CARDINALS[2:])}|a couple of)(?=[ -](\w+ ){{0,2}}?({_UNIT}|times))|"
+    rf"\b({'|'.join(ORDINALS[2:])})(?= (node|step|box|stop|ancestor|successor))|"
     r"(?<![这那十第])[两二三四五六七八九十](?=[步级层跳代次]|[个条根](箭头|连线|边|层级))|"
     r"(?<=第)[二三四五六七八九十](?=[步个站])|\b(twice|thrice)\b"
 )
@@ -172,6 +173,7 @@ def is_known(text: str) -> bool:
     return all(concept != UNKNOWN for _, concept in _concepts(tokens(text)))
 
 
+@lru_cache(maxsize=16_384)
 def stem(word: str) -> str:
     return re.sub(r"([bdglmnprt])\1$", r"\1", _SUFFIX.sub("", _PLURAL.sub("", word)))
 
@@ -198,12 +200,17 @@ def _literal(word: str) -> str:
 
 
 @cache
+def lexicon_entries() -> dict[str, str]:
+    """The phrases of each concept, with spaces between them."""
+    return dict(yaml.safe_load((files(__package__) / "lexicon.yaml").read_text(encoding="utf-8")))
+
+
+@cache
 def _lexicon() -> tuple[dict[tuple[str, ...], str], dict[tuple[str, ...], str]]:
     """The concept of each phrase as it is listed, and of its stems."""
-    text = (files(__package__) / "lexicon.yaml").read_text(encoding="utf-8")
     exact = {
         tuple(tokens(phrase)): concept
-        for concept, phrases in yaml.safe_load(text).items()
+        for concept, phrases in lexicon_entries().items()
         for phrase in phrases.split()
     }
     # Of several forms of a word, the shortest speaks for those that aren't listed.
