@@ -43,6 +43,7 @@ def pieces(folder: Path, models: list[str]) -> dict[str, list[Any] | None]:
     older = [family for family in FAMILIES if family not in NEWER_FAMILIES]
     doctor = ["-m", "diagrade", "doctor"]
     large = ["--config", "configs/model/qwen2_5_vl_7b.yaml", "--adapter", folder / "jobs" / "bf16"]
+    large += ["--model", folder / "jobs" / "model"]
     large += [] if GPUS else ["--local.max_pixels=12544", "--questions=2"]
     return {
         # A wrong number is the worst fault, so the comparisons with the plain paths come first.

@@ -167,8 +167,10 @@ def main() -> int:
         data = make_graph_dataset(Path(folder, "data"), train=3 if DEVICE == "cuda" else 1)
         for family in given.only:
             model = save_tiny_model(Path(folder, family, "model"), family)
+            # Gemma 3 refuses float16, and Lightning has it only on a GPU.
+            has_float16 = family != "gemma3" and DEVICE == "cuda"
             for case in given.cases:
-                if not (family == "gemma3" and case.startswith("float16")):  # It is refused.
+                if has_float16 or not case.startswith("float16"):
                     passed.append(passes(family, case, model, data))
     return int(not all(passed))
 

@@ -62,7 +62,7 @@ def train(backbone: Backbone, pictures: Sequence[Sequence[Sample]]) -> Run:
         total = 0.0
         for samples in batches:
             loss = summed_loss(backbone, samples)
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             total += loss.item()
         return total
 
