@@ -73,7 +73,9 @@ def jobs(given: argparse.Namespace, folder: Path) -> Iterator[tuple[str, list[ob
             code = (
                 "import pathlib, sys, tests.tiny as t; t.save_tiny_model(pathlib.Path(sys.argv[1]))"
             )
-            subprocess.run([sys.executable, "-c", code, tiny], cwd=_HERE.parent, check=True)
+            subprocess.run(
+                [sys.executable, "-c", code, tiny], cwd=_HERE.parent, stdout=2, check=True
+            )
         one_step = ["--trainer.max_steps", 1, "--trainer.limit_val_batches", 1]
         yield "train", ["train", "--data", given.rdbench, "--model", tiny, *one_step]
 

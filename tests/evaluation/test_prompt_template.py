@@ -4,9 +4,11 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from lightning import Trainer
 
 from diagrade import api
-from diagrade.data import Dataset
+from diagrade.data import Dataset, DiagramDataModule
+from diagrade.evaluation import EvaluationCallback
 from diagrade.evaluation.folder import read_manifest
 from diagrade.methods.cot import cot_prompt
 from diagrade.questions.example import Example
@@ -105,6 +107,10 @@ def test_an_adapter_brings_its_template(data, tmp_path, tiny_model, capsys):
     row = dataset.split("train")[2]
     (sample,), _ = module.encoder.encode([(row, dataset, picture())], [(row, dataset)], True)
     assert sample.request.text == "Look closely.\nQ: Width?\nAnswer with a number."
+
+    callback = EvaluationCallback(limit=1, dirpath=tmp_path, max_new_tokens=2)
+    Trainer(callbacks=[callback], logger=False).test(module, DiagramDataModule(data), verbose=False)
+    assert read_manifest(callback.folder).identity["prompt_template"] == OWN
 
     def evaluated(name, **options):
         out = api.evaluate(**given | options, out=tmp_path / name, limit=1)

@@ -110,7 +110,7 @@ def test_all_that_is_logged_of_another_split_than_test_names_it(data, tmp_path, 
     logged = {name: value for row in segment["history"] for name, value in row.items()}
     assert {name: logged[f"{split}/{name}"] for name in metrics(out)} == pytest.approx(metrics(out))
     others = {name for name in logged if not name.startswith((f"{split}/", "_"))}
-    assert others == {"trainer/global_step", "epoch"}
+    assert others == {"trainer/global_step"}
     assert {"samples", "slices", "plots"} < {
         n.replace(".", "/").split("/")[1] for n in logged if "/" in n
     }

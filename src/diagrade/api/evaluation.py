@@ -41,7 +41,7 @@ def run_evaluation(config: EvaluateConfig, plan: Plan) -> Metrics:
         with stop.listening(), _without_gradients():
             run = ShardedRun(plan.evaluation, config.out, None, stop)
             run.start()
-            metrics = run.finish(loaded, lambda: log and log.log_evaluation(config.out, 0))
+            metrics = run.finish(loaded, lambda: log.log_evaluation(config.out, 0) if log else None)
         metrics = {with_split(name, config.split): value for name, value in metrics.items()}
         if log:
             log.log_metrics(metrics, step=0)
