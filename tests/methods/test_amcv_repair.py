@@ -3,6 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from diagrade.evaluation.methods import build_methods
+from diagrade.evaluation.settings import AnswerSettings
 from diagrade.images.perturb import perturb
 from diagrade.images.picture import Picture
 from diagrade.images.repair import Repaired, repair
@@ -94,6 +96,11 @@ def test_a_run_is_asked_on_each_view_and_can_be_rescored(tmp_path):
     assert [r["answer"] for r in read_rows(out / "predictions.jsonl")] == [
         r["answer"] for r in rows
     ]
+
+
+def test_an_object_gets_the_usual_label():
+    (built,) = build_methods([AmcvRepair(RepairSettings(n=0))], AnswerSettings())
+    assert built.label == "amcv_repair-n0"
 
 
 def test_other_perturbations_give_a_run_and_its_metrics_other_names(tmp_path, capsys):

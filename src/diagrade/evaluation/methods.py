@@ -19,6 +19,7 @@ from diagrade.files import read_text
 from diagrade.images.picture import Picture
 from diagrade.methods.amcv.method import Amcv
 from diagrade.methods.amcv.repairing import AmcvRepair
+from diagrade.methods.amcv.settings import RepairSettings
 from diagrade.methods.blind import Blind
 from diagrade.methods.cot import ChainOfThought
 from diagrade.methods.few_shot import FewShot
@@ -96,7 +97,7 @@ def _build(
         f"'{own.label}' is a built-in method's name. Give your class another `label`.",
     )
     assert isinstance(own.description, dict)
-    if type(given) not in (Vanilla, ChainOfThought, NoImage, Amcv, RdMcts):
+    if type(given) not in (Vanilla, ChainOfThought, NoImage, Amcv, AmcvRepair, RdMcts):
         code = own.fingerprint()  # Before it is made, which may change a notebook's variables.
         return Labelled(own.label, own.make(), own.description, code)
     built = _like(given, settings, dataset, examples)
@@ -117,7 +118,7 @@ def _built_in(
         case "amcv":
             return _amcv(settings, dataset)
         case "amcv_repair":
-            return _amcv_repair(settings, dataset)
+            return _amcv_repair(settings.amcv_repair, settings)
         case "rd_mcts":
             return _rd_mcts(settings, dataset, examples)
         case "cot":
@@ -142,6 +143,8 @@ def _like(
     So it shares that name's answers, follows the run's seed unless it was given its own, and brings
     no parsed graphs from another run.
     """
+    if isinstance(given, AmcvRepair):
+        return _amcv_repair(given.settings, settings)
     if isinstance(given, Amcv):
         built = _amcv(replace(settings, amcv=given.settings), dataset)
     elif isinstance(given, RdMcts):
@@ -253,11 +256,9 @@ def _amcv(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
     return _labelled("amcv", amcv, settings.amcv, **({"logprobs": True} if told else {}))
 
 
-def _amcv_repair(settings: AnswerSettings, dataset: Dataset | None) -> Labelled:
-    views = (dataset and dataset.manifest.views) or ViewPlan()
-    method = AmcvRepair(settings.amcv_repair, views.long_side)
+def _amcv_repair(own: RepairSettings, settings: AnswerSettings) -> Labelled:
     told = {"logprobs": True} if settings.http.logprobs else {}  # They decide what is asked again.
-    return _labelled("amcv_repair", method, settings.amcv_repair, **told)
+    return _labelled("amcv_repair", AmcvRepair(own), own, **told)
 
 
 def _rd_mcts(

@@ -14,7 +14,8 @@ from diagrade.models.protocol import Model, Reply
 from diagrade.questions.canonical import comparable
 from diagrade.questions.types import Answer, Form, Items, Query
 
-_DEFAULTS = RepairSettings()
+_LONG_SIDE = 1024
+"""Damage is measured and repaired at this size, at most."""
 
 
 @dataclass
@@ -70,13 +71,12 @@ class WeightedPoll:
         return max(totals, key=lambda total: total[1], default=((), 0.0))
 
 
+@dataclass(frozen=True)
 class AmcvRepair:
-    def __init__(self, settings: RepairSettings = _DEFAULTS, long_side: int = 1024) -> None:
-        """A picture is measured and repaired with its long side capped at `long_side`."""
-        self.settings, self.long_side = settings, long_side
+    settings: RepairSettings = field(default_factory=RepairSettings)
 
     def answer(self, model: Model, queries: Sequence[Query]) -> list[Answer]:
-        repaired = cache(lambda image: repair(image.capped(self.long_side)))
+        repaired = cache(lambda image: repair(image.capped(_LONG_SIDE)))
 
         @cache
         def view(image: Picture, index: int) -> Picture:
