@@ -240,10 +240,12 @@ class RDBenchDataModule(DiagramDataModule):
 
     def setup(self, stage: str | None = None) -> None:
         super().setup(stage)
-        found = self.dataset.manifest.benchmark
+        assert self._opened
+        dataset, _ = self._opened
+        found = dataset.manifest.benchmark
         require(
             self.tier is None or found == RDBENCH[self.tier],
-            f"{self.dataset.root} holds {found}, not the {self.tier} tier. Give another folder.",
+            f"{dataset.root} holds {found}, not the {self.tier} tier. Give another folder.",
         )
 
     def prepare_data(self) -> None:

@@ -224,6 +224,18 @@ def test_what_the_tier_lacks_is_refused(tmp_path, given):
     assert not (tmp_path / "data").exists()
 
 
+def test_the_datamodule_builds_and_opens_either_tier(hard, tmp_path):
+    from diagrade.data import RDBenchDataModule
+
+    assert RDBenchDataModule(hard).dataset is hard
+    with pytest.raises(UserError, match="not the standard tier"):
+        RDBenchDataModule(hard, tier="standard").setup()
+    module = RDBenchDataModule(tmp_path / "data", images=3, tier="hard")
+    module.prepare_data()
+    assert module.dataset.manifest.benchmark == "rdbench_hard"
+    assert next(iter(module.train_dataloader()))
+
+
 def test_the_standard_tier_keeps_its_questions_and_drawings(tmp_path):
     """Pixels are left out, since they follow the libraries' versions."""
     manifest = build_rdbench(tmp_path / "data", images=12, workers=1)

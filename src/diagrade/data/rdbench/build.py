@@ -287,6 +287,6 @@ def _examples(
             style=drawn.style.name,
             nodes=len(diagram.nodes),
             edges=len(diagram.edges),
-            **{field: value for field, value in marks.items() if value},
+            **{field: value for field, value in marks.items() if value is not None},
             **question.more,
         )
