@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from diagrade.diagram.documents import FIX, tag_of
 from diagrade.diagram.geometry import Nearby, Point, centre, distance_to_box, encloses, to_outline
-from diagrade.diagram.graph import Box, Diagram, Edge, Node, Shape
+from diagrade.diagram.graph import Box, Diagram, Edge, Group, Node, Shape
 from diagrade.diagram.text import unwrap
 from diagrade.errors import UserError, require
 from diagrade.limits import Limits
@@ -34,7 +34,7 @@ def is_bpmn(document: Element) -> bool:
 
 
 def bpmn_diagram(definitions: Element, name: str, limits: Limits) -> Diagram:
-    """Every process, with what its sub-processes hold. Lanes, data and notes are left out."""
+    """Every process, with what its sub-processes hold. Data and notes are left out."""
     elements = list(_contents(definitions))
     by_id = {element.get("id", ""): element for element in elements}
     listed, layout = _listed_flows(elements), _Layout(definitions, by_id, name)
@@ -48,7 +48,23 @@ def bpmn_diagram(definitions: Element, name: str, limits: Limits) -> Diagram:
         if _shape(element) or key in linked  # A pool is a node if a message goes to it.
     )
     limits.check("graph_nodes", len(nodes), f"{name}: the graph")
-    return Diagram(nodes, edges)
+    return Diagram(nodes, edges, groups=_lanes(definitions, {node.id for node in nodes}))
+
+
+def _lanes(definitions: Element, nodes: set[str]) -> tuple[Group, ...]:
+    """A lane lists the nodes of its inner lanes as well as its own."""
+
+    def listed(lane: Element, path: str) -> list[str]:
+        return [(reference.text or "").strip() for reference in lane.iterfind(path)]
+
+    ids = {lane: f"lane {at}" for at, lane in enumerate(definitions.iterfind(".//{*}lane"))}
+    groups = []
+    for lane, key in ids.items():
+        own = nodes.difference(listed(lane, "{*}childLaneSet/{*}lane/{*}flowNodeRef"))
+        members = [node for node in listed(lane, "{*}flowNodeRef") if node in own]
+        members += [ids[inner] for inner in lane.iterfind("{*}childLaneSet/{*}lane")]
+        groups.append(Group(key, _name(lane), tuple(members)))
+    return tuple(groups)
 
 
 def _contents(definitions: Element) -> Iterator[Element]:

@@ -8,7 +8,8 @@ from typing import cast, get_args
 
 from diagrade.diagram.cells import ORNAMENTS, Cell, read_cells
 from diagrade.diagram.documents import BYTES_PER_MB
-from diagrade.diagram.graph import Category, Diagram, Node
+from diagrade.diagram.graph import Category, Diagram, Group, Node
+from diagrade.diagram.groups import filled_by_place
 from diagrade.diagram.reading.edges import Link, attach_ends, links_of
 from diagrade.diagram.reading.fishbone import fishbone_in
 from diagrade.diagram.reading.page import Figure, Line, figures_of, lines_of
@@ -56,7 +57,14 @@ def diagram_of(cells: Mapping[str, Cell], name: str, limits: Limits = DEFAULT_LI
         figures = with_frames(figures, _met(figures, lines))
         diagram = fishbone_in(figures, lines) or _hand_drawn(figures, lines, name, limits)
     limits.check("graph_nodes", len(diagram.nodes), f"{name}: the graph")
-    return diagram
+    return replace(diagram, groups=_groups(figures, diagram.nodes))
+
+
+def _groups(figures: Mapping[str, Figure], nodes: Sequence[Node]) -> tuple[Group, ...]:
+    """The lanes and containers that have a title. The editor's own groups have none."""
+    taken = {node.id for node in nodes}
+    frames = (f for f in figures.values() if f.kind == "frame" and f.label and f.id not in taken)
+    return filled_by_place([Group(f.id, f.label, (), f.box) for f in frames], nodes)
 
 
 def _hand_drawn(

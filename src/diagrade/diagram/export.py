@@ -19,7 +19,8 @@ from diagrade.diagram.drawing import (
     caption_gap,
 )
 from diagrade.diagram.geometry import SLANT, Point
-from diagrade.diagram.graph import Box, Diagram, Edge, Node, Shape
+from diagrade.diagram.graph import Box, Diagram, Edge, Group, Node, Shape
+from diagrade.diagram.groups import outline
 from diagrade.diagram.layout import free_layout
 from diagrade.diagram.mermaid import category_of
 from diagrade.diagram.styles import ARROW_SIZE, PLAIN, Paint, Style
@@ -72,7 +73,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def export(diagram: Diagram, format: Format) -> str:
-    """The diagram as text, with no newline at the end. Only JSON holds the doubtful edges."""
+    """The diagram as text, with no newline at the end. Only JSON holds all that was parsed."""
     require(format in _WRITERS, f"There is no format '{format}'. {suggest(format, _WRITERS)}")
     return _WRITERS[format](diagram)
 
@@ -99,6 +100,12 @@ def _mermaid(diagram: Diagram) -> str:
     for edge in diagram.edges:
         label = f"|{_mermaid_text(edge.label)}|" if edge.label else ""
         lines.append(f"    {ids[edge.source]} -->{label} {ids[edge.target]}")
+    for at, (depth, part) in enumerate(outline(diagram)):
+        if isinstance(part, Group):
+            line = f"subgraph g{at} [{_mermaid_text(part.label)}]"
+        else:
+            line = ids[part] if part else "end"
+        lines.append("    " * (depth + 1) + line)
     return "\n".join(lines)
 
 
@@ -115,6 +122,12 @@ def _dot(diagram: Diagram) -> str:
     for edge in diagram.edges:
         label = f" [{_dot_label(edge.label)}]" if edge.label else ""
         lines.append(f"    {ids[edge.source]} -> {ids[edge.target]}{label};")
+    for at, (depth, part) in enumerate(outline(diagram)):
+        if isinstance(part, Group):
+            line = f"subgraph cluster_{at} {{ {_dot_label(part.label)};"
+        else:
+            line = f"{ids[part]};" if part else "}"
+        lines.append("    " * (depth + 1) + line)
     return "\n".join([*lines, "}"])
 
 
@@ -128,7 +141,10 @@ def _drawio(diagram: Diagram) -> str:
     if len(boxes) < len(diagram.nodes):
         direction: Direction = "left-right" if diagram.category == "fishbone" else "top-down"
         return to_drawio(free_layout(diagram, PLAIN, direction))
-    return to_drawio(Drawing(diagram, PLAIN, boxes, {}, (Route(),) * len(diagram.edges)))
+    frames = [Frame(g.label, g.box, "top-down", is_lane=False) for g in diagram.groups if g.box]
+    frames.sort(key=lambda frame: -frame.box[2] * frame.box[3])  # An inner one is drawn on top.
+    routes = (Route(),) * len(diagram.edges)
+    return to_drawio(Drawing(diagram, PLAIN, boxes, {}, routes, frames=tuple(frames)))
 
 
 def _plain_ids(diagram: Diagram) -> dict[str, str]:
@@ -243,7 +259,10 @@ def _anchor(end: str, point: Point, box: Box) -> str:
 
 def _pen_and_font(style: Style, weight: float) -> str:
     font = f"fontFamily={style.font};fontSize={style.font_size};"
-    return f"strokeWidth={_number(style.line_width * weight)};{font}html=0;" + "sketch=1;" * style.sketch
+    return (
+        f"strokeWidth={_number(style.line_width * weight)};{font}html=0;"
+        + "sketch=1;" * style.sketch
+    )
 
 
 def _edge_geometry(route: Route) -> Element:

@@ -73,6 +73,8 @@ class Group:
     members: tuple[str, ...] = ()
     """The ids of the nodes and groups directly in it."""
     box: Box | None = None
+    settled: bool = False
+    """Whether a parser is sure that it found every node in it, whatever its warnings."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Mermaid's flowchart grammar, for files and for the replies of models."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from itertools import product
 from typing import cast, get_args
 
 import yaml
 
-from diagrade.diagram.graph import Category, Diagram, Edge, Node, Shape
+from diagrade.diagram.graph import Category, Diagram, Edge, Group, Node, Shape
 from diagrade.diagram.mermaid_text import HEADER, plain_label, without_comments
 from diagrade.diagram.reading.edges import Link
 from diagrade.diagram.reading.trees import classified
@@ -155,6 +156,10 @@ class _Reader:
         self.titles: dict[str, str] = {}
         """Each subgraph's, by its id."""
         self.open_subgraphs: list[int] = []
+        self.subgraphs: dict[int, str] = {}
+        """Each one's title, by where it begins."""
+        self.homes: dict[str | int, int] = {}
+        """For a node or a subgraph, the first subgraph that it is written in."""
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self.text, self.at):
@@ -184,7 +189,15 @@ class _Reader:
             if key in linked or not (key in self.titles or key in self.edge_ids)
         )
         self.limits.check("graph_nodes", len(nodes), f"{self.name}: the graph")
-        return Diagram(nodes, tuple(self.edges))
+        ids = {node.id: node.id for node in nodes if node.id not in self.titles}
+        members = defaultdict(list)
+        for key, home in self.homes.items():
+            if member := ids.get(key) if isinstance(key, str) else f"subgraph {key}":
+                members[home].append(member)
+        groups = (
+            Group(f"subgraph {at}", t, tuple(members[at])) for at, t in self.subgraphs.items()
+        )
+        return Diagram(nodes, tuple(self.edges), groups=tuple(groups))
 
     def read_header(self) -> None:
         require(self.has_more(), f"{self.name}: there is no diagram in it. Check the path.")
@@ -201,15 +214,25 @@ class _Reader:
             if (key := decoration["styled"]) and not self.lenient:  # Mermaid draws such a node.
                 self.nodes.setdefault(key, Node(key, key))
         elif subgraph := self.take(_SUBGRAPH):
+            self._place(start)
             self.open_subgraphs.append(start)
             key = (subgraph["id"] or "").strip()
             self.titles[key.strip('"')] = plain_label(subgraph["title"] or key)
+            self.subgraphs[start] = self.titles[key.strip('"')]
         elif self.take(_SUBGRAPH_END):
             if not self.open_subgraphs:
                 raise self.error(start, "ends no subgraph. Remove it")
             self.open_subgraphs.pop()
         else:
             self._read_chain()
+
+    def _place(self, key: str | int) -> None:
+        """As in Mermaid, an inner subgraph takes a node from the one around it."""
+        if (
+            self.open_subgraphs
+            and self.homes.get(key, self.open_subgraphs[0]) in self.open_subgraphs
+        ):
+            self.homes[key] = self.open_subgraphs[-1]
 
     def _read_chain(self) -> None:
         """A & B --> C --> D. In a reply, the links before a slip are kept."""
@@ -258,6 +281,8 @@ class _Reader:
         keys = [self._read_node(mentioned)]
         while self.take(_AND):
             keys.append(self._read_node(mentioned))
+        for key in keys:
+            self._place(key)
         return list(dict.fromkeys(keys))
 
     def _read_node(self, mentioned: dict[str, Node]) -> str:

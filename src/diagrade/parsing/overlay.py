@@ -7,19 +7,25 @@ from diagrade.diagram.text import font_file
 from diagrade.images.annotate import Canvas, curve
 from diagrade.images.picture import Picture
 
-NODE, EDGE, CANDIDATE = "#1a7f37", "#0550ae", "#d1480f"
+NODE, EDGE, CANDIDATE, GROUP = "#1a7f37", "#0550ae", "#d1480f", "#8250df"
 _SURE = 0.9
 """A confidence below this is written out."""
 
 
 def draw_overlay(picture: Picture, diagram: Diagram) -> Image.Image:
-    """The faded picture with nodes in green, edges in blue and candidates in dashed orange.
+    """The faded picture with nodes green, edges blue, groups purple and candidates orange.
 
     Nodes without a box, such as those that a model wrote, can't be placed and are left out.
     """
     placed = {node.id: node.box for node in diagram.nodes if node.box}
     canvas = Canvas(picture, placed.values(), font_file(diagram.font()))
     boxes = {key: canvas.corners(box) for key, box in placed.items()}
+
+    for group in diagram.groups:
+        if group.box:
+            box = canvas.corners(group.box)
+            canvas.frame(box, GROUP)
+            canvas.tag(group.label or "(no title)", (box[0, 0] + 2, box[0, 1]), GROUP, "ld")
 
     edges = [(edge, CANDIDATE) for edge in diagram.candidates] + [(e, EDGE) for e in diagram.edges]
     curves = [
@@ -42,4 +48,5 @@ def draw_overlay(picture: Picture, diagram: Diagram) -> Image.Image:
 
 def _caption(edge: Edge, doubted: bool) -> str:
     doubt = f"{edge.confidence:.2f}" if doubted or edge.confidence < _SURE else ""
-    return f"{edge.label} {doubt}".strip()
+    marks = " / ".join(end for end in edge.ends or () if end not in ("none", "arrow"))
+    return " ".join(filter(None, [edge.label, marks and f"[{marks}]", doubt]))

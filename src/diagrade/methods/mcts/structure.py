@@ -69,9 +69,9 @@ class _Facts:
         return nx.descendants(holds, group.id) if group.members else set()
 
     def nodes_in(self, group: Group) -> list[str]:
+        _require(group.settled or not self.diagram.warnings)
         inside = self.inside(group)
-        self.need("groups")
-        return self.nodes(lambda node: node.id in inside)
+        return [node.label for node in self.diagram.nodes if node.id in inside]
 
     def around(self, thing: Node | Group) -> list[str]:
         return self.groups(lambda group: thing.id in self.inside(group))
@@ -232,7 +232,7 @@ _LISTS: dict[str, Callable[[_Facts], list[str]]] = {
     "Ghs?G(?:sG)?": lambda f: f.groups(lambda group: _subgroups(f, group)),
     "Gh>s?G(?:sG)?": lambda f: f.groups(lambda group: f.within_bound(len(_subgroups(f, group)))),
     "sG|Gs|Gs?iG": lambda f: f.groups(f.around),
-    "Gh?zN": lambda f: _found(_with_most(f.diagram.groups, f.nodes_in)),
+    "Gh?zN": lambda f: _found(f.groups() and _with_most(f.diagram.groups, f.nodes_in)),
 }
 """What each wording lists, or counts. `structure_words.py` says what the letters stand for."""
 _ONE_VALUE = re.compile(f"C.*{_PAIR}")
@@ -256,6 +256,8 @@ def look_up_structure(query: Query, diagram: Diagram) -> Items:
         return ()
     if not diagram.warnings and not re.search("[Gg]|>E|Eh?L$", wording.concepts):
         return ()
+    if diagram.category != "flowchart" and not diagram.groups and "group" in query.question.lower():
+        return ()  # In a chart of staff, the groups are the nodes.
     try:
         return _fitted(_answer(_Facts(diagram, wording)), query)
     except _UnsureError:

@@ -21,7 +21,8 @@ _CONCEPTS = {
     " ": rf"(?:in|on|of) (?:the|this) (?:(?:class|uml|er|architecture|whole) )*{_PICTURE}"
     rf"|(?:the|this) (?:(?:class|uml|er|architecture) )*{_PICTURE} (?:have|has|contain|show)s?"
     r"|in (?:total|all)|(?:on|at) (?:both|each|either) (?:side|end)s?|(?:can|could) you",
-    "C": r"how many|(?:what(?: is|'s) |give |tell me )?(?:the )?(?:total )?(?:number|count) of|count",
+    "C": r"how many|(?:what(?: is|'s) |give |tell me )?(?:the )?(?:total )?(?:number|count) of"
+    r"|count",
     "Q": r"which|what's|what|who|list|name(?= (?:all|the|every))|give|show me|tell me|identify",
     ">": rf"(?:more than|fewer than|less than|at least|at most|exactly|over|only) {_NUMBER}"
     rf"|{_NUMBER} or more|multiple|several|{_NUMBER}",
@@ -30,7 +31,8 @@ _CONCEPTS = {
     "N": r"entit(?:y|ies)|class(?:es)?|tables?|components?|nodes?|box(?:es)?|elements?|steps?",
     "G": r"(?:cluster|group|package|(?:swim ?)?lane|container|graph|frame|pool)s?|boundar(?:y|ies)",
     "E": r"(?:relation(?:ship)?|connection|connector|link|edge|line)s?",
-    "K": r"(?:association|inheritance|generali[sz]ation|aggregation|composition)s?|dependenc(?:y|ies)",
+    "K": r"(?:association|inheritance|generali[sz]ation|aggregation|composition)s?"
+    r"|dependenc(?:y|ies)",
     "A": r"(?:attribute|field|column|variable)s?|propert(?:y|ies)",
     "M": r"(?:method|operation|function)s?",
     "L": r"label(?:l?ed|s)?|text|caption|written",
@@ -142,7 +144,7 @@ def _masked(sentence: str, diagram: Diagram) -> tuple[str, list[str]]:
 
 
 def _is_concept(label: str) -> bool:
-    return len(label) > 1 and _TOKEN.fullmatch(label.lower()) is not None or label.lower() == "a"
+    return any(re.fullmatch(words, label.lower()) for words in _CONCEPTS.values())
 
 
 def _named(text: str, things: Sequence[Thing]) -> list[Thing]:

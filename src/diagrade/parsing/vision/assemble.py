@@ -8,8 +8,10 @@ import numpy as np
 
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.images.raster import Image, Rect, blobs, dilated
+from diagrade.parsing.vision.certainty import with_certainties
 from diagrade.parsing.vision.covers import HIDDEN, with_covers_explained
 from diagrade.parsing.vision.fishbone import Cause
+from diagrade.parsing.vision.groups import groups_of
 from diagrade.parsing.vision.links import Link, is_headless
 from diagrade.parsing.vision.scene import FishboneScene, Scene
 from diagrade.parsing.vision.trust import fishbone_warnings, graph_warnings
@@ -41,7 +43,9 @@ def assemble(scene: Scene | FishboneScene) -> Diagram:
         }
         unit = scene.page.box_in_picture(Rect.sized(0, 0, round(scene.unit), 0))[2]
         diagram = with_covers_explained(diagram, cut_short, unit)
-    return replace(diagram, warnings=warnings)
+    groups = groups_of(scene.frames, scene.page, diagram.nodes)
+    diagram = replace(diagram, warnings=warnings, groups=groups)
+    return diagram if covers else with_certainties(scene, diagram)
 
 
 def _graph(scene: Scene) -> Diagram:
@@ -126,6 +130,8 @@ def _is_diagram(scene: Scene) -> bool:
     """Maps, tables and charts have boxed text and lines too."""
     accepted = [link for link in scene.links if link.accepted]
     linked = {figure for link in accepted for figure in link.ends}
+    if len(scene.frames) > 1 and any(link.route.target.is_head for link in accepted):
+        return True  # In an architecture diagram many nodes have no line, or share their frame's.
     if len(linked) < _LEAST_LINKED_SHARE * len(scene.figures):
         return False
     routes = [link.route for link in accepted]

@@ -20,6 +20,7 @@ _STRAIGHT = 0.8
 _TAKEN = 0.04
 """At a shallow crossing both ways on are straight. One that another line took counts for less."""
 _MOST_WAYS = 40
+_SQUARE = np.array([(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +80,14 @@ class _Follower:
             near = points[-1 - min(round(0.4 * self.glyph), len(points) // 3)]
             heading = unit_vector(near - behind)
             scored = [
-                (self._straightness(heading, near, wires, way), wires, way)
+                (self._straightness(heading, near, wires, way), wires)
                 for wires, way in self._ways(points[-1:], [], own)
             ]
-            score, wires, way = max(scored, key=lambda found: found[0], default=(0, [], points))
-            if dock := self._dock(near, heading, MARK if scored else 2.2):
+            score, wires = max(scored, key=lambda found: found[0], default=(0, []))
+            # A line may turn sharply just before its mark.
+            turns = [way for way in _SQUARE if not scored and way @ heading > 0.2]
+            docks = (self._dock(near, way, MARK if scored else 2.2) for way in [heading, *turns])
+            if dock := next(filter(None, docks), None):
                 steps = round(float(np.hypot(*(dock.place - near)))) + 1
                 return np.vstack([points, np.linspace(near, dock.place, steps).astype(int)]), dock
             if score < _STRAIGHT:

@@ -32,6 +32,7 @@ _IN_FORMULAS = frozenset("αβγδλμπσΔΣΩ°±×÷²³£€¥")
 CHINESE = r"[\u3000-\u9fff\uff00-\uffef]"
 _LEAST_CHINESE_SHARE = 0.03
 _MENDS = (
+    (re.compile(r"(?<=[a-z]A)l\b|(?<=\b[A-Z]{2})l\b"), "I"),
     (re.compile(r"(?<![\w.])0(?=[a-z]{3}|K\b|ff\b|ut\b|ld\b)"), "O"),
     (re.compile(r"(?<=[A-Za-z][a-z])0(?=[a-z])|(?<=[A-Za-z])0(?=[a-z]{2})|(?<=\bN)0\b"), "o"),
     (re.compile(r"(?<=[a-z]{2})I(?=[a-z]*\b)(?![dn]\b|[a-z]{3})"), "l"),

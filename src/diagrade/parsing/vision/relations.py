@@ -16,6 +16,7 @@ from diagrade.images.raster import (
     Mask,
     Points,
     Rect,
+    as_bytes,
     blobs,
     dilated,
     distance_to,
@@ -28,7 +29,7 @@ from diagrade.parsing.vision.captions import paragraphs
 from diagrade.parsing.vision.compartments import Stack, find_stacks, read_members, read_name
 from diagrade.parsing.vision.connectors import MARK, Connector, Dock, find_connectors
 from diagrade.parsing.vision.line_ends import Ink, Tip, crows_foot_end, uml_end
-from diagrade.parsing.vision.page import Page
+from diagrade.parsing.vision.page import Page, polygon
 from diagrade.parsing.vision.strokes import Strokes, with_dots_joined
 from diagrade.parsing.vision.text import Text, find_text
 from diagrade.parsing.vision.wires import find_wires
@@ -41,7 +42,7 @@ _CLEAR_LEAD = 0.4
 """In letter heights. A label must be this much nearer its line than any other without a label."""
 _FAINT_INK = 30
 _DOUBTED = 0.5
-_SAMPLE = 12
+_SAMPLE = 16
 _UNDER = 0.95
 _AIMED = 0.997
 """Cosines: of a line that passes under a box, and of one that is level or aims at its middle."""
@@ -67,7 +68,8 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
     limits.check("graph_nodes", len(stacks), "The diagram in this picture")
     ink = page.marks & (owner < 0) & (unlike(page.pixels, page.pixels[0, 0]) > _FAINT_INK)
     texts = _loose_texts(page, ink, owner)
-    ink = _without_letters(ink, texts)
+    for text in texts:
+        ink[text.rect.grown(1).window] = False
     gaps = distance_to(owner >= 0)
     connectors = _connectors(ink, owner, gaps, texts, page.glyph)
     marks = _marks(connectors, ink, owner, page.glyph)
@@ -84,9 +86,8 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
     strays = [rect for rect in scraps if max(rect.width, rect.height) > 2 * page.glyph]
     # A line that wasn't followed leaves a stray, but so does a shape that is no box, or a frame.
     docked = [connector for connector in connectors if any(connector.ends)]
-    all_boxes = not _has_other_shapes(
-        page, _spare_ink(ink, docked, texts, page.glyph), owner, texts
-    )
+    held = [*(stack.rect for stack in stacks), *(text.rect for text in texts)]
+    all_boxes = not _has_other_shapes(page, _spare_ink(ink, docked, texts, page.glyph), held)
     if not is_divided and not all_boxes:
         return None
     labels, all_placed = _labels(relations, texts, ink, page.glyph)
@@ -113,10 +114,15 @@ def _has_hollow_marks(page: Page, stacks: Sequence[Stack]) -> bool:
         for hole in blobs(~page.marks[view.window], 0.1 * page.glyph**2, connectivity=4)[1]:
             rect = hole.rect.moved(view.left, view.top)
             sides = sorted((rect.width, rect.height))
-            is_mark = sides[0] > 0.4 * page.glyph and 0.8 < sides[1] / page.glyph < MARK
-            if is_mark and not any(rect.overlap(other.rect) for other in stacks):
-                if rect.overlap(view.grown(-1)) == rect.area:
-                    return True
+            if (
+                0.4 * page.glyph < sides[0]
+                and 0.8 * page.glyph < sides[1] < MARK * page.glyph
+                and hole.area < 0.85 * rect.area
+                and rect.overlap(view.grown(-1)) == rect.area
+                and rect.overlap(stack.rect.grown(page.glyph))
+                and not any(rect.overlap(other.rect) for other in stacks)
+            ):
+                return True
     return False
 
 
@@ -139,18 +145,6 @@ def _loose_texts(page: Page, ink: Mask, owner: Image) -> list[Text]:
     return [line for line in lines if is_text(line)]
 
 
-def _without_letters(ink: Mask, texts: Sequence[Text]) -> Mask:
-    """Letters that touch a line stay, so that the line stays whole."""
-    labels, marks = blobs(ink)
-    letters = [
-        at
-        for text in texts
-        for at in np.unique(labels[text.rect.window])
-        if at and marks[at - 1].rect.overlap(text.rect.grown(4)) == marks[at - 1].rect.area
-    ]
-    return np.asarray(ink & ~np.isin(labels, letters)) if letters else ink
-
-
 def _connectors(
     ink: Mask, owner: Image, gaps: Image, texts: Sequence[Text], glyph: float
 ) -> list[Connector]:
@@ -169,13 +163,16 @@ def _connectors(
 def _marks(
     connectors: Sequence[Connector], ink: Mask, owner: Image, glyph: float
 ) -> dict[Dock, End]:
-    """A diagram has one notation, and crow's feet put a mark at most ends."""
+    """A diagram has one notation, and crow's feet put a mark at both ends of a line."""
     on_lines = _painted([connector.points for connector in connectors], ink, 1.5 + 0.08 * glyph)
     width = (ink & on_lines).sum() / max(sum(len(c.points) for c in connectors), 1)
     whole = Ink(ink, ink & ~on_lines, owner >= 0, glyph, is_blurred=width > 0.19 * glyph)
     tips = {d: Tip(whole, d.place, d.outward) for c in connectors for d in c.ends if d}
-    sample = [crows_foot_end(tip) for tip in list(tips.values())[:_SAMPLE]]
-    has_feet = sum(end not in ("none", "unknown") for end in sample) > len(sample) / 3
+    sample = [line.ends for line in connectors if all(line.ends)][:_SAMPLE]
+    marked = sum(
+        all(d and crows_foot_end(tips[d]) in CARDINALITIES for d in ends) for ends in sample
+    )
+    has_feet = marked > len(sample) / 4
     return {dock: (crows_foot_end if has_feet else uml_end)(tip) for dock, tip in tips.items()}
 
 
@@ -221,7 +218,7 @@ def _joined_under_boxes(
 def _relations(
     connectors: Sequence[Connector], marks: dict[Dock, End], glyph: float
 ) -> Iterator[_Relation]:
-    """Lines that run into each other share the one end that is unlike the rest, as subclasses do."""
+    """Lines that merge share the one end that is unlike the rest, as those of subclasses do."""
     has_feet = not CARDINALITIES.isdisjoint(marks.values())
     nets: nx.Graph[Connector] = nx.Graph()
     nets.add_nodes_from(connectors)
@@ -237,7 +234,6 @@ def _relations(
         lone = [dock for dock in line_of if counts[marks[dock]] == 1]
         if len(line_of) > 2 and len(counts) == 2 and len(lone) == 1:
             pairs = [(dock, lone[0]) for dock in line_of if dock is not lone[0]]
-            # Their parts are all claimed, but each keeps its own for the sake of its label.
         elif len(line_of) == 2:
             pairs = [(next(iter(line_of)), next(reversed(line_of)))]
         else:
@@ -261,23 +257,22 @@ def _spare_ink(ink: Mask, lines: Sequence[Connector], texts: Sequence[Text], gly
     return np.asarray(ink & (known == 0))
 
 
-def _has_other_shapes(page: Page, spare: Mask, owner: Image, texts: Sequence[Text]) -> bool:
-    """Whether stray lines make up much of an outline round a text or a box, or there is a picture."""
+def _has_other_shapes(page: Page, spare: Mask, rects: Sequence[Rect]) -> bool:
+    """Whether stray ink is a picture, or an outline around one of these texts or boxes."""
     if not spare.any():
         return False
     if (distance_to(~spare) > 0.5 * page.glyph).any():
         return True
-    held = owner >= 0
-    for text in texts:
-        held[text.rect.window] = True
+    held = np.array([rect.centre for rect in rects])
     labels, shapes = blobs(dilated(spare, 0.5 * page.glyph))
     for shape in shapes:
+        if min(shape.rect.width, shape.rect.height) < MARK * page.glyph:
+            continue
         own = labels[shape.rect.window] == shape.label
-        edge = np.concatenate([own[2], own[-3], own[:, 2], own[:, -3]])
-        hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(own.astype(np.uint8))))
-        is_outline = hull > 0.45 * shape.rect.area and shape.area < hull
-        is_closed = own.sum() / page.glyph > 0.6 * len(edge)
-        if is_outline and is_closed and held[shape.rect.window].any():
+        hull = polygon(cv2.convexHull(cv2.findNonZero(as_bytes(own))), own)
+        depth = distance_to(~np.pad(hull, 1))[1:-1, 1:-1]
+        is_closed = own[np.abs(depth - 0.5 * page.glyph) < 1].mean() > 0.7
+        if is_closed and (shape.rect.grown(-page.glyph).distance(held) == 0).any():
             return True
     return False
 
@@ -287,7 +282,16 @@ def _labels(
 ) -> tuple[dict[_Relation, Text], bool]:
     """Each relation's label, and whether every text was placed beyond doubt."""
     words = [line for line in lines if not _MULTIPLICITY.issuperset(line.words)]
-    texts = paragraphs(words, ink)
+    labels, all_placed = _matched(relations, paragraphs(words, ink), glyph)
+    if all_placed:
+        return labels, True
+    # A label of two rows may stand on both sides of its line.
+    return _matched(relations, paragraphs(words, np.zeros_like(ink)), glyph)
+
+
+def _matched(
+    relations: Sequence[_Relation], texts: Sequence[Text], glyph: float
+) -> tuple[dict[_Relation, Text], bool]:
     if not texts:
         return {}, True
     costs = np.array([[_gap(r.points, text.rect) / glyph for r in relations] for text in texts])

@@ -6,6 +6,7 @@
 3. `nodes` and `patches`: find the closed shapes around text. `covers` finds what hides others.
 4. `strokes`: take nodes and text away, which leaves the ink of the lines.
 5. `spine` and `fishbone`: if that ink is a fishbone, read it and stop.
+   Otherwise `groups`, `icons` and `frames` add captioned icons, and take frames out of the ink.
 6. `wires` and `bridges`: thin the ink to a network, and close its gaps.
 7. `routes`: follow the network from node to node, and look for arrowheads.
 8. `links`: choose the routes that are edges, and their directions.
@@ -24,6 +25,8 @@ from diagrade.parsing.vision.bridges import bridged
 from diagrade.parsing.vision.captions import bare_nodes, label_links, paragraphs
 from diagrade.parsing.vision.covers import find_covers, placeholder
 from diagrade.parsing.vision.fishbone import Fishbone, read_fishbone
+from diagrade.parsing.vision.frames import without_frames
+from diagrade.parsing.vision.groups import Frame, with_frames
 from diagrade.parsing.vision.links import Link, choose_links, self_loops
 from diagrade.parsing.vision.nodes import find_figures
 from diagrade.parsing.vision.page import Page, colour_steps, may_hold_diagram, prepare_page
@@ -61,6 +64,7 @@ class Scene:
     ports: list[Port]
     links: list[Link]
     labels: dict[Link, Text]
+    frames: tuple[Frame, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,12 @@ def detect_scene(
     if fishbone := read_fishbone(strokes, boxed, captions, unit):
         limits.check("graph_nodes", len(fishbone.causes) + 1, "The diagram in this picture")
         return FishboneScene(page, figures, captions, fishbone)
+    nodes, unboxed, frames = with_frames(page, steps, figures, loose, unit)
+    if frames or nodes != figures:
+        titles = [frame.title for frame in frames if frame.title]
+        figures, strokes = nodes, find_strokes(page, nodes, unboxed + titles, covers, unit)
+        ink = without_frames(strokes.ink, [frame.rect for frame in frames], unit)
+        strokes, captions = replace(strokes, ink=ink), paragraphs(unboxed, ink)
     if len(figures) < 2:
         return None
 
@@ -108,7 +118,7 @@ def detect_scene(
         figures = [*figures, *(Figure.of_text(placeholder(cover), cover) for cover in covers)]
     ink = with_blocks_thinned(strokes.ink, strokes.owner, unit)
     strokes = replace(strokes, ink=with_dots_joined(ink, strokes.owner, unit))
-    return _traced(page, figures, captions, strokes, unit)
+    return replace(_traced(page, figures, captions, strokes, unit), frames=tuple(frames))
 
 
 def _traced(
