@@ -62,7 +62,7 @@ def _rewired(drawn: Drawn, rng: random.Random) -> Drawn | None:
     schema = replace(drawn.schema, diagram=replace(diagram, edges=tuple(edges)))
     if verify(xml := to_drawio(drawing), schema):
         return None
-    figure = replace(figure, xml=xml, png=picture_of(xml), drawing=drawing)
+    figure = replace(figure, xml=xml, picture=picture_of(xml), drawing=drawing)
     return replace(drawn, schema=schema, figure=figure)
 
 

@@ -160,7 +160,8 @@ def _side_by_side(process: Process) -> dict[str, Spot]:
 
 def _in_lanes(chart: Chart, lanes: int, rng: random.Random) -> dict[str, Spot]:
     """Work mostly stays in a lane. Where it is handed over, it may stay in the same row."""
-    onward = nx.restricted_view(chart.graph, [], chart.loops)
+    onward = chart.graph.copy()
+    onward.remove_edges_from(chart.loops)
     cells: dict[str, Spot] = {chart.start: (rng.randrange(lanes), 0)}
     for node in list(nx.lexicographical_topological_sort(onward, key=chart.labels.index))[1:]:
         before = [cells[other] for other in onward.predecessors(node)]
