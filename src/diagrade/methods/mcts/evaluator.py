@@ -21,7 +21,7 @@ def type_of(term: Argument, has_it: bool = False) -> str:
         return "N" if isinstance(term, int) else "S"
     if term.name not in OPERATIONS:
         return "S" if term == IT and has_it else ""
-    *wanted, result = OPERATIONS[term.name].types
+    *wanted, result = list(OPERATIONS[term.name].types)
     if len(wanted) != len(term.args):
         return ""
     given = ""

@@ -229,6 +229,7 @@ class Flow:
     def in_order(self, nodes: Nodes, many: int, from_the_end: bool = False) -> Route:
         """The first or last few of some nodes, if every run has the same ones."""
         left = set(nodes - self.lost)
+        left &= self.reached - self.starts if self.starts else left
         picked: list[str] = []
         for _ in range(min(many, len(left) + 1)):
             if not left:

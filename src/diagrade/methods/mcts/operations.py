@@ -89,6 +89,8 @@ def _on_branch(flow: Flow, decision: Nodes, branch: str) -> Nodes:
 
 
 def _by_length(sign: int, flow: Flow, decision: Nodes) -> list[str]:
+    if not flow.graph.is_decision(only(decision)):
+        raise UnsuitedError
     if any(decision & loop for loop in flow.loops):
         raise UnsettledError  # A branch that goes back has no length of its own.
     branches = [edge.label for edge in flow.graph.outgoing[only(decision)] if edge.label]

@@ -65,11 +65,7 @@ def written_goal(reply: Reply, query: Query, graph: Graph) -> Term | None:
         return None
     masked = mask(query.question, graph)
     if query.form is Form.OPEN:
-        counts = (
-            "COUNT" in gloss(masked.text)
-            or "LENGTH" in gloss(masked.text)
-            or "DEPTH" in gloss(masked.text)
-        )
+        counts = not {"COUNT", "LENGTH", "DEPTH"}.isdisjoint(gloss(masked.text).split())
         is_a_truth, is_a_number = type_of(goal) == "B", type_of(goal) == "N"
         if is_a_truth != wants_yes_or_no(query, masked.text) or (is_a_number and not counts):
             return None

@@ -137,7 +137,7 @@ class Grammar:
                         add((rule, at, self.starts[rule], (), 0), at)
                 for template in state.meanings if origin < at else ():
                     meaning = _filled(template, found)
-                    if name == goal and at == len(arcs) and meaning is not None:
+                    if (name, origin, at) == (goal, 0, len(arcs)) and meaning is not None:
                         meanings[meaning] = min(cost, meanings.get(meaning, cost))
                     if cost < done.get((name, origin, meaning), _MOST_COST + 1):
                         done[name, origin, meaning] = cost

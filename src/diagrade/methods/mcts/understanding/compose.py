@@ -45,7 +45,7 @@ _OPPOSITE = "next previous, after before, on back, reachable reaching, parent ch
 _OPPOSITE += "ancestors descendants, following preceding, leading led, beneath atop, "
 _OPPOSITE += "returning back_to, neighbours neighbours, siblings siblings, same_level same_level"
 _INVERSE = {a: b for pair in _OPPOSITE.split(", ") for a, b in (pair.split(), pair.split()[::-1])}
-_MOST_WORSE = 2  # than the likeliest reading, which may turn out to make no sense of the diagram
+_MOST_WORSE = 3  # than the likeliest reading, which may turn out to make no sense of the diagram
 _WEIGHTS = {"unlikely": 1, "preferred": -1}
 
 
@@ -114,6 +114,8 @@ def _spelt_out(term: Argument, reach: str) -> Argument:
             for label in dict.fromkeys(labels_in(found)) if type_of(found) else ():
                 found = Term("but", (found, label))
             return found
+        case "both" if isinstance(first, Term) and first.name == "others":
+            return _spelt_out(Term("others", (Term("both", (*first.args, *rest)),)), reach)
         case "both":
             return _narrowed(first, rest[0], reach)
         case "either" | "but" | "one":

@@ -47,7 +47,8 @@ _BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
 _DERIVED = re.compile(r"(?<=\w{4})(al|ment|ation|ion|at|ness|it|ag)$|(?<=pay)ment$")
 _LIGHT_WORDS = """the a an is are was were be been being has have had having do does did get gets
     got gotten getting it its they them their my your our his her this that of 's to will would
-    already yet still turn turns turned out then , 了 的 被 把 已 经 是 否 过 得 很"""
+    ever even also actually can could already yet still
+    turn turns turned out then , 了 的 被 把 已 经 是 否 过 得 很"""
 _CHECK_WORDS = """check test pass passes passed found deemed any comes come came back arrives
     arrived seems looks appears marked as considered proves proved happens ends up indeed actually
     really fully properly all there we you i keeps stays remains"""

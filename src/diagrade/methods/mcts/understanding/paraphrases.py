@@ -32,6 +32,8 @@ _DECISIVE_WORDS = (
 )
 _DECISIVE = frozenset(map(stem, _DECISIVE_WORDS.split()))
 _NOUNS = {"Noun": "all", "WorkNoun": "steps", "DecisionNoun": "decisions"}
+_NUMBERS = {w: n for row in (CARDINALS, "零一二三四五六七八九十") for n, w in enumerate(row)}
+_NUMBERS["两"] = 2
 _GAP = Term("_")
 
 
@@ -73,10 +75,9 @@ def labels_spoken_of(question: str, graph: Graph) -> set[str]:
 
 def _plain(word: str, end: int, grammar: Grammar, nodes: Sequence[Label]) -> Iterator[Arc]:
     yield from (Arc(stem(word), end), Arc(f"={word}", end))
-    for values in (CARDINALS, "零一二三四五六七八九十", "..两"):
-        if word in list(values) and word != ".":
-            yield Arc("Number", end, list(values).index(word))
-    if word.isdigit() and len(word) < 5:
+    if word in _NUMBERS:
+        yield Arc("Number", end, _NUMBERS[word])
+    if word.isdecimal() and len(word) < 5:
         yield Arc("Number", end, int(word))
     if word in ORDINALS:
         yield Arc("Ordinal", end, ORDINALS.index(word))
@@ -113,34 +114,25 @@ def _as_node(label: str, end: int, cost: int, graph: Graph) -> Iterator[Arc]:
     yield Arc("Twin", end, label, cost + 2 * (len(graph.named([label])) < 2))
 
 
+def _parts_of_steps(said: list[str], at: int, nodes: Sequence[Label]) -> Iterator[Arc]:
+    """What steps act on may stand for the flow, and their verb for them: "what gets sent?"."""
+    steps = [label.words for label in nodes if len(label.words) > 1 and not label.branches]
+    things = {word.root for words in steps for word in words[1:]}
+    things |= {word.root for label in nodes if label.branches for word in label.words[:-1]}
+    for end in range(at + 1, min(at + 2, len(said)) + 1):
+        if said[at - 1] in ("the", "a", "an", "my") and things >= set(map(root_of, said[at:end])):
+            yield Arc("Thing", end, None, 3)
+    verbs = {words[0].text for words in steps if words[0].root == root_of(said[at])}
+    if len(verbs) == 1 and said[at].endswith(("d", "t")):
+        yield Arc("Verb", at + 1, Term("mentioning", (verbs.pop(),)), 3)
+
+
 def _names(said: list[str], at: int, graph: Graph, grammar: Grammar) -> Iterator[Arc]:
     """A label's own words cost nothing, and another order, form or a part of them a little."""
     nodes, branches = labels_of(graph)
-    roots = {word.root for word in words_in(said[:at])}
-    # What the steps act on, such as "the parcel", may stand for the flow.
-    things = {
-        word.root
-        for label in nodes
-        for word in label.words[not label.branches : len(label.words) - bool(label.branches)]
-    }
-    for end in (
-        (at + 1, at + 2)
-        if graph.diagram.category == "flowchart" and said[at - 1] in ("the", "a", "an", "my")
-        else ()
-    ):
-        if end <= len(said) and things.issuperset(map(root_of, said[at:end])):
-            yield Arc("Thing", end, None, 3)
-    verbs = {
-        label.words[0].text
-        for label in nodes
-        if len(label.words) > 1 and not label.branches and label.words[0].root == root_of(said[at])
-    }
-    if (
-        len(verbs) == 1
-        and said[at].endswith(("ed", "t", "d"))
-        and graph.diagram.category == "flowchart"
-    ):
-        yield Arc("Verb", at + 1, Term("mentioning", (verbs.pop(),)), 3)
+    earlier = {word.root for word in words_in(said[:at])}
+    if graph.diagram.category == "flowchart":
+        yield from _parts_of_steps(said, at, nodes)
     for label in branches:
         if (own := split(label.text)) and said[at : at + len(own)] == own:
             yield Arc("Branch", at + len(own), label.text)
@@ -150,46 +142,39 @@ def _names(said: list[str], at: int, graph: Graph, grammar: Grammar) -> Iterator
             yield from _as_node(label.text, at + len(own), 0, graph)
         for end, met, denies, synonyms in runs(said, at, label.words):
             missing = [word for word in label.words if word not in met]
-            # In "weighing the order, or storing it", the rest of the label has been said.
-            is_elided = label.words[0] in met and all(word.root in roots for word in missing)
+            # In "weighing the order, or storing it", what the step acts on has been said.
+            is_elided = label.words[0] in met and missing and missing[-1].root in earlier
             if missing and not (is_elided or _is_short_for(label, met, nodes, grammar)):
                 continue
             cost = 1 + synonyms + bool(missing)
-            if label.branches:
-                yield from [Arc("Topic", end, label.text, cost)] * (denies == label.denies)
-                if not missing and tuple(met) == label.words and said[at] == own[0]:
-                    yield from (
-                        _as_node(label.text, end, cost, graph) if denies == label.denies else ()
-                    )
-            elif denies == label.denies:
+            if denies != label.denies:
+                if not label.branches and DENIALS.intersection(said[at:end]):
+                    yield Arc("Undone", end, label.text, cost + 3)
+            # Reworded, a decision's label is a statement about it, and no longer its name.
+            elif not label.branches or (tuple(met) == label.words and said[at] == own[0]):
                 yield from _as_node(label.text, end, cost, graph)
-            elif any(word in DENIALS for word in said[at:end]):
-                yield Arc("Undone", end, label.text, cost + 3)
+            if label.branches and denies == label.denies:
+                yield Arc("Topic", end, label.text, cost)
 
 
 def _is_short_for(label: Label, met: list[Word], nodes: Sequence[Label], grammar: Grammar) -> bool:
     """Some of a label's words name it if no other label has them all."""
     roots = {word.root for word in met}
-    rivals = [
-        n
-        for n in nodes
-        if bool(n.branches) == bool(label.branches) and roots <= {w.root for w in n.words}
-    ]
-    if len(rivals) > 1 or any(
-        w.root in _DECISIVE or w.root.isdigit() for w in label.words if w not in met
-    ):
+    alike = (node for node in nodes if bool(node.branches) == bool(label.branches))
+    rivals = sum(roots <= {word.root for word in node.words} for node in alike)
+    if rivals > 1 or any(map(_is_decisive, set(label.words) - set(met))):
         return False
+    has_the_first, is_most = label.words[0] in met, 2 * len(met) > len(label.words)
     if is_chinese(label.text):
-        return (
-            2 * len(met) >= len(label.words) > 3
-            and "".join(w.text for w in met) in label.text
-            and met[0] == label.words[0]
-        )
-    if label.branches:
-        return True
-    return (label.words[0] in met and (len(met) > 1 or stem(met[0].text) not in grammar.words)) or (
-        len(met) > 1 and 2 * len(met) > len(label.words)
-    )
+        is_half = 2 * len(met) >= len(label.words) > 3
+        return is_half and has_the_first and "".join(word.text for word in met) in label.text
+    if len(met) > 1:
+        return bool(label.branches) or has_the_first or is_most
+    return bool(label.branches) or (has_the_first and stem(met[0].text) not in grammar.words)
+
+
+def _is_decisive(word: Word) -> bool:
+    return word.root in _DECISIVE or word.root.isdigit()
 
 
 def _conditions(said: list[str], at: int, graph: Graph, grammar: Grammar) -> Iterator[Arc]:
@@ -245,7 +230,7 @@ def _branches_said(
 def _has_the_point(label: Label, met: list[Word]) -> bool:
     """Whether the words say what a decision asks, and not only what it asks about."""
     missing = [word for word in label.words if word not in met]
-    if any(w.root in _DECISIVE or w.root.isdigit() or w.sense.startswith("#") for w in missing):
+    if any(_is_decisive(w) or w.sense.startswith("#") for w in missing):
         return False
     if is_chinese(label.text):
         asked = (
