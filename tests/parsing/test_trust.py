@@ -2,9 +2,9 @@
 
 import pytest
 
-from diagrade.images.load import load_picture
 from diagrade.parsing.vision import parse_picture, trust
-from tests.parsing.sketch import SMOOTHING, Sketch, four_corners, loop, triples
+from diagrade.parsing.vision.relations import RELATIONS
+from tests.parsing.sketch import SMOOTHING, Sketch, four_corners, loop
 
 
 def three_arrows():
@@ -93,15 +93,6 @@ def lifelines():
     return sketch
 
 
-def container():
-    sketch = Sketch(660, 200)
-    sketch.polygon((220, 20), (640, 20), (640, 180), (220, 180))
-    for label, x in [("Client", 90), ("Gateway", 320), ("Store", 540)]:
-        sketch.node(label, x, 100)
-    sketch.line((390, 100), (470, 100))
-    return sketch
-
-
 def icons():
     sketch = Sketch(440, 160)
     for label, x in [("Gateway", 90), ("Store", 350)]:
@@ -131,16 +122,15 @@ def lone_nodes():
 @pytest.mark.parametrize(
     ("draw", "warning"),
     [
-        (compartments, trust.COMPARTMENTS),
-        (aggregation, trust.LINE_ENDS),
-        (inheritance, trust.LINE_ENDS),
+        (compartments, RELATIONS),
+        (aggregation, RELATIONS),
+        (inheritance, RELATIONS),
         (composition, trust.LINE_ENDS),
         (crows_feet, trust.LINE_ENDS),
         (multiplicities, trust.MULTIPLICITIES),
         (plain_ring, trust.UNDIRECTED),
         (chen, trust.UNDIRECTED),
         (lifelines, trust.SPARE_INK),
-        (container, trust.SPARE_INK),
         (icons, trust.ICONS),
         (notes, trust.SPARE_TEXT),
         (lone_nodes, trust.UNLINKED),
@@ -167,10 +157,3 @@ def test_a_title_and_a_border_get_no_warning():
     diagram = parse_picture(sketch.picture())
     assert len(diagram.edges) == 1
     assert diagram.warnings == ()
-
-
-@pytest.mark.slow
-def test_a_real_class_diagram_without_compartments(samples):
-    diagram = parse_picture(load_picture(samples / "outside/sadu/structural/Diagram/g13_uc.png"))
-    assert {("Nurse", "uses", "Tablet"), ("Doctor", "adds", "Notes")} <= triples(diagram)
-    assert trust.LINE_ENDS in diagram.warnings

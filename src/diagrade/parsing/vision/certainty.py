@@ -34,9 +34,12 @@ def with_certainties(scene: Scene, diagram: Diagram) -> Diagram:
     strays = [mark for mark in marks if mark.rect.overlap(whole)]
     near_stray = dilated(np.isin(labels, [stray.label for stray in strays]), _BESIDE_EDGE * unit)
     used = [scene.labels[link].rect for link in links if link in scene.labels]
-    # An edge may have taken the text of a node that was missed for its label.
-    used = [rect for rect in used if not any(holds(stray.rect, rect) for stray in strays)]
-    texts = [t.rect for t in scene.captions if t.rect.overlap(whole) and t.rect not in used]
+    # An outlined text is a node that was missed, even if an edge took it for its label.
+    texts = [
+        rect
+        for rect in (text.rect for text in scene.captions)
+        if (rect.overlap(whole) and rect not in used) or any(holds(m.rect, rect) for m in marks)
+    ]
 
     doubted = {
         at

@@ -219,12 +219,11 @@ def _read(page: Page, cell: Cell, line: Rect) -> Text:
 
 
 def members_of(rows: Sequence[Sequence[str]]) -> tuple[Member, ...]:
-    """From each row's cells. The names are in the first column that is neither keys nor types."""
+    """From each row's cells. The names are in the column with the fewest keys and types."""
 
-    def holds_names(column: int, width: int) -> bool:
+    def other_things(column: int, width: int) -> int:
         texts = [row[column] for row in rows if len(row) == width]
-        other = sum(not t or bool(_KEYS.fullmatch(t) or _TYPE.fullmatch(t)) for t in texts)
-        return other < len(texts) / 2 or (other == len(texts) / 2 and column > 0)
+        return sum(not t or bool(_KEYS.fullmatch(t) or _TYPE.fullmatch(t)) for t in texts)
 
     members = []
     for row in rows:
@@ -232,8 +231,8 @@ def members_of(rows: Sequence[Sequence[str]]) -> tuple[Member, ...]:
         if len(row) == 1:
             members.append(_member(text))
         else:
-            names = (row[at] for at in range(len(row)) if holds_names(at, len(row)))
-            members.append(Member(_member(next(names, "")).name, text))
+            _, column = min((other_things(at, len(row)), at) for at in range(len(row)))
+            members.append(Member(_member(row[column]).name, text))
     return tuple(members)
 
 

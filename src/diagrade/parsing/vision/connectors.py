@@ -4,13 +4,20 @@ Arrowheads can't guide this as they do in a flowchart, since either end may have
 So each line is followed from its middle outward, as straight as it goes, until a box lies ahead.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations, permutations
 
+import networkx as nx
 import numpy as np
 
-from diagrade.images.raster import Image, Points, unit_vector
-from diagrade.parsing.vision.wires import Network, Wire, all_wires
+from diagrade.diagram.graph import CARDINALITIES, End
+from diagrade.images.raster import Image, Mask, Points, Rect, blobs, unit_vector
+from diagrade.parsing.vision.bridges import bridged
+from diagrade.parsing.vision.nearby import PointIndex
+from diagrade.parsing.vision.strokes import Strokes, with_dots_joined
+from diagrade.parsing.vision.wires import Network, Wire, all_wires, find_wires
 
 MARK = 3.5
 """In letter heights: how far from its box a line's mark may reach."""
@@ -20,6 +27,10 @@ _STRAIGHT = 0.8
 _TAKEN = 0.04
 """At a shallow crossing both ways on are straight. One that another line took counts for less."""
 _MOST_WAYS = 40
+_LINE_HEIGHT = 1.3
+_UNDER = 0.95
+_AIMED = 0.997
+"""Cosines: of a line that passes under a box, and of one that is level or aims at its middle."""
 _SQUARE = np.array([(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)])
 
 
@@ -42,8 +53,32 @@ class Connector:
         return self if self.ends[1] is dock else Connector(self.points[::-1], self.ends[::-1])
 
 
-def find_connectors(network: Network, owner: Image, gaps: Image, glyph: float) -> list[Connector]:
-    """`owner` has each pixel's box or -1, and `gaps` its distance from a box."""
+@dataclass(frozen=True, eq=False)
+class Relation:
+    points: Points
+    docks: tuple[Dock, Dock]
+    ends: tuple[End, End]
+
+
+def find_connectors(
+    ink: Mask, owner: Image, gaps: Image, labels: Sequence[Rect], glyph: float
+) -> list[Connector]:
+    """With hollow marks filled and gaps closed, each line runs unbroken to its box.
+
+    `owner` has each pixel's box or -1, and `gaps` its distance from a box.
+    """
+    unit = _LINE_HEIGHT * glyph
+    solid = with_dots_joined(ink, owner, unit).copy()
+    patches, holes = blobs(~solid, connectivity=4)
+    for hole in holes:
+        if hole.area < 3 * glyph**2 and max(hole.rect.width, hole.rect.height) < 4 * glyph:
+            solid[hole.rect.window] |= patches[hole.rect.window] == hole.label
+    broken = find_wires(solid, gaps, unit, spare_broken=True)
+    mended = bridged(Strokes(solid, owner, ()), broken, gaps, labels, unit)
+    return _followed(find_wires(mended, gaps, unit), owner, gaps, glyph)
+
+
+def _followed(network: Network, owner: Image, gaps: Image, glyph: float) -> list[Connector]:
     follower = _Follower(network, owner, glyph)
     connectors = []
     for wire in sorted(all_wires(network), key=len, reverse=True):
@@ -125,3 +160,77 @@ class _Follower:
             return None
         at = hits.argmax()
         return Dock(int(self.owner[ys[at], xs[at]]), ray[at], -heading)
+
+
+def joined_under_boxes(
+    connectors: Sequence[Connector], marks: dict[Dock, End], boxes: Sequence[Rect]
+) -> list[Connector]:
+    """A line that slants into a box with no mark, and comes out beyond, only passes under it."""
+    line_of = {dock: line for line in connectors for dock in line.ends if dock}
+    needs_marks = not CARDINALITIES.isdisjoint(marks.values())
+    bare = ("none",) if needs_marks else ("none", "unknown")
+    plain = [dock for dock in line_of if marks[dock] in bare]
+
+    def straightness(pair: tuple[Dock, Dock]) -> float:
+        one, other = pair
+        across = unit_vector(one.place - other.place)
+        return float(min(across @ one.outward, -across @ other.outward))
+
+    pairs = [(one, other) for one, other in combinations(plain, 2) if one.box == other.box]
+    for one, other in sorted(pairs, key=straightness, reverse=True):
+        if straightness((one, other)) < _UNDER or line_of.get(one) in (None, line_of.get(other)):
+            continue
+        if other not in line_of:
+            continue
+        first, second = line_of[one].ending_at(one), line_of[other].ending_at(other)
+        far = first.ends[0], second.ends[0]
+        inward = unit_vector(boxes[one.box].centre - one.place)
+        is_aimed = max(*np.abs(one.outward), -inward @ one.outward) > _AIMED
+        if needs_marks or (not is_aimed and any(d and marks[d] in bare for d in far)):
+            whole = Connector(np.vstack([first.points, second.points[::-1]]), far)
+            connectors = [c for c in connectors if c not in (line_of[one], line_of[other])]
+            connectors = [*connectors, whole]
+            line_of = {dock: line for line in connectors for dock in line.ends if dock}
+    return list(connectors)
+
+
+def relations_of(
+    connectors: Sequence[Connector], marks: dict[Dock, End], glyph: float
+) -> Iterator[Relation]:
+    """Lines that merge share the one end that is unlike the rest, as those of subclasses do."""
+    has_feet = not CARDINALITIES.isdisjoint(marks.values())
+    nets: nx.Graph[Connector] = nx.Graph()
+    nets.add_nodes_from(connectors)
+    for line in connectors:
+        for dock, end in zip(line.ends, line.points[[0, -1]], strict=True):
+            others = [] if dock else [other for other in connectors if other is not line]
+            met = (o for o in others if np.abs(o.points - end).max(axis=1).min() < 0.3 * glyph)
+            nets.add_edges_from((line, other) for other in met)
+    nets.add_edges_from(p for p in permutations(connectors, 2) if _is_bus(*p, marks))
+    for net in nx.connected_components(nets):
+        lines = [line for line in connectors if line in net]
+        line_of = {dock: line for line in lines for dock in line.ends if dock}
+        counts = Counter(marks[dock] for dock in line_of)
+        lone = [dock for dock in line_of if counts[marks[dock]] == 1]
+        if len(line_of) > 2 and len(counts) == 2 and len(lone) == 1:
+            pairs = [(dock, lone[0]) for dock in line_of if dock is not lone[0]]
+        elif len(line_of) == 2:
+            pairs = [(next(iter(line_of)), next(reversed(line_of)))]
+        else:
+            pairs = [(a, b) for a, b in (line.ends for line in lines) if a and b]
+        for one, other in pairs:
+            if has_feet and "none" in (marks[one], marks[other]):
+                continue  # It goes on somewhere under that box.
+            parts = dict.fromkeys([line_of[one], line_of[other]])
+            points = np.vstack([part.points for part in parts])
+            yield Relation(points, (one, other), (marks[one], marks[other]))
+
+
+def _is_bus(bar: Connector, stem: Connector, marks: dict[Dock, End]) -> bool:
+    """Whether a plain line between two subclasses crosses the line from a third to a triangle."""
+    docks = [dock for dock in (*bar.ends, *stem.ends) if dock]
+    if len(docks) < 4 or sorted(marks[dock] for dock in docks) != [*["none"] * 3, "triangle"]:
+        return False
+    ways = [dock.outward for dock in docks if marks[dock] == "none"]
+    in_a_row = marks[docks[0]] == marks[docks[1]] and np.ptp(ways, axis=0).max() < 0.2
+    return bool(in_a_row and len(PointIndex(bar.points).near(stem.points, 2)))

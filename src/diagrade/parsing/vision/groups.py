@@ -75,10 +75,10 @@ def with_frames(
     frames = []
     for at, rect in enumerate(rects):
         inner = [figure for figure in figures if holds(rect, figure.rect)]
-        if at not in titles and len(inner) == 1 and inner[0] in icons:
-            figures[figures.index(inner[0])] = Figure.of_text(inner[0].text, rect)
-        else:
+        if at in titles or len(inner) > 1:
             frames.append(Frame(rect, titles.get(at)))
+        elif inner and inner[0] in icons:
+            figures[figures.index(inner[0])] = Figure.of_text(inner[0].text, rect)
     return figures, [text for text in loose if not any(map(text.rect.overlap, taken))], frames
 
 

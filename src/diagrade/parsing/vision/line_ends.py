@@ -4,18 +4,21 @@ Marks often overlap each other and passing lines. A stroke that lies wholly on i
 where the outline of a blob would say nothing.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from diagrade.diagram.graph import End
-from diagrade.images.raster import Mask, Points, Rect, dilated, distance_to
+from diagrade.diagram.graph import CARDINALITIES, End
+from diagrade.images.raster import Image, Mask, Points, Rect, dilated, distance_to
+from diagrade.parsing.vision.connectors import Connector, Dock
 
 _TURNS = np.radians(np.arange(-32, 33, 5.3))
 _SHIFTS = np.arange(-0.56, 0.57, 0.07)
 """How far a mark may be turned from its line, and moved aside, in letter heights."""
 _ALONG = np.linspace(0.1, 1, 9)
 _SIDES = np.array([1, -1])
+_SAMPLE = 16
 _SLACK = 1.1
 """In pixels: how far from ink a stroke may stray."""
 
@@ -81,6 +84,29 @@ class Tip:
         fits = among.copy()
         fits[among] = (self.blanks[self._where(shapes, among)] > 0).all(axis=1)
         return fits
+
+
+def name_ends(
+    connectors: Sequence[Connector], ink: Mask, owner: Image, glyph: float
+) -> dict[Dock, End]:
+    """A diagram has one notation, and crow's feet put a mark at both ends of a line."""
+    on_lines = painted([connector.points for connector in connectors], ink, 1.5 + 0.08 * glyph)
+    width = (ink & on_lines).sum() / max(sum(len(c.points) for c in connectors), 1)
+    whole = Ink(ink, ink & ~on_lines, owner >= 0, glyph, is_blurred=width > 0.19 * glyph)
+    tips = {d: Tip(whole, d.place, d.outward) for c in connectors for d in c.ends if d}
+    sample = [line.ends for line in connectors if all(line.ends)][:_SAMPLE]
+    marked = sum(
+        all(d and crows_foot_end(tips[d]) in CARDINALITIES for d in ends) for ends in sample
+    )
+    has_feet = marked > len(sample) / 4
+    return {dock: (crows_foot_end if has_feet else uml_end)(tip) for dock, tip in tips.items()}
+
+
+def painted(lines: Sequence[Points], like: Mask, radius: float) -> Mask:
+    canvas = np.zeros(like.shape, bool)
+    for points in lines:
+        canvas[points[:, 1], points[:, 0]] = True
+    return dilated(canvas, radius)
 
 
 def _points(along: Points, aside: Points) -> Points:

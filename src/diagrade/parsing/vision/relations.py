@@ -1,16 +1,13 @@
 """Class and ER diagrams, whose lines are relations with a mark at either end and not a flow."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
+from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
-import networkx as nx
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from diagrade.diagram.graph import CARDINALITIES, Aspect, Diagram, Edge, End, Node
+from diagrade.diagram.graph import Aspect, Diagram, Edge, End, Node
 from diagrade.images.raster import (
     Image,
     Mask,
@@ -20,40 +17,31 @@ from diagrade.images.raster import (
     blobs,
     dilated,
     distance_to,
-    unit_vector,
     unlike,
 )
 from diagrade.limits import Limits
-from diagrade.parsing.vision.bridges import bridged
 from diagrade.parsing.vision.captions import paragraphs
 from diagrade.parsing.vision.compartments import Stack, find_stacks, read_members, read_name
-from diagrade.parsing.vision.connectors import MARK, Connector, Dock, find_connectors
-from diagrade.parsing.vision.line_ends import Ink, Tip, crows_foot_end, uml_end
+from diagrade.parsing.vision.connectors import (
+    MARK,
+    Connector,
+    Relation,
+    find_connectors,
+    joined_under_boxes,
+    relations_of,
+)
+from diagrade.parsing.vision.line_ends import name_ends, painted
 from diagrade.parsing.vision.page import Page, polygon
-from diagrade.parsing.vision.strokes import Strokes, with_dots_joined
 from diagrade.parsing.vision.text import Text, find_text
-from diagrade.parsing.vision.wires import find_wires
 
 RELATIONS = "This is a class or ER diagram, whose lines are relations and not a flow."
 
-_LINE_HEIGHT = 1.3
 _FARTHEST_LABEL = 2.5
 _CLEAR_LEAD = 0.4
 """In letter heights. A label must be this much nearer its line than any other without a label."""
 _FAINT_INK = 30
 _DOUBTED = 0.5
-_SAMPLE = 16
-_UNDER = 0.95
-_AIMED = 0.997
-"""Cosines: of a line that passes under a box, and of one that is level or aims at its middle."""
 _MULTIPLICITY = frozenset("0123456789*.nNmM ")
-
-
-@dataclass(frozen=True, eq=False)
-class _Relation:
-    points: Points
-    docks: tuple[Dock, Dock]
-    ends: tuple[End, End]
 
 
 def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
@@ -67,14 +55,14 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
         return None
     limits.check("graph_nodes", len(stacks), "The diagram in this picture")
     ink = page.marks & (owner < 0) & (unlike(page.pixels, page.pixels[0, 0]) > _FAINT_INK)
-    texts = _loose_texts(page, ink, owner)
+    gaps = distance_to(owner >= 0)
+    texts = _loose_texts(page, ink, gaps)
     for text in texts:
         ink[text.rect.grown(1).window] = False
-    gaps = distance_to(owner >= 0)
-    connectors = _connectors(ink, owner, gaps, texts, page.glyph)
-    marks = _marks(connectors, ink, owner, page.glyph)
-    connectors = _joined_under_boxes(connectors, marks, stacks)
-    relations = list(_relations(connectors, marks, page.glyph))
+    connectors = find_connectors(ink, owner, gaps, [text.rect for text in texts], page.glyph)
+    marks = name_ends(connectors, ink, owner, page.glyph)
+    connectors = joined_under_boxes(connectors, marks, [stack.rect for stack in stacks])
+    relations = list(relations_of(connectors, marks, page.glyph))
     kinds = {end for relation in relations for end in relation.ends} - {"none", "unknown"}
     # Hollow triangles on all lines are only a style of arrow.
     if not relations or not (is_divided or kinds - {"arrow", "triangle"} or len(kinds) > 1):
@@ -126,129 +114,31 @@ def _has_hollow_marks(page: Page, stacks: Sequence[Stack]) -> bool:
     return False
 
 
-def _loose_texts(page: Page, ink: Mask, owner: Image) -> list[Text]:
+def _loose_texts(page: Page, ink: Mask, gaps: Image) -> list[Text]:
     """The text outside boxes. Most such diagrams have none, which spares the detector."""
-    sizes = [(mark.rect.width, mark.rect.height) for mark in blobs(ink)[1]]
+    labels, marks = blobs(ink)
+    sizes = [(mark.rect.width, mark.rect.height) for mark in marks]
     if not any(0.3 * page.glyph < min(size) and size[1] < 2 * page.glyph for size in sizes):
         return []
-    pixels = page.pixels.copy()
-    pixels[owner >= 0] = pixels[0, 0]
-    lines = find_text(replace(page, pixels=pixels, marks=ink))
-    labels, marks = blobs(ink)
+    # The marks at the ends of lines would be read as letters, and hide the labels next to them.
+    at_boxes = np.isin(labels, np.unique(labels[ink & (gaps < 3)])) & (gaps < 2 * page.glyph)
+    blank = (gaps == 0) | dilated(at_boxes, 2)
+    pixels = np.where(blank[..., None], page.pixels[0, 0], page.pixels)
+    lines = find_text(replace(page, pixels=pixels, marks=ink & ~blank))
 
     def is_text(line: Text) -> bool:
         """A line's mark may read as a letter or two, but is all one with its line."""
         own = [marks[at - 1].rect for at in np.unique(labels[line.rect.window]) if at]
         near = line.rect.grown(0.5 * page.glyph)
-        return any(rect.overlap(near) == rect.area for rect in own)
+        at_box = not gaps[near.window].all() and len(line.words) == 1 and line.words.isupper()
+        return not at_box and any(rect.overlap(near) == rect.area for rect in own)
 
     return [line for line in lines if is_text(line)]
 
 
-def _connectors(
-    ink: Mask, owner: Image, gaps: Image, texts: Sequence[Text], glyph: float
-) -> list[Connector]:
-    """With hollow marks filled and gaps closed, each line runs unbroken to its box."""
-    unit = _LINE_HEIGHT * glyph
-    solid = with_dots_joined(ink, owner, unit).copy()
-    labels, holes = blobs(~solid, connectivity=4)
-    for hole in holes:
-        if hole.area < 3 * glyph**2 and max(hole.rect.width, hole.rect.height) < 4 * glyph:
-            solid[hole.rect.window] |= labels[hole.rect.window] == hole.label
-    broken = find_wires(solid, gaps, unit, spare_broken=True)
-    mended = bridged(Strokes(solid, owner, ()), broken, gaps, [t.rect for t in texts], unit)
-    return find_connectors(find_wires(mended, gaps, unit), owner, gaps, glyph)
-
-
-def _marks(
-    connectors: Sequence[Connector], ink: Mask, owner: Image, glyph: float
-) -> dict[Dock, End]:
-    """A diagram has one notation, and crow's feet put a mark at both ends of a line."""
-    on_lines = _painted([connector.points for connector in connectors], ink, 1.5 + 0.08 * glyph)
-    width = (ink & on_lines).sum() / max(sum(len(c.points) for c in connectors), 1)
-    whole = Ink(ink, ink & ~on_lines, owner >= 0, glyph, is_blurred=width > 0.19 * glyph)
-    tips = {d: Tip(whole, d.place, d.outward) for c in connectors for d in c.ends if d}
-    sample = [line.ends for line in connectors if all(line.ends)][:_SAMPLE]
-    marked = sum(
-        all(d and crows_foot_end(tips[d]) in CARDINALITIES for d in ends) for ends in sample
-    )
-    has_feet = marked > len(sample) / 4
-    return {dock: (crows_foot_end if has_feet else uml_end)(tip) for dock, tip in tips.items()}
-
-
-def _painted(lines: Sequence[Points], like: Mask, radius: float) -> Mask:
-    canvas = np.zeros(like.shape, bool)
-    for points in lines:
-        canvas[points[:, 1], points[:, 0]] = True
-    return dilated(canvas, radius)
-
-
-def _joined_under_boxes(
-    connectors: Sequence[Connector], marks: dict[Dock, End], stacks: Sequence[Stack]
-) -> list[Connector]:
-    """A line that slants into a box with no mark, and comes out beyond, only passes under it."""
-    line_of = {dock: line for line in connectors for dock in line.ends if dock}
-    needs_marks = not CARDINALITIES.isdisjoint(marks.values())
-    bare = ("none",) if needs_marks else ("none", "unknown")
-    plain = [dock for dock in line_of if marks[dock] in bare]
-
-    def straightness(pair: tuple[Dock, Dock]) -> float:
-        one, other = pair
-        across = unit_vector(one.place - other.place)
-        return float(min(across @ one.outward, -across @ other.outward))
-
-    pairs = [(one, other) for one, other in combinations(plain, 2) if one.box == other.box]
-    for one, other in sorted(pairs, key=straightness, reverse=True):
-        if straightness((one, other)) < _UNDER or line_of.get(one) in (None, line_of.get(other)):
-            continue
-        if other not in line_of:
-            continue
-        first, second = line_of[one].ending_at(one), line_of[other].ending_at(other)
-        far = first.ends[0], second.ends[0]
-        inward = unit_vector(stacks[one.box].rect.centre - one.place)
-        is_aimed = max(*np.abs(one.outward), -inward @ one.outward) > _AIMED
-        if needs_marks or (not is_aimed and any(d and marks[d] in bare for d in far)):
-            whole = Connector(np.vstack([first.points, second.points[::-1]]), far)
-            connectors = [c for c in connectors if c not in (line_of[one], line_of[other])]
-            connectors = [*connectors, whole]
-            line_of = {dock: line for line in connectors for dock in line.ends if dock}
-    return list(connectors)
-
-
-def _relations(
-    connectors: Sequence[Connector], marks: dict[Dock, End], glyph: float
-) -> Iterator[_Relation]:
-    """Lines that merge share the one end that is unlike the rest, as those of subclasses do."""
-    has_feet = not CARDINALITIES.isdisjoint(marks.values())
-    nets: nx.Graph[Connector] = nx.Graph()
-    nets.add_nodes_from(connectors)
-    for line in connectors:
-        for dock, end in zip(line.ends, line.points[[0, -1]], strict=True):
-            others = [] if dock else [other for other in connectors if other is not line]
-            met = (o for o in others if np.abs(o.points - end).max(axis=1).min() < 0.3 * glyph)
-            nets.add_edges_from((line, other) for other in met)
-    for net in nx.connected_components(nets):
-        lines = [line for line in connectors if line in net]
-        line_of = {dock: line for line in lines for dock in line.ends if dock}
-        counts = Counter(marks[dock] for dock in line_of)
-        lone = [dock for dock in line_of if counts[marks[dock]] == 1]
-        if len(line_of) > 2 and len(counts) == 2 and len(lone) == 1:
-            pairs = [(dock, lone[0]) for dock in line_of if dock is not lone[0]]
-        elif len(line_of) == 2:
-            pairs = [(next(iter(line_of)), next(reversed(line_of)))]
-        else:
-            pairs = [(a, b) for a, b in (line.ends for line in lines) if a and b]
-        for one, other in pairs:
-            if has_feet and "none" in (marks[one], marks[other]):
-                continue  # It goes on somewhere under that box.
-            parts = dict.fromkeys([line_of[one], line_of[other]])
-            points = np.vstack([part.points for part in parts])
-            yield _Relation(points, (one, other), (marks[one], marks[other]))
-
-
 def _spare_ink(ink: Mask, lines: Sequence[Connector], texts: Sequence[Text], glyph: float) -> Mask:
     """The ink that is no relation's line, mark or label."""
-    known = _painted([line.points for line in lines], ink, 0.4 * glyph).astype(np.uint8)
+    known = painted([line.points for line in lines], ink, 0.4 * glyph).astype(np.uint8)
     for dock in (dock for line in lines for dock in line.ends if dock):
         ends = np.rint([dock.place, dock.place + dock.outward * 0.7 * MARK * glyph]).astype(int)
         cv2.line(known, ends[0].tolist(), ends[1].tolist(), [1], round(2.8 * glyph))
@@ -278,8 +168,8 @@ def _has_other_shapes(page: Page, spare: Mask, rects: Sequence[Rect]) -> bool:
 
 
 def _labels(
-    relations: Sequence[_Relation], lines: Sequence[Text], ink: Mask, glyph: float
-) -> tuple[dict[_Relation, Text], bool]:
+    relations: Sequence[Relation], lines: Sequence[Text], ink: Mask, glyph: float
+) -> tuple[dict[Relation, Text], bool]:
     """Each relation's label, and whether every text was placed beyond doubt."""
     words = [line for line in lines if not _MULTIPLICITY.issuperset(line.words)]
     labels, all_placed = _matched(relations, paragraphs(words, ink), glyph)
@@ -290,8 +180,8 @@ def _labels(
 
 
 def _matched(
-    relations: Sequence[_Relation], texts: Sequence[Text], glyph: float
-) -> tuple[dict[_Relation, Text], bool]:
+    relations: Sequence[Relation], texts: Sequence[Text], glyph: float
+) -> tuple[dict[Relation, Text], bool]:
     if not texts:
         return {}, True
     costs = np.array([[_gap(r.points, text.rect) / glyph for r in relations] for text in texts])
@@ -321,12 +211,12 @@ def _node(page: Page, at: int, stack: Stack, lost: Mask) -> Node:
         page.box_in_picture(stack.rect),
         round(name.confidence, 3),
         read_members(page, stack),
-        settled=lost[stack.rect.grown(MARK * page.glyph).window].sum() < page.glyph,
+        settled=bool(lost[stack.rect.grown(MARK * page.glyph).window].sum() < page.glyph),
     )
 
 
 def _edge(
-    relation: _Relation,
+    relation: Relation,
     label: Text | None,
     ink: Mask,
     texts: Sequence[Text],
