@@ -47,8 +47,8 @@ class _Facts:
 
     def need(self, *aspects: Aspect) -> None:
         # A transcript has no warnings, but says nothing of groups either.
-        implied = () if self.diagram.warnings else ("nodes", "edges", "edge labels")
-        implied += ("groups",) if implied and self.diagram.groups else ()
+        implied = [] if self.diagram.warnings else ["nodes", "edges", "edge labels"]
+        implied += ["groups"] if implied and self.diagram.groups else []
         _require(all(aspect in (*self.diagram.complete, *implied) for aspect in aspects))
 
     def nodes(self, test: Callable[[Node], object] = bool) -> list[str]:
@@ -162,7 +162,7 @@ def _directionality(edge: Edge) -> str:
 
 def _cardinalities(facts: _Facts) -> list[str]:
     _require(_ends(edge := facts.only_edge()) <= CARDINALITIES)
-    return list(edge.ends or ())[:: 1 if edge.source == facts.wording.nodes[0].id else -1]
+    return list((edge.ends or ())[:: 1 if edge.source == facts.wording.nodes[0].id else -1])
 
 
 def _label(edge: Edge) -> str:

@@ -29,7 +29,8 @@ def with_certainties(scene: Scene, diagram: Diagram) -> Diagram:
     spare = scene.strokes.ink & (distance_to(on_edges) > _BESIDE_EDGE * unit)
     labels, marks = blobs(dilated(spare, 0.4 * unit))
     # A title or a logo stands apart from the diagram.
-    whole = Rect.around(part.rect for part in (*scene.figures, *scene.frames)).grown(unit)
+    whole = Rect.around([f.rect for f in scene.figures] + [f.rect for f in scene.frames])
+    whole = whole.grown(unit)
     marks = [m for m in marks if max(m.rect.width, m.rect.height) > (_STRAY + 0.8) * unit]
     strays = [mark for mark in marks if mark.rect.overlap(whole)]
     near_stray = dilated(np.isin(labels, [stray.label for stray in strays]), _BESIDE_EDGE * unit)

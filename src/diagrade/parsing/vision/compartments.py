@@ -166,8 +166,7 @@ def _with_outline(marks: Mask, rect: Rect, glyph: float) -> Rect:
     """Each side is moved out past its wall, and past any shadow."""
 
     def depth(strip: Mask) -> int:
-        walled = np.flatnonzero(strip.mean(axis=1) > 0.7) if strip.size else []
-        return int(max(walled, default=0)) + 2
+        return int(np.flatnonzero(strip.mean(axis=1) > 0.7).max(initial=0)) + 2
 
     reach = round(_WALL * glyph)
     left, top, right, bottom = rect.left, rect.top, rect.right, rect.bottom

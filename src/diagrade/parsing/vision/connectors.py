@@ -80,7 +80,7 @@ def find_connectors(
 
 def _followed(network: Network, owner: Image, gaps: Image, glyph: float) -> list[Connector]:
     follower = _Follower(network, owner, glyph)
-    connectors = []
+    connectors: list[Connector] = []
     for wire in sorted(all_wires(network), key=len, reverse=True):
         if wire in follower.taken or len(wire) < 0.5 * glyph:
             continue

@@ -42,7 +42,7 @@ class Tip:
     """
 
     def __init__(self, ink: Ink, place: Points, outward: Points) -> None:
-        view = Rect.sized(*place, 1, 1).grown(5 * ink.glyph).clipped(ink.mask)
+        view = Rect.sized(place[0], place[1], 1, 1).grown(5 * ink.glyph).clipped(ink.mask)
         self.blanks = distance_to(ink.mask[view.window])
         self.is_blurred = ink.is_blurred
         self.hidden = dilated(ink.boxes[view.window], 1)
