@@ -152,11 +152,6 @@ def test_a_repeated_label_needs_its_context():
     assert ask(twice, "What follows the step after 'Log'?").source == "evidence"
 
 
-def read_by_ocr(diagram, **changes):
-    nodes = tuple(replace(node, confidence=0.99) for node in diagram.nodes)
-    return replace(diagram, nodes=nodes, **changes)
-
-
 @pytest.mark.parametrize(
     "question",
     [
@@ -168,14 +163,14 @@ def read_by_ocr(diagram, **changes):
     ],
 )
 def test_no_answer_is_given_where_it_is_offered_and_the_graph_shows_it(question):
-    assert ask(read_by_ocr(ORDERS), question + OFFERS["en"]).items == ("not shown",)
+    assert ask(ORDERS, question + OFFERS["en"]).items == ("not shown",)
     assert ask(ORDERS, question).source == "evidence"
 
 
 def test_no_answer_is_not_given_where_the_parse_may_have_missed_the_node():
     question = "What comes right after 'Wrap gift'?" + OFFERS["en"]
-    in_pieces = read_by_ocr(ORDERS, edges=ORDERS.edges[1:])
-    run_together = read_by_ocr(chart("Start > Wrap gift Weigh it\nWrap gift Weigh it > End"))
+    in_pieces = replace(ORDERS, edges=ORDERS.edges[1:])
+    run_together = chart("Start > Wrap gift Weigh it\nWrap gift Weigh it > End")
     assert ask(in_pieces, question).source == ask(run_together, question).source == "evidence"
 
 

@@ -181,8 +181,7 @@ def _is_truly_absent(absent: AbsentError, graph: Graph) -> bool:
     doubted = {end for edge in graph.candidates for end in (edge.source, edge.target)}
     if absent.near and not (graph.is_whole and absent.near.isdisjoint(doubted)):
         return False
-    nodes = graph.diagram.nodes
-    if not absent.text or all(node.confidence == 1 for node in nodes):
+    if not absent.text:
         return True
     # OCR may have hidden or garbled the text, joined it to another, or taken it for a branch's.
     own = [edge.label for node in absent.near for edge in graph.outgoing[node]]

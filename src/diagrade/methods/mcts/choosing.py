@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from diagrade.methods.mcts.evaluator import evaluate, type_of
 from diagrade.methods.mcts.flow import AbsentError, Flow, UnsettledError, UnsuitedError
-from diagrade.methods.mcts.goals import Composed, Intent, Rules, Sweep, Walk, labelled
+from diagrade.methods.mcts.goals import AllNodes, Composed, Intent, Rules, Sweep, Walk, labelled
 from diagrade.methods.mcts.graph import Graph, Nodes
 from diagrade.methods.mcts.labels import closest, polarity
 from diagrade.methods.mcts.settings import MctsSettings
@@ -68,7 +68,10 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
     if isinstance(intent, str):
         return composed if is_settled else intent
     items = _key(exact.solve(intent).items, query)
-    if items and items in distinct:
+    if items and (
+        items in distinct
+        or (isinstance(intent.goal, AllNodes) and not is_settled and intent.say == "whether")
+    ):
         return intent
     if _conditions(intent) < min(map(_whens, answers)):
         return composed if len(distinct) == 1 else _SEVERAL_SENSES

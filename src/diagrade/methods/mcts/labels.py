@@ -114,9 +114,9 @@ def _kept(read: str, text: str) -> float:
 def may_be_misread(text: str, read: str) -> bool:
     """Whether OCR could conceivably have made `read` of `text`, or of a text that holds it."""
     left, right = ("".join(words(side)).translate(_LOOKALIKES) for side in (text, read))
-    kept = LCSseq.similarity(left, right)
-    is_a_part = kept >= max(3, 0.9 * min(len(left), len(right)))
-    return not right or is_a_part or kept >= _LEAST_LIKENESS * max(len(left), len(right))
+    is_a_part = left in right or (right in left and 2 * len(right) >= len(left))
+    is_alike = LCSseq.similarity(left, right) >= _LEAST_LIKENESS * max(len(left), len(right))
+    return not right or is_a_part or is_alike
 
 
 def polarity(text: str) -> bool | None:

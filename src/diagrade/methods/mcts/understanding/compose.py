@@ -100,11 +100,10 @@ def _spelt_out(term: Argument, reach: str) -> Argument:
         case "nth_after" | "nth_before" if rest[1] == 1 and _spelt_out(rest[0], reach) == _ALL:
             return Term("next" if name == "nth_after" else "previous", (_spelt_out(first, "near"),))
         case "let":
-            return (
-                _spelt_out(replaced(rest[0], "that", Term("near", (first,))), reach)
-                if _THAT in parts(rest[0])
-                else _NOTHING
-            )
+            rest[0] = replaced(rest[0], "found", _THAT)
+            if _THAT not in parts(rest[0]):
+                return _NOTHING
+            return _spelt_out(replaced(rest[0], "that", Term("near", (first,))), reach)
         case "inverse" if isinstance(first, Term):
             return _spelt_out(Term(_INVERSE.get(first.name, "?"), first.args), reach)
         case "subject" if isinstance(first, Term):  # of a condition

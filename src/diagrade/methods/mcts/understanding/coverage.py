@@ -82,6 +82,11 @@ _DESCRIBED = cue(
     rf"{_NEIGHBOUR}(?= , (AND|NEXT))|@ (BEFORE|AFTER) OF( START| ONE)? (NODE|DECISION)|"
     r"FROM @ OF (SUCCESSOR|PREDECESSOR)"
 )
+_A_HOP = cue("~|({0})( ({0}))*".format("|".join([*RELATIONS, "REACH", "BACK"])))
+_NAMED_OR_ASKED = cue(
+    r"(WHICH|COUNT|ALL|THESE|NEXT)( OF| THESE| OTHER)* NODE|"
+    r"(NODE|DECISION)( TEXT)? @|@ (NODE|DECISION)"
+)
 _PLURAL = re.compile(r"(s|men)$")
 _DEFINED_IN_MANY_WAYS = {"start", "end", "root", "leaf"}
 
@@ -125,6 +130,14 @@ def _is_chained(concepts: str) -> bool:
     return bool(described and _A_RELATION.search(_DESCRIBED.sub("", concepts, count=1)))
 
 
+def _has_two_hops(concepts: str) -> bool:
+    """Two relations, and a noun for the node between them."""
+    has_a_third_node = "NODE" in _NAMED_OR_ASKED.sub("", concepts).replace("DECISION", "NODE")
+    # "If ~, the node that follows is what?" has one hop, and its only noun is the one asked for.
+    hops = _A_HOP.findall(concepts if "WHICH NODE" in concepts else concepts.replace("~", ""))
+    return has_a_third_node and len(hops) > 1
+
+
 def _unheeded(meaning: str, reading: Reading) -> str:
     """Signs of a question that only a composed goal could answer, had the grammar read it."""
     words = _content_words(_NARROWS_NOTHING.sub(" ", reading.slots.text))
@@ -137,8 +150,9 @@ def _unheeded(meaning: str, reading: Reading) -> str:
         reading.query.form is Form.OPEN or reading.counting or _PLURAL.search(asked[0][0])
     ):
         return _text(asked)
-    if _is_chained(reading.slots.gloss) and len(reading.nodes) < 2:
-        return _text(words, *RELATIONS)
+    is_one_hop = meaning in ("next", "previous") and _has_two_hops(reading.slots.gloss)
+    if (is_one_hop or _is_chained(reading.slots.gloss)) and len(reading.nodes) < 2:
+        return _text(words, *RELATIONS, "REACH", "BACK", "NODE")
     if reading.query.form is not Form.OPEN or (reading.whether and reading.statements):
         return ""
     if _A_OR_B.search(reading.slots.text) and reading.rules == Rules():
