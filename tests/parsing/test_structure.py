@@ -156,6 +156,14 @@ def test_subclasses_share_one_triangle():
     assert found == {("Circle", "Shape"), ("Square", "Shape"), ("Star", "Shape")}
 
 
+def test_stacked_bars_are_no_tables():
+    sketch = Sketch(620, 140)
+    divided(sketch, 20, 20, ["53%"], ["47%"])
+    divided(sketch, 420, 20, ["61%"], ["39%"])
+    sketch.line((200, 70), (420, 70), head=None)
+    assert RELATIONS not in parse_picture(sketch.picture()).warnings
+
+
 def test_plain_boxes_with_a_diamond_are_classes():
     sketch = four_corners()
     sketch.line((160, 35), (280, 35), head="open")

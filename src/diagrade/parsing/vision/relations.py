@@ -87,8 +87,11 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
         "edge labels": all_lines and all_placed and all_read,
     }
     lost = spare & (gaps < MARK * page.glyph) if strays else np.zeros_like(spare)
+    nodes = tuple(_node(page, at, stack, lost) for at, stack in enumerate(stacks))
+    if sum(any(map(str.isalpha, node.label)) for node in nodes) < len(nodes) / 2:
+        return None  # Stacked bars, with their values in them and grid lines between them.
     return Diagram(
-        tuple(_node(page, at, stack, lost) for at, stack in enumerate(stacks)),
+        nodes,
         tuple(_edge(r, labels.get(r), ink, texts, page.glyph) for r in relations),
         warnings=(RELATIONS,),
         complete=tuple(aspect for aspect, is_complete in aspects.items() if is_complete),
