@@ -2,6 +2,7 @@
 
 python benchmarks/parsing.py DATASET --split test --damage clean medium
 python benchmarks/parsing.py FOLDER... --half held-out    # NAME.png beside NAME.json
+python benchmarks/parsing.py CBD --split train --third     # or FC_B, as their authors lay them out
 """
 
 import argparse
@@ -10,7 +11,7 @@ import resource
 import statistics
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
@@ -19,9 +20,11 @@ from typing import get_args
 import numpy as np
 from pydantic import TypeAdapter
 
+from diagrade.data.outside.block_diagrams import cbd, fc_b
 from diagrade.diagram.drawio import read_drawio
 from diagrade.diagram.graph import Category, Diagram, Edge, Node
-from diagrade.diagram.overlap import f1
+from diagrade.diagram.overlap import f1, parts
+from diagrade.diagram.transcript import read_transcript
 from diagrade.errors import UserError, require
 from diagrade.images.load import load_picture
 from diagrade.images.perturb import KINDS, perturb
@@ -49,20 +52,23 @@ class Result:
     warned: bool
     seconds: float
     cpu_seconds: float
+    triples: tuple[int, int]
+    """Twice the lenient matches, and the triples on both sides, for the pooled F1."""
 
 
-def lenient_f1(parsed: Diagram, truth: Diagram) -> float:
-    """Triple F1 on letters and digits alone, in which labels that are spelt alike are one node."""
+def lenient_triples(parsed: Diagram, truth: Diagram) -> tuple[int, int]:
+    """Triples are sets here, and only their letters and digits count."""
 
     def bare(label: str) -> str:
         return "".join(filter(str.isalnum, label.lower()))
 
-    def merged(diagram: Diagram) -> Diagram:
-        names = {node.id: bare(node.label) for node in diagram.nodes}
-        edges = {Edge(names[e.source], names[e.target], bare(e.label)) for e in diagram.edges}
-        return Diagram(tuple(Node(name, name) for name in set(names.values())), tuple(edges))
+    found, due = (set(parts(graph, "triple", bare)) for graph in (parsed, truth))
+    return 2 * len(found & due), len(found) + len(due)
 
-    return f1(merged(parsed), merged(truth), "triple", spelt=str)
+
+def lenient_f1(parsed: Diagram, truth: Diagram) -> float:
+    matches, triples = lenient_triples(parsed, truth)
+    return matches / max(triples, 1)
 
 
 def damage_kind(picture: Picture, damage: str) -> str:
@@ -106,6 +112,13 @@ def folder_cases(folder: Path) -> list[Case]:
     return [_case(path, _read_json(graph)) for path, graph in graphs.items() if graph.is_file()]
 
 
+def outside_cases(folder: Path, split: str) -> list[Case]:
+    build = fc_b if any(folder.glob("*/writer*")) else cbd
+    rows = [row for row in build(str(folder), Counter()) if row["split"] == split]
+    rows.sort(key=lambda row: row["image"].name)
+    return [_case(row["image"], read_transcript(row["answer"])) for row in rows]
+
+
 def _case(path: Path, truth: Diagram) -> Case:
     letters = "".join(node.label for node in truth.nodes)
     return Case(path, truth, "zh" if any("\u4e00" <= c <= "\u9fff" for c in letters) else "en")
@@ -138,7 +151,13 @@ def measure(
             save_parse(save, picture, parsed)
         right_category = bool(parsed.nodes) and parsed.category == case.truth.category
         scores = f1(parsed, case.truth, "triple"), lenient_f1(parsed, case.truth)
-        result = Result(*scores, right_category, bool(parsed.warnings), *spent)
+        result = Result(
+            *scores,
+            right_category,
+            bool(parsed.warnings),
+            *spent,
+            lenient_triples(parsed, case.truth),
+        )
         yield case, damage_kind(clean, damage), result
 
 
@@ -152,13 +171,19 @@ def report(title: str, measured: Iterator[tuple[Case, str, Result]], each: bool)
         slices["with a warning" if result.warned else "without a warning"].append(result)
         if kind != "clean":
             slices[f"damage={kind}"].append(result)
-    heads = "pictures  triple F1  lenient F1  all right  category right  median s  median CPU s"
+    heads = (
+        "pictures  triple F1  lenient F1  pooled  all right  category right  median s  median CPU s"
+    )
     print(f"{title}\n{'':26}{heads}")
     for name, results in sorted(slices.items()):
-        scores, lenient, categories, _, seconds, cpu = zip(*map(astuple, results), strict=True)
+        scores, lenient, categories, _, seconds, cpu, triples = zip(
+            *map(astuple, results), strict=True
+        )
+        matches, total = np.sum(triples, axis=0)
         print(
             f"  {name:24}{len(scores):8}{statistics.mean(scores):11.3f}"
-            f"{statistics.mean(lenient):12.3f}{lenient.count(1.0):11}{sum(categories):16}"
+            f"{statistics.mean(lenient):12.3f}{matches / total:8.3f}"
+            f"{lenient.count(1.0):11}{sum(categories):16}"
             f"{statistics.median(seconds):10.2f}{statistics.median(cpu):14.2f}"
         )
 
@@ -168,15 +193,20 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+", help="datasets, or pictures beside JSON")
     parser.add_argument("--split", default="test", choices=["train", "val", "test"])
     parser.add_argument("--half", default="all", choices=HALVES, help="every second file by name")
+    parser.add_argument("--third", action="store_true", help="every third file by name")
     parser.add_argument("--limit", type=int, help="the most pictures to take from each folder")
     parser.add_argument("--damage", nargs="+", default=["clean"], choices=DAMAGES)
     parser.add_argument("--save", type=Path, help="a JSONL file to append the parses to")
     parser.add_argument("--each", action="store_true", help="print a line for each picture")
     args = parser.parse_args()
     for folder in args.folders:
-        is_dataset = (folder / f"{args.split}.jsonl").is_file()
-        cases = dataset_cases(folder, args.split) if is_dataset else folder_cases(folder)
-        cases = cases[HALVES[args.half]][: args.limit]
+        if (folder / f"{args.split}.jsonl").is_file():
+            cases = dataset_cases(folder, args.split)
+        elif any(folder.glob("*_summary.jsonl")):
+            cases = outside_cases(folder, args.split)
+        else:
+            cases = folder_cases(folder)
+        cases = cases[slice(2, None, 3) if args.third else HALVES[args.half]][: args.limit]
         require(bool(cases), f"{folder} holds no pictures with graphs. Check the path and split.")
         for damage in args.damage:
             report(f"{folder.name}, {damage}", measure(cases, damage, args.save), args.each)

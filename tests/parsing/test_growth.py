@@ -10,6 +10,7 @@ from diagrade.images.raster import Rect, distance_to
 from diagrade.parsing.vision.bridges import bridged
 from diagrade.parsing.vision.captions import bare_nodes, label_links, paragraphs
 from diagrade.parsing.vision.links import choose_links
+from diagrade.parsing.vision.page import Page
 from diagrade.parsing.vision.patches import Figure
 from diagrade.parsing.vision.routes import find_ports, find_routes
 from diagrade.parsing.vision.strokes import Strokes
@@ -38,9 +39,15 @@ def row_of_nodes(count):
     return Strokes(ink, owner, []), figures
 
 
+def page_of(strokes):
+    pixels = np.dstack([np.where(strokes.ink, 0, 255).astype(np.uint8)] * 3)
+    return Page(pixels, strokes.ink, UNIT, 0, np.eye(2, 3))
+
+
 def routes_in(strokes):
     network = find_wires(strokes.ink, distance_to(strokes.owner >= 0), UNIT)
-    return find_routes(network, find_ports(strokes, network, UNIT), UNIT)
+    page = page_of(strokes)
+    return find_routes(page, network, find_ports(page, strokes, network, UNIT), UNIT)
 
 
 @pytest.mark.parametrize(("spacing", "count"), [(15, 30), (4, 6)], ids=["coarse", "fine"])
@@ -67,10 +74,11 @@ def test_a_chain_among_dashes_and_captions():
         broken = find_wires(strokes.ink, away, UNIT, spare_broken=True)
         mended = bridged(strokes, broken, away, [text.rect for text in captions], UNIT)
         network = find_wires(mended, away, UNIT)
-        routes = find_routes(network, find_ports(strokes, network, UNIT), UNIT)
+        page = page_of(strokes)
+        routes = find_routes(page, network, find_ports(page, strokes, network, UNIT), UNIT)
         links = choose_links(routes, figures, UNIT)
         assert len(links) == len(figures) - 1
-        bare_nodes(captions, strokes.ink, broken, network, away, UNIT)
+        bare_nodes(page, captions, strokes, broken, network, away, UNIT)
         label_links(links, captions, np.zeros((*mended.shape, 3), np.uint8), UNIT)
 
     def work(count):

@@ -24,7 +24,10 @@ _MOST_TOUCHING_SHARE = 0.5
 _LEAST_EXPLAINED_SHARE = 0.4
 _LEAST_USED_SHARE = 0.6
 _BEYOND_CHANCE = 6
-"""This many arrowheads at nodes don't come about by accident, whatever else is on the page."""
+"""This many arrowheads at nodes don't come about by accident, whatever else is on the page.
+
+Half as many will do if half of the lines have one.
+"""
 
 
 def assemble(scene: Scene | FishboneScene) -> Diagram:
@@ -136,7 +139,7 @@ def _is_diagram(scene: Scene) -> bool:
         return False
     routes = [link.route for link in accepted]
     heads = {route.target for route in routes if route.target.is_head and not route.source.is_head}
-    if len(heads) >= _BEYOND_CHANCE:
+    if len(heads) >= min(_BEYOND_CHANCE, max(len(routes) / 2, _BEYOND_CHANCE / 2)):
         return True
     # Grid lines meet a chart's bars at many more places than there are pairs of bars.
     used = {port for route in routes for port in (route.source, route.target)}

@@ -20,6 +20,8 @@ _BESIDE_LABEL = 0.9
 _FACING_LABEL = 2.0
 _SHORT_OF_LINE = 0.7
 _SHORT_OF_NODE = 1.3
+_FAR_SHORT_OF_NODE = 2.5
+"""A long line may stop this short of its node, if no text is in the way."""
 _AIM = {"dash": 0.65, "corner": 0.8, "label": 0.3, "facing": 0.9, "long": 0.985}
 """The least cosine between each end's direction and the bridge; at a corner, the two added."""
 
@@ -116,7 +118,9 @@ def _aimed_at(end: Wire, strokes: Strokes, under_labels: Mask, unit: float) -> P
     travelled = np.cumsum(clear & ~hidden)
     short_of_line = _DASH_GAP if len(end) < _DASH_GAP * unit else _SHORT_OF_LINE
     reach = np.where(np.cumsum(hidden) > 0, _FACING_LABEL, short_of_line) * unit
+    far = (len(end) > 2 * unit) & (np.cumsum(hidden) == 0)
+    short_of_node = np.where(far, _FAR_SHORT_OF_NODE, _SHORT_OF_NODE) * unit
     hits = (clear & on_ink & (travelled < reach)) | (
-        (strokes.owner[ray[:, 1], ray[:, 0]] >= 0) & (travelled < _SHORT_OF_NODE * unit)
+        (strokes.owner[ray[:, 1], ray[:, 0]] >= 0) & (travelled < short_of_node)
     )
     return np.asarray(ray[hits.argmax()]) if hits.any() else None

@@ -8,11 +8,13 @@ import networkx as nx
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from diagrade.images.raster import Image, Mask, Rect, blobs, distance_to
+from diagrade.images.raster import Image, Mask, Rect, blobs
 from diagrade.parsing.vision.links import Link
 from diagrade.parsing.vision.nearby import PointIndex
 from diagrade.parsing.vision.ocr import has_chinese
-from diagrade.parsing.vision.routes import flares_at
+from diagrade.parsing.vision.page import Page
+from diagrade.parsing.vision.routes import SURE_HEAD, heads_at
+from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.text import Text, joined, pieces
 from diagrade.parsing.vision.wires import Network, Wire, loose_ends
 
@@ -33,14 +35,14 @@ _REACH = 2.0
 _SHORTEST_LINE = 1.0
 _CLEAR_OF_NODES = 1.0
 """These three are in text heights."""
-_CONDITIONS = frozenset({"yes", "no", "true", "false", "else"})
-_PLAIN_HEAD = 3.0
-"""Text that a line passes through needs this much flare before it, for the line to end there."""
+CONDITIONS = frozenset({"yes", "no", "true", "false", "else"})
 
 
 def paragraphs(lines: Sequence[Text], ink: Mask) -> list[Text]:
     """Join words in a row, and then rows in a stack, unless a drawn line parts them."""
-    return _grouped(_grouped(lines, _word_gap, ink), _line_gap, ink)
+    level = [line for line in lines if not line.is_turned]
+    turned = [line for line in lines if line.is_turned]
+    return _grouped(_grouped(level, _word_gap, ink), _line_gap, ink) + turned
 
 
 def _grouped(
@@ -115,6 +117,11 @@ def label_links(
             parted = _match_labels([link, *bare], parts, unit)
             if link in parted and len(parted) == len(parts) > 1:
                 chosen |= parted
+    for link, label in list(chosen.items()):  # A label before a fork is on every branch.
+        for other in (e for e in leaving[link.ends[0]] if link.accepted and e not in chosen):
+            alike = _label_cost(other, label, unit) <= _label_cost(link, label, unit)
+            if alike and other.route.source is link.route.source:
+                chosen[other] = label
     return chosen
 
 
@@ -156,8 +163,9 @@ def _label_cost(link: Link, label: Text, unit: float) -> float:
 
 
 def bare_nodes(
+    page: Page,
     captions: Sequence[Text],
-    ink: Mask,
+    strokes: Strokes,
     broken: Network,
     mended: Network,
     node_distance: Image,
@@ -176,21 +184,18 @@ def bare_nodes(
 
     stopping, gaps = free_ends(mended), free_ends(broken)
     if stopping:
-        labels, _ = blobs(ink)
-        from_nodes = set(labels[ink & (node_distance < unit)].tolist())
+        labels, _ = blobs(strokes.ink)
+        from_nodes = set(labels[strokes.ink & (node_distance < unit)].tolist())
         stopping = [end for end in stopping if labels[end.start[::-1]] in from_nodes]
-    if gaps:
-        ends = loose_ends(broken)  # All of them, so that a head counts for the nearest.
-        flares = flares_at(distance_to(~ink), broken, ends, unit)
-        heads = {end.start for end, flare in zip(ends, flares, strict=True) if flare > _PLAIN_HEAD}
-        stopping += [end for end in gaps if end.start in heads]
+    heads = heads_at(page, strokes, gaps, unit)
+    stopping += [end for end, head in zip(gaps, heads, strict=True) if head > SURE_HEAD]
     reached = {text for _, text in _pointing(stopping, captions, unit)}
     return [
         text
         for text in captions
         if text in reached
         and sum(map(str.isalpha, text.words)) > 1
-        and text.words.lower() not in _CONDITIONS
+        and text.words.lower() not in CONDITIONS
     ]
 
 

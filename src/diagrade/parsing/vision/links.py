@@ -14,8 +14,10 @@ import numpy as np
 
 from diagrade.images.raster import Image, distance_to
 from diagrade.parsing.vision.covers import HIDDEN
+from diagrade.parsing.vision.nearby import PointIndex
+from diagrade.parsing.vision.page import Page
 from diagrade.parsing.vision.patches import Figure
-from diagrade.parsing.vision.routes import Port, Route, figure_at, flares_at
+from diagrade.parsing.vision.routes import SURE_HEAD, Port, Route, figure_at, heads_at
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import Network, all_wires
 
@@ -24,8 +26,7 @@ _WRONG_END = 1.5
 _DOUBT = 0.7
 """Each unit of cost multiplies an edge's confidence by this."""
 _CANDIDATE_MARGIN = 1.0
-_TWIN_HEADS = 0.6
-FAINT_HEAD = 0.3
+FAINT_HEAD = 0.15
 
 _Net = frozenset[Port]
 _DOWNSTREAM = {"top": 1.0, "left": 0.8, "right": 0.0, "bottom": 0.0}
@@ -35,7 +36,6 @@ _ARROWHEAD = 3.0
 
 _LEAST_REACH = 0.8
 """In text heights: how far from its node a loop goes."""
-_PLAIN_HEAD = 2.0
 _CONFIDENCE = 0.8
 
 
@@ -82,7 +82,9 @@ def choose_links(routes: Sequence[Route], figures: Sequence[Figure], unit: float
     for route, cost in sorted(costs.items(), key=lambda item: item[1]):
         excess = cost - max(cheapest[route.source], cheapest[route.target])
         guessed = not route.target.is_head and not headless
-        link = Link(route, _DOUBT ** (cost + guessed + (excess > 0)), accepted=excess == 0)
+        back = links.get((route.target.figure, route.source.figure))
+        accepted = excess == 0 and not (guessed and back and back.accepted)
+        link = Link(route, _DOUBT ** (cost + guessed + (excess > 0)), accepted)
         known = links.get(link.ends)
         if excess <= _CANDIDATE_MARGIN and (known is None or link.accepted > known.accepted):
             links[link.ends] = link
@@ -92,10 +94,10 @@ def choose_links(routes: Sequence[Route], figures: Sequence[Figure], unit: float
 def _cost(route: Route, heads: set[Port]) -> float:
     source, target = route.source, route.target
     cost = route.penalty + _WRONG_END * ((source in heads) + (target not in heads))
-    if source in heads and target in heads:  # Both ways if the heads are alike.
-        return cost + 0.25 * (target.flare < _TWIN_HEADS * source.flare)
+    if source in heads and target in heads:  # Both ways if both heads are clear.
+        return cost + 0.25 * (target.head < min(source.head, SURE_HEAD))
     if source not in heads and target not in heads:
-        ahead = (target.flare, target.wire.start[::-1]) > (source.flare, source.wire.start[::-1])
+        ahead = (target.head, target.wire.start[::-1]) > (source.head, source.wire.start[::-1])
         return cost + 0.25 * (not ahead)
     return cost
 
@@ -107,13 +109,18 @@ def _heads(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> s
     for route in routes:
         reach[route.source].append(route.target)
     heads = set() if plain else {port for port in reach if port.is_head}
+    # A head that meets its node aslant may touch it with a barb too.
+    stubs = [port for port in reach if port.at_fork and len(port.wire) < unit]
+    forks = PointIndex([port.wire.end for port in stubs])
+    for port in heads.intersection(stubs):
+        twins = (stubs[at] for at in forks.near(port.wire.points[-1], unit / 2))
+        heads |= {twin for twin in twins if twin.figure == port.figure}
     # Where lines fan out to arrowheads, their stem is not one.
     heads -= {
         port
         for port in heads
         if port.at_fork and len(reach[port]) > 1 and all(other in heads for other in reach[port])
     }
-    heads -= _merged_into(heads, reach, figures)
     axis = _flow_axis(routes, figures) if plain else 1
     hidden = {port for port in reach if figures[port.figure].text.words == HIDDEN}
     heads -= hidden
@@ -123,29 +130,15 @@ def _heads(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> s
             if port in hidden and not heads.intersection(others):
                 heads.add(port)
             continue
-        if not plain and any(member.flare > FAINT_HEAD for member in group):
+        if not plain and any(member.head > FAINT_HEAD for member in group):
             if not any(member.is_head for member in group):
-                heads.add(max(group, key=lambda member: member.flare))
+                heads.add(max(group, key=lambda member: member.head))
             continue
         centres = np.array([figures[member.figure].rect.centre for member in group])
         way = axis if np.ptp(centres[:, axis]) > unit else 1 - axis
         if centres[:, way].argmin() != 0:
             heads.add(port)
     return heads
-
-
-def _merged_into(
-    heads: set[Port], reach: dict[Port, list[Port]], figures: Sequence[Figure]
-) -> set[Port]:
-    """A node's only way out, where the head of a line that joins it passes for its own."""
-    with_exit = {port.figure for port in reach if port not in heads}
-
-    def leads_down(port: Port) -> bool:
-        rect = figures[port.figure].rect
-        below = (o for o in reach[port] if figures[o.figure].rect.top > rect.bottom)
-        return port.wire.start[1] >= rect.bottom and any(other in heads for other in below)
-
-    return {p for p in heads if p.at_fork and p.figure not in with_exit and leads_down(p)}
 
 
 def _flow_axis(routes: Sequence[Route], figures: Sequence[Figure]) -> int:
@@ -225,10 +218,12 @@ def _heads_agree(families: Sequence[_Family], sides: dict[Port, str]) -> bool:
     children = [child for family in families for child in family.children]
     headed = Counter(sides[child] for child in children if child.is_head)
     usual = max(sorted(headed), key=headed.__getitem__, default=None)
-    parents = [parent for family in families for parent in family.parent]
-    return not any(parent.is_head and not parent.at_fork for parent in parents) and all(
-        child.is_head or sides[child] == usual for child in children
+    backward = any(
+        parent.is_head and not (parent.at_fork and len(family.children) > 1)
+        for family in families
+        for parent in family.parent
     )
+    return not backward and all(child.is_head or sides[child] == usual for child in children)
 
 
 def _side(port: Port, figure: Figure) -> str:
@@ -240,11 +235,10 @@ def _side(port: Port, figure: Figure) -> str:
 
 
 def self_loops(
-    strokes: Strokes, network: Network, node_distance: Image, unit: float
+    page: Page, strokes: Strokes, network: Network, node_distance: Image, unit: float
 ) -> Iterator[Link]:
     """Arrows back to the node that they left, which `find_ports` takes for its outline."""
     depth = distance_to(~strokes.ink)
-    loops = []
     for wire in all_wires(network):
         lone = len(network[wire.start]) == len(network[wire.end]) == 1
         if not lone or node_distance[*wire.points.T[::-1]].max() < _LEAST_REACH * unit:
@@ -252,11 +246,7 @@ def self_loops(
         ends = [wire, wire.leaving(wire.end)]
         figure, other = (figure_at(end, strokes.owner, depth, unit) for end in ends)
         if figure is not None and figure == other:
-            loops.append((figure, ends))
-    if not loops:
-        return
-    every = flares_at(depth, network, [end for _, ends in loops for end in ends], unit)
-    for (figure, ends), flares in zip(loops, every.reshape(-1, 2), strict=True):
-        tail, head = (Port(figure, ends[at], float(flares[at]), False) for at in np.argsort(flares))
-        if head.flare > _PLAIN_HEAD * max(tail.flare, 1):
-            yield Link(Route(tail, head, (tail.wire.points,), 0), _CONFIDENCE, accepted=True)
+            heads = heads_at(page, strokes, ends, unit)
+            tail, head = (Port(figure, ends[at], heads[at], False) for at in np.argsort(heads))
+            if head.head > SURE_HEAD and not tail.is_head:
+                yield Link(Route(tail, head, (tail.wire.points,), 0), _CONFIDENCE, accepted=True)

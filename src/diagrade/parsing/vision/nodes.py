@@ -3,33 +3,38 @@
 Others are the background of a label, a lane, or just the space that a loop of edges encloses.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from diagrade.images.raster import Image, Points, as_bytes, dilated, disc
+from diagrade.images.raster import (
+    Image,
+    Mask,
+    Points,
+    Rect,
+    above_half_peak,
+    as_bytes,
+    dilated,
+    disc,
+    unlike,
+)
 from diagrade.parsing.vision.nearby import PointIndex
 from diagrade.parsing.vision.page import FAINT_STEP, Page, fill_steps
 from diagrade.parsing.vision.patches import Boundary, Figure, enclosures
 from diagrade.parsing.vision.text import Text
 
-_ATTEMPTS = (
-    Boundary(FAINT_STEP),
-    Boundary(FAINT_STEP, spared=0.6),  # Text that touches the outline.
-    Boundary(3 * FAINT_STEP, spared=0.6),  # JPEG ringing.
-    Boundary(FAINT_STEP, spared=0.6, seal=0.2),  # Broken and dashed outlines.
-    Boundary(FAINT_STEP, spared=3, margin=-2),  # Text that took in a piece of the outline.
-    Boundary(FAINT_STEP // 3, spared=0.6),  # The palest fills.
-)
-"""Text that one attempt leaves without a node, or with a ragged one, gets the next."""
-_TIGHT = 5
-_MUCH_FULLER = 1.5
 _SMOOTH = 0.95
 """A patch that fills this much of its convex hull isn't ragged."""
+_WALLED = {"least": 0.55, "closed": 0.75, "settled": 0.9}
+_CUT_TEXT = 0.3
+_SIZE_GAIN = 0.2
+"""What a patch's merit loses if its text sticks out, and gains by being e times larger."""
 
 _TINT = 10
+_BOLD_OUTLINE = 30
 _CONVEX = 0.985
 """A patch that fills this much of its convex hull is convex."""
 _SOLIDITY = {"tinted": 0.72, "plain": 0.88}
@@ -49,30 +54,29 @@ def find_figures(
     papers = np.array([page.paper, page.pixels[0, 0]])
     figures: list[Figure] = []
     backgrounds: list[Figure] = []
-    centres = PointIndex([line.rect.centre for line in lines])
-
-    def holds_others(figure: Figure) -> bool:
-        near = [lines[at] for at in centres.around(figure.rect, 2)]
-        return any(map(figure.holds, _outside(near, [figure])))
-
-    for boundary in _ATTEMPTS:
-        unsettled = _outside(lines, [figure for figure in figures if figure.solidity > _SMOOTH])
-        found = enclosures(steps, _outside(unsettled, backgrounds), boundary, unit)
+    level = [line for line in lines if not line.is_turned]  # The others name edges and lanes.
+    centres = PointIndex([line.rect.centre for line in level])
+    fills = fill_steps(page)
+    walls = _walls(steps, fills, lines, unit)
+    for edges, boundary in _attempts(page, steps, fills):
+        unsettled = _outside(level, [figure for figure in figures if _is_settled(figure)])
+        found = enclosures(edges, walls, unsettled, boundary, unit)
         for figure in sorted(found, key=lambda figure: -figure.solidity):
-            if figure.rect.area < figure.text.rect.area or holds_others(figure):
+            near = [level[at] for at in centres.around(figure.rect, 2)]
+            holds_others = any(map(figure.holds, _outside(near, [figure])))
+            if figure.rect.area < figure.text.rect.area or holds_others:
                 continue
             rivals, others = _rivals_and_others(figure, figures)
-            tinted = _is_tinted(page, figure, papers)
-            if not tinted and not _is_outlined(figure, steps):
+            if not _improves_on(figure, rivals):
                 continue
-            if _is_label_background(figure, unit, first_attempt=boundary is _ATTEMPTS[0]):
-                backgrounds += (
-                    [figure] if tinted and figure.solidity > _SMOOTH and not rivals else []
-                )
-            elif _is_node(figure, tinted, others, unit) and _improves_on(figure, rivals):
+            tinted = _is_tinted(page, figure, papers)
+            if not tinted and figure.walled < _WALLED["least"]:
+                continue
+            if _is_tight(figure, unit, boundary.spared > 0) and not _is_outlined(page, figure):
+                if tinted and figure.solidity > _SMOOTH and _outside(figure.lines, backgrounds):
+                    backgrounds.append(figure)
+            elif not _is_banner(figure, page) and _is_node(figure, tinted, others, unit):
                 figures = [*others, figure]
-    figures = _with_plain_fills(page, figures, lines, holds_others, papers, unit)
-    figures += _found_by_outline(page, figures, lines, unit)
     backgrounds = [background for background in backgrounds if _outside(background.lines, figures)]
     labels = [replace(background.text, rect=background.rect.grown(2)) for background in backgrounds]
     figures.sort(key=lambda figure: (figure.rect.top, figure.rect.left))
@@ -80,48 +84,36 @@ def find_figures(
     return figures, [line for line in loose if not _is_arrowhead(line, figures, unit)]
 
 
-def _with_plain_fills(
-    page: Page,
-    figures: list[Figure],
-    lines: Sequence[Text],
-    holds_others: Callable[[Figure], bool],
-    papers: Points,
-    unit: float,
-) -> list[Figure]:
-    """Nodes known by their fill alone, where ringing or underlined text broke the patch up."""
-    for figure in enclosures(fill_steps(page), lines, Boundary(FAINT_STEP, spared=0.6), unit):
-        rivals, others = _rivals_and_others(figure, figures)
-        if len(rivals) > 1 or holds_others(figure):
-            continue
-        if any(figure.interior.sum() < _MUCH_FULLER * rival.interior.sum() for rival in rivals):
-            continue
-        if (
-            figure.solidity > _SOLIDITY["tinted" if rivals else "plain"]
-            and all(set(rival.lines) <= set(figure.lines) for rival in rivals)
-            and _is_tinted(page, figure, papers)
-            # The median rounds a label's backing off, so only its margin tells it from a node.
-            and figure.rect.width - figure.text.rect.width > 0.9 * unit
-            and _is_node(figure, True, others, unit)
-            and not any(_surrounds(figure, rival) for rival in rivals)
-        ):
-            figures = [*others, figure]
-    return figures
+def _walls(steps: Image, fills: Image, lines: Sequence[Text], unit: float) -> Mask:
+    """Outlines and changes of fill, without letters or a texture beside a bolder outline."""
+    bare = np.ones(steps.shape, np.uint8)
+    for line in lines:
+        bare[line.rect.grown(2).window] = 0
+    outlines = above_half_peak(steps * bare, 3 * FAINT_STEP, unit / 2)
+    return dilated(outlines | above_half_peak(fills * bare, FAINT_STEP, unit / 2), 2)
 
 
-def _found_by_outline(
-    page: Page, figures: list[Figure], lines: Sequence[Text], unit: float
-) -> list[Figure]:
-    """Nodes known by their outline alone, where ringing leaves no even colour in a tight one."""
-    loose = _outside(lines, figures)
-    return [
-        figure
-        for figure in enclosures(as_bytes(page.marks), loose, Boundary(0, 0.3, margin=1), unit)
-        if figure.solidity > _CONVEX
-        and figure.rect.area < _TIGHT * figure.text.rect.area
-        and not any(figure.rect.overlap(other.rect) for other in figures)
-        and not _is_label_background(figure, unit, first_attempt=False)
-        and _is_node(figure, False, figures, unit)
-    ]
+def _attempts(page: Page, steps: Image, fills: Image) -> Iterator[tuple[Mask, Boundary]]:
+    """What may bound a patch. Text that one attempt leaves without a sure node gets the next."""
+    faint, touching = steps > FAINT_STEP, Boundary(spared=0.6)
+    yield faint, Boundary()
+    yield faint, touching
+    yield steps > 3 * FAINT_STEP, touching  # JPEG's ringing, and shaded fills.
+    yield faint, Boundary(spared=0.6, seal=0.2)  # Broken and dashed outlines.
+    yield faint, Boundary(spared=3, margin=-2)  # Text that took in a piece of the outline.
+    yield steps > FAINT_STEP // 3, touching  # The palest fills.
+    yield fills > FAINT_STEP, touching  # Ringing or underlined text broke the patch up.
+    yield page.marks, Boundary(spared=0.3, margin=1)  # There is no even colour in a tight node.
+    yield steps > 8 * FAINT_STEP, touching  # Textured fills.
+    cropped = as_bytes(steps > 3 * FAINT_STEP)  # Shapes that the picture's edge cuts open.
+    drawn = Rect.sized(*cv2.boundingRect(as_bytes(page.marks))).grown(-3)
+    cv2.rectangle(cropped, (drawn.left, drawn.top), (drawn.right, drawn.bottom), [1])
+    yield cropped > 0, touching
+
+
+def _is_settled(figure: Figure) -> bool:
+    roomy = figure.rect.height > figure.text.rect.height + 8  # Erased letters alone leave 4 px.
+    return roomy and figure.solidity > _SMOOTH and figure.walled > _WALLED["settled"]
 
 
 def _rivals_and_others(figure: Figure, figures: list[Figure]) -> tuple[list[Figure], list[Figure]]:
@@ -129,14 +121,6 @@ def _rivals_and_others(figure: Figure, figures: list[Figure]) -> tuple[list[Figu
     near = (other for other in figures if other.rect.overlap(figure.rect))
     rivals = [other for other in near if set(other.lines) & set(figure.lines)]
     return rivals, [other for other in figures if other not in rivals]
-
-
-def _surrounds(outer: Figure, inner: Figure) -> bool:
-    """Whether `outer` is only a panel behind a whole node of its own colour."""
-    view = inner.rect.grown(6)
-    inside = inner.placed_in(view)
-    around = dilated(inside, 6) & ~dilated(inside, 5)
-    return bool(inner.solidity > _CONVEX and outer.placed_in(view)[around].mean() > 0.9)
 
 
 def _outside(lines: Sequence[Text], figures: Sequence[Figure]) -> list[Text]:
@@ -152,31 +136,55 @@ def _is_arrowhead(line: Text, figures: Sequence[Figure], unit: float) -> bool:
 
 def _improves_on(figure: Figure, rivals: Sequence[Figure]) -> bool:
     return all(
-        figure.solidity > rival.solidity and set(rival.lines) <= set(figure.lines)
+        _merit(figure) > _merit(rival) + 0.01 and set(rival.lines) <= set(figure.lines)
         for rival in rivals
     )
 
 
+def _merit(figure: Figure) -> float:
+    """Noise around letters closes off small patches, and a gap in an outline makes ragged ones."""
+    cut = figure.rect.width < figure.text.rect.width
+    size = math.log(figure.interior.sum())
+    return figure.walled + 2 * figure.solidity + _SIZE_GAIN * size - _CUT_TEXT * cut
+
+
+def _surroundings(page: Page, figure: Figure) -> tuple[Image, Mask, Points, Points]:
+    """A crop around a patch, the patch in it, its colour, and the colour beyond its outline."""
+    view = figure.rect.grown(9).clipped(page.pixels)
+    crop, inside = page.pixels[view.window], figure.placed_in(view)
+    beyond = crop[~dilated(inside, 7)]
+    fill = np.median(crop[inside][::5], axis=0)
+    return crop, inside, fill, np.median(beyond[::3], axis=0) if len(beyond) else fill
+
+
 def _is_tinted(page: Page, figure: Figure, papers: Points) -> bool:
-    fill = np.median(page.pixels[figure.rect.window][figure.interior][::5], axis=0)
-    return bool(np.abs(fill - papers).max(axis=1).min() > _TINT)
+    crop, inside, fill, _ = _surroundings(page, figure)
+    around = unlike(crop, fill)[dilated(inside, 8) & ~dilated(inside, 6)]
+    stands_out = len(around) and (around > _TINT).mean() > 0.95
+    return bool(stands_out or np.abs(fill - papers).max(axis=1).min() > _TINT)
 
 
-def _is_outlined(figure: Figure, steps: Image) -> bool:
-    """Whether a real line bounds it, and not the faint ruling of squared paper."""
-    view = figure.rect.grown(4).clipped(steps)
-    inside = figure.placed_in(view)
-    boldest = cv2.dilate(steps[view.window], disc(2))
-    return bool(np.percentile(boldest[dilated(inside, 1) & ~inside], 40) > 3 * FAINT_STEP)
+def _is_outlined(page: Page, figure: Figure) -> bool:
+    """Whether a line runs round it that is darker, or lighter, than what is on either side."""
+    crop, inside, fill, beyond = _surroundings(page, figure)
+    line = np.maximum(np.minimum(fill, beyond) - crop, crop - np.maximum(fill, beyond)).max(axis=2)
+    near = cv2.dilate(as_bytes((line > _BOLD_OUTLINE) & ~inside), disc(3)) > 0
+    return figure.walled > _WALLED["least"] and near[dilated(inside, 1) & ~inside].mean() > 0.85
 
 
-def _is_label_background(figure: Figure, unit: float, first_attempt: bool) -> bool:
-    """Whether this is only the backing of an edge's label, or the halo that JPEG gives one."""
+def _is_tight(figure: Figure, unit: float, roughly: bool) -> bool:
+    """Whether it may be only the backing of an edge's label, or the halo that JPEG gives one."""
     text = figure.text.rect
     beside, above = figure.rect.width - text.width, figure.rect.height - text.height
-    if figure.rect.width > 3 * unit and figure.shape in ("terminal", "diamond"):
+    is_round = figure.shape == "terminal" and not roughly  # Rough attempts round corners off.
+    if figure.rect.width > 3 * unit and (is_round or figure.shape == "diamond"):
         return False
-    return beside < (0.6 if first_attempt else 0.9) * unit and above < 1.5 * unit
+    return beside < (0.9 if roughly else 0.6) * unit and above < 1.5 * unit
+
+
+def _is_banner(figure: Figure, page: Page) -> bool:
+    least = (_BANNER * figure.rect.height, 3 * figure.text.rect.width, 0.6 * page.marks.shape[1])
+    return bool(figure.rect.width > max(least))
 
 
 def _is_node(figure: Figure, tinted: bool, others: Sequence[Figure], unit: float) -> bool:
@@ -184,12 +192,14 @@ def _is_node(figure: Figure, tinted: bool, others: Sequence[Figure], unit: float
     rect, text = figure.rect, figure.text.rect
     if figure.interior.sum() > _MOST_ROOM * sum(line.rect.area for line in figure.lines):
         return False
-    if rect.width > max(_BANNER * rect.height, 3 * text.width):
-        return False
     off_centre = (np.abs(text.centre - rect.centre) / (rect.width, rect.height)).max()
     scattered = text.height > sum(line.rect.height + unit for line in figure.lines)
-    if figure.solidity > _CONVEX and (tinted or not scattered):
-        return bool(off_centre < _OFF_CENTRE["tinted"])
+    whole = figure.walled > _WALLED["closed"] and (not scattered or off_centre < 0.1)
+    if figure.solidity > _CONVEX and (tinted or whole):
+        apart = tinted or off_centre < _OFF_CENTRE["plain"] or not _abuts(figure, others, unit)
+        return bool(apart and off_centre < _OFF_CENTRE["tinted"])
+    if not tinted and figure.walled < _WALLED["closed"] and figure.solidity < _CONVEX:
+        return False
     kind = "tinted" if tinted else "plain"
     compact = figure.solidity > _SOLIDITY[kind] and off_centre < _OFF_CENTRE[kind]
     return compact and not scattered and not _abuts(figure, others, unit)

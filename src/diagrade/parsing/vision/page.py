@@ -5,12 +5,22 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from diagrade.diagram.graph import Box
-from diagrade.images.raster import Image, Mask, Rect, as_bytes, blobs, disc, strongest_channel
+from diagrade.images.raster import (
+    Image,
+    Mask,
+    Rect,
+    as_bytes,
+    blobs,
+    disc,
+    strongest_channel,
+    unlike,
+)
 from diagrade.images.restore import denoised, levelled, marks_on, tilt
 
 _MOST_PIXELS = 8e6
@@ -48,6 +58,11 @@ class Page:
     @property
     def paper(self) -> Image:
         return np.asarray(np.median(self.pixels[::16, ::16], axis=(0, 1)))
+
+    @cached_property
+    def grey(self) -> Image:
+        """Dark on white, whatever the paper's colour."""
+        return ~unlike(self.pixels, max(self.paper, self.pixels[0, 0], key=np.mean))
 
     def box_in_picture(self, rect: Rect) -> Box:
         x, y = self.to_picture @ (*rect.centre, 1)

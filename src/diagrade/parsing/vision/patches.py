@@ -16,6 +16,9 @@ from diagrade.parsing.vision.text import Text, joined
 _THICKEST_LINE = 0.35
 _DENTED = 0.96
 """A patch that fills this much of its convex hull is taken to be the hull, dented by noise."""
+_RAGGED = 0.75
+_ALL_ROUND = 0.85
+"""So is a more ragged one, if this much of the hull's rim is walled."""
 
 _GOOD_FIT = 0.88
 _FULLEST_DIAMOND = 0.68
@@ -30,10 +33,8 @@ _SAME_FILL = 12
 
 @dataclass(frozen=True)
 class Boundary:
-    """What counts as the edge of a patch."""
+    """How the edges of a patch are mended before it is flooded."""
 
-    step: int
-    """The least change of colour, in grey levels."""
     spared: float = 0
     """Text is erased, but for this many heights at each end: erasing may breach an outline."""
     margin: int = 2
@@ -52,6 +53,8 @@ class Figure:
     lines: tuple[Text, ...]
     solidity: float
     """The share of its convex hull that it fills."""
+    walled: float = 1.0
+    """The share of its rim that runs along an outline or a change of fill."""
 
     @classmethod
     def of_text(cls, text: Text, rect: Rect) -> "Figure":
@@ -80,12 +83,12 @@ class Figure:
 
 
 def enclosures(
-    steps: Image, lines: Sequence[Text], boundary: Boundary, unit: float
+    edges: Mask, walls: Mask, lines: Sequence[Text], boundary: Boundary, unit: float
 ) -> Iterator[Figure]:
     if not lines:
         return
     seal = boundary.seal * unit
-    blocked = dilated(steps > boundary.step, seal) if seal else steps > boundary.step
+    blocked = dilated(edges, seal) if seal else edges.copy()
     for line in lines:
         ends = min(boundary.spared * line.rect.height, 0.35 * line.rect.width) or -1
         blocked[line.rect.grown(-ends, boundary.margin + seal).window] = False
@@ -95,14 +98,14 @@ def enclosures(
         x, y = line.rect.centre.astype(int)
         lines_in[int(labels[y, x])].append(line)
     for patch in patches:
-        if patch.label in lines_in and patch.rect.area < steps.size / 2:
-            rect = patch.rect.grown(seal + 1).clipped(steps)
+        if patch.label in lines_in and patch.rect.area < edges.size / 2:
+            rect = patch.rect.grown(seal + 1).clipped(edges)
             inside = labels[rect.window] == patch.label
             inside = dilated(inside, seal) if seal else inside
-            yield _figure(rect, inside, lines_in[patch.label], unit)
+            yield _figure(rect, inside, walls[rect.window], lines_in[patch.label], unit)
 
 
-def _figure(rect: Rect, patch: Mask, lines: Sequence[Text], unit: float) -> Figure:
+def _figure(rect: Rect, patch: Mask, walls: Mask, lines: Sequence[Text], unit: float) -> Figure:
     inside, outline = filled(patch)
     # A thick line in the node's own colour is part of the patch, but not of the node.
     bulk = cv2.erode(as_bytes(inside), disc(_THICKEST_LINE * unit / 2), borderValue=[0]) > 0
@@ -113,9 +116,17 @@ def _figure(rect: Rect, patch: Mask, lines: Sequence[Text], unit: float) -> Figu
         inside[line.rect.grown(3).within(rect).window] = True
     inside, _ = filled(inside & hull)
     solidity = float(inside.sum() / hull.sum())
-    interior = hull if solidity > _DENTED else inside
+    if solidity > _RAGGED and _walled(hull, walls) > max(_walled(inside, walls), _ALL_ROUND):
+        solidity = max(solidity, _DENTED)
+    interior = hull if solidity >= _DENTED else inside
     tight = Rect.sized(*cv2.boundingRect(as_bytes(interior)))
-    return Figure(tight.moved(rect.left, rect.top), interior[tight.window], tuple(lines), solidity)
+    place, walled = tight.moved(rect.left, rect.top), _walled(interior, walls)
+    return Figure(place, interior[tight.window], tuple(lines), solidity, walled)
+
+
+def _walled(interior: Mask, walls: Mask) -> float:
+    rim = interior & (cv2.erode(as_bytes(interior), disc(1), borderValue=[0]) == 0)
+    return float(walls[rim].mean())
 
 
 def _shape_of(interior: Mask) -> Shape:

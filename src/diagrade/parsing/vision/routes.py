@@ -2,36 +2,34 @@
 
 import heapq
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from networkx.utils import UnionFind
-from scipy.spatial import KDTree
 
-from diagrade.images.raster import Image, Mask, Points, Rect, blobs, distance_to, unit_vector
+from diagrade.images.raster import Image, Points, Rect, distance_to, unit_vector
+from diagrade.parsing.vision.heads import head_chances
+from diagrade.parsing.vision.page import Page
 from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import Network, Pixel, Wire, all_wires, loose_ends
 
 _REACH = 0.35
 """In text heights: how near a node a wire must end."""
-_NECK = 1.2
-_PAST_NECK = 0.45
-"""How far along a wire, and how far beyond that, an arrowhead is looked for."""
-_STUBBY = 2.5
-_SYMMETRIC = 0.85
 _FAN = 2.0
-_SURE_HEAD = 0.016
-"""The ink beside a wire's end, in square text heights, that makes an arrowhead."""
+_STEM = 0.8
+_LONGEST_BRIDGE = 3.5
+"""In text heights: a wire that forks at once, one too short to have a heading, and a closed gap."""
+SURE_HEAD = 0.9
 
 _TURN_AT_CROSSING = 1.0
+_AGAINST_HEAD = 1.5
 _HAIRPIN = 2.0
 """What a route pays for each thing that a drawn line seldom does."""
 _MOST_PENALTY = 3.0
 _HAIRPIN_COSINE = -0.45
-_STRAIGHT_COSINE = 0.85
+_STRAIGHT_COSINE = 0.8
 _ONE_JUNCTION = 0.4
 _SHALLOW_CROSSING = 3.0
 """In text heights: how long two lines that cross at a shallow angle may run as one."""
@@ -51,14 +49,14 @@ class Port:
     figure: int
     wire: Wire
     """The wire that leaves the node here."""
-    flare: float
-    """How much the wire widens here. From 1 up, that is an arrowhead."""
+    head: float
+    """The chance that there is an arrowhead here."""
     at_fork: bool
-    """Whether the wire forks at once. Lines that fan out flare as an arrowhead does."""
+    """Whether the wire forks at once."""
 
     @property
     def is_head(self) -> bool:
-        return self.flare >= 1
+        return self.head > 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +65,7 @@ class Route:
     target: Port
     pieces: tuple[Points, ...]
     penalty: float
-    """The sum of its hairpins and its turns at crossings."""
+    """The sum of its hairpins, its turns at crossings, and the heads on its way that face it."""
 
     @cached_property
     def points(self) -> Points:
@@ -94,7 +92,7 @@ class _Leg:
     """The port that it ends at."""
 
 
-def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
+def find_ports(page: Page, strokes: Strokes, network: Network, unit: float) -> list[Port]:
     depth = distance_to(~strokes.ink)
     docks = {end.start: figure_at(end, strokes.owner, depth, unit) for end in loose_ends(network)}
     docked = [
@@ -103,39 +101,11 @@ def find_ports(strokes: Strokes, network: Network, unit: float) -> list[Port]:
         # A wire that returns to its own node is a leftover of the outline.
         if (figure := docks[end.start]) is not None and docks.get(end.end) != figure
     ]
-    if not docked:
-        return []
-    flares = flares_at(depth, network, [end for _, end in docked], unit)
-    ports = [
-        Port(figure, end, float(flare), len(end) < _FAN * unit and len(network[end.end]) > 2)
-        for (figure, end), flare in zip(docked, flares, strict=True)
+    heads = heads_at(page, strokes, [end for _, end in docked], unit)
+    return [
+        Port(figure, end, head, len(end) < _FAN * unit and len(network[end.end]) > 2)
+        for (figure, end), head in zip(docked, heads, strict=True)
     ]
-    tails = _tails_of_stubby_arrows(ports, strokes.ink, unit)
-    return [replace(port, flare=0.0) if port in tails else port for port in ports]
-
-
-def _tails_of_stubby_arrows(ports: list[Port], ink: Mask, unit: float) -> set[Port]:
-    """Between close nodes an arrow is all head, so both ends flare. It tapers toward its tip."""
-    labels, marks = blobs(ink)
-    on_mark = defaultdict(list)
-    for port in ports:
-        on_mark[labels[port.wire.start[::-1]]].append(port)
-    tails: set[Port] = set()
-    for mark in (m for m in marks if max(m.rect.width, m.rect.height) < _STUBBY * unit):
-        own = on_mark[mark.label]
-        heads = {port.figure: port for port in own if port.is_head}
-        if len(heads) != 2:
-            continue
-        one, other = heads.values()
-        step = np.subtract(other.wire.start, one.wire.start)
-        axis = int(np.abs(step).argmax())
-        widths = (labels[mark.rect.window] == mark.label).sum(axis=axis)
-        if np.minimum(widths, widths[::-1]).sum() > _SYMMETRIC * widths.sum():
-            continue  # It does have two heads.
-        taper = np.average(np.arange(len(widths)), weights=widths) - widths.argmax()
-        source = one.figure if taper * step[axis] > 0 else other.figure
-        tails |= {port for port in own if port.figure == source}
-    return tails
 
 
 def figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:
@@ -149,42 +119,24 @@ def figure_at(end: Wire, owner: Image, depth: Image, unit: float) -> int | None:
     return None
 
 
-def flares_at(depth: Image, network: Network, ends: list[Wire], unit: float) -> Image:
-    """The ink near each end that a plain line doesn't explain.
-
-    This is the same for filled, hollow and open heads, and it is nothing for a bend or a fork.
-    """
-    wires = all_wires(network)
-    depths = [depth[wire.points[:, 1], wire.points[:, 0]] for wire in wires]
-    every = np.concatenate(depths)
-    usual = np.median(every[every > 0]) if every.any() else 1.0
-    widths = [_half_width(own, usual, unit) for own in depths]
-    half_width = np.repeat(widths, [len(wire) for wire in wires])
-    spine = np.vstack([wire.points for wire in wires])
-    spots = np.argwhere(depth)[:, ::-1]
-    away, nearest = KDTree(spine).query(spots, distance_upper_bound=0.7 * unit)
-    near = np.isfinite(away)
-    spare = nearest[near][away[near] > half_width[nearest[near]] + 0.5]
-    necks = [end.points[: round(_NECK * unit)] for end in ends]
-    neck_of = np.repeat(np.arange(len(ends)), [len(neck) for neck in necks])
-    along = np.concatenate([np.arange(len(neck)) for neck in necks])
-    # The third coordinate makes the nearer end win where two necks share a short wire.
-    tree = KDTree(np.column_stack([np.vstack(necks), 0.3 * along]))
-    targets = np.column_stack([spine[spare], np.zeros(len(spare))])
-    gap, found = tree.query(targets, distance_upper_bound=_PAST_NECK * unit)
-    areas = np.bincount(neck_of[found[np.isfinite(gap)]], minlength=len(ends))
-    return np.asarray(areas / (_SURE_HEAD * unit**2))
+def heads_at(page: Page, strokes: Strokes, ends: Sequence[Wire], unit: float) -> list[float]:
+    """The chance of an arrowhead where each wire starts, or where its ink does after a gap."""
+    places, headings = [], []
+    for end in ends:
+        xs, ys = end.points[: round(_LONGEST_BRIDGE * unit)].T
+        gap = (strokes.ink[ys, xs] | page.marks[ys, xs])[2:].argmax() if len(xs) > 2 else 0
+        inked = Wire(end.points[gap:]) if gap > _REACH * unit else end
+        view = Rect.sized(*inked.start, 1, 1).grown(_STEM * unit).clipped(strokes.owner)
+        node = np.argwhere(strokes.owner[view.window] >= 0)[:, ::-1] + (view.left, view.top)
+        stubby = len(inked) < _STEM * unit and len(node)
+        places.append(inked.points[0])
+        headings.append(
+            unit_vector(places[-1] - node.mean(axis=0)) if stubby else inked.heading(unit)
+        )
+    return head_chances(page.grey, places, headings, unit)
 
 
-def _half_width(depths: Image, usual: float, unit: float) -> float:
-    """The shorter a wire is, the more of it may be head, and the less its own width says."""
-    inked = depths[depths > 0] if depths.any() else depths  # The gaps between dashes don't count.
-    if len(depths) > 3 * unit:
-        return max(float(np.median(inked)), 1)
-    return max(float(np.percentile(inked, 30)), usual) if len(depths) > 1.5 * unit else usual
-
-
-def find_routes(network: Network, ports: Sequence[Port], unit: float) -> list[Route]:
+def find_routes(page: Page, network: Network, ports: Sequence[Port], unit: float) -> list[Route]:
     """The route with the least penalty between each ordered pair of ports on different nodes."""
     port_at = {port.wire.start: port for port in ports}
     legs = {
@@ -192,12 +144,19 @@ def find_routes(network: Network, ports: Sequence[Port], unit: float) -> list[Ro
         for joint, wires in network.items()
         for wire in wires
     }
-    for arms in _junctions(network, unit):
+    junctions = _junctions(network, unit)
+    long = [arm for arms in junctions for arm in arms if len(arm.wire) > _FAN * unit]
+    chances = head_chances(
+        page.grey, [np.array(a.joint) for a in long], [a.heading for a in long], unit
+    )
+    joining = {arm for arm, chance in zip(long, chances, strict=True) if chance > SURE_HEAD}
+    for arms in junctions:
         across = _straight_across(arms) if len(arms) >= 4 else {}
         for arrival, departure in itertools.permutations(arms, 2):
             inward = legs[arrival.wire, arrival.wire.leaving(arrival.joint).end]
             outward = legs[departure.wire, departure.joint]
-            inward.turns.append((_turn_penalty(arrival, departure, across), outward))
+            against = _AGAINST_HEAD * (departure in joining)
+            inward.turns.append((_turn_penalty(arrival, departure, across) + against, outward))
     return [
         route
         for port in ports
@@ -260,14 +219,14 @@ def _junctions(network: Network, unit: float) -> list[list[_Arm]]:
             continue
         arms = [arm for arm in arms_at[one] + arms_at[other] if arm.wire is not wire]
         short = len(wire) < _ONE_JUNCTION * unit and len(arms) <= _MOST_ARMS
-        if short or (len(wire) <= _SHALLOW_CROSSING * unit and _is_shallow_crossing(wire, arms)):
+        if short or (len(wire) <= _SHALLOW_CROSSING * unit and _is_crossing(wire, arms, unit)):
             del arms_at[one], arms_at[other]
             forks.union(one, other)
             arms_at[forks[one]] = arms
     return list(arms_at.values())
 
 
-def _is_shallow_crossing(shared: Wire, arms: Sequence[_Arm]) -> bool:
+def _is_crossing(shared: Wire, arms: Sequence[_Arm], unit: float) -> bool:
     along = unit_vector(shared.points[-1] - shared.points[0])
     slanting = all(abs(arm.heading @ along) > 0.5 for arm in arms)
-    return len(arms) == 4 and slanting and bool(_straight_across(arms))
+    return len(arms) == 4 and (slanting or len(shared) < unit) and bool(_straight_across(arms))

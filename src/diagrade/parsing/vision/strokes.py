@@ -1,9 +1,9 @@
 """The ink of the connecting lines, which is what is left without nodes and text.
 
-Dotted lines and block arrows are redrawn as the thin, solid lines that later stages follow.
+Dotted lines are redrawn as the thin, solid lines that later stages follow.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -12,7 +12,6 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from diagrade.images.raster import (
-    Blob,
     Image,
     Mask,
     Points,
@@ -27,29 +26,20 @@ from diagrade.images.raster import (
     unit_vector,
     unlike,
 )
-from diagrade.parsing.vision.page import Page, filled, polygon
+from diagrade.parsing.vision.page import Page, polygon
 from diagrade.parsing.vision.patches import Figure, diamond_corners
 from diagrade.parsing.vision.text import Text
 
 _FAINT_INK = 24
 _RULING = 0.16
 """Ink fainter than this share of the boldest lines is the ruling of the paper."""
+_FAINT_GAP = 0.25
 _GRAIN_STEPS = 4
 _BORDER_SHARE = 0.3
 _SHADOW_SHARE = 0.6
 """A ring around a node with more ink than this is its outline; one side of a ring, its shadow."""
 _HOLLOW_HEAD = 0.5
 """Holes of up to this many square text heights are the insides of arrowheads."""
-
-_THINNEST_SHAFT = 0.45
-_WIDEST_HEAD = 8.0
-_BLOCK_REACH = 4.0
-"""These three are in text heights."""
-_HEAD_TO_SHAFT = (1.25, 4.5)
-_GOOD_BLOCK_FIT = 0.75
-_BEAM = (0, -0.5, 0.5)
-_WAYS = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
-"""Where an arrow points, if it points down after this many clockwise quarter turns."""
 
 _LARGEST_DOT = 0.5
 _WIDEST_STEP = 0.9
@@ -67,13 +57,6 @@ class Strokes:
     """For each pixel, the index of the figure that covers it, or -1."""
     covers: Sequence[Rect]
     """Where lines can't be seen."""
-
-
-@dataclass(frozen=True)
-class _BlockArrow:
-    mark: Blob
-    way: Points
-    length: float
 
 
 def find_strokes(
@@ -96,12 +79,32 @@ def find_strokes(
         owner[view.window][body] = index
     strength = contrast(bare, reach=1.5 * unit)
     ink = above_half_peak(strength, floor) & (owner < 0)
+    faint = above_half_peak(strength, floor / 2) & (owner < 0)
     for label in labels:
-        ink[label.rect.grown(1).window] = False
+        ink[label.rect.grown(1).window] = faint[label.rect.grown(0.4 * unit).window] = False
     if ink.any():
         ink &= strength > _RULING * np.percentile(strength[ink], 98)
-    _fill_holes(ink, _HOLLOW_HEAD * unit**2)
+        ink |= _faint_lines(faint, ink, owner >= 0, unit)
+    fill_holes(ink, _HOLLOW_HEAD * unit**2)
     return Strokes(ink, owner, covers)
+
+
+def _faint_lines(faint: Mask, ink: Mask, nodes: Mask, unit: float) -> Mask:
+    """Thin and pale lines that carry on from bolder ink, such as their own arrowhead."""
+    to_ink, to_node = distance_to(ink), distance_to(nodes)
+    faint = faint & (to_ink > 2)
+    labels, marks = blobs(dilated(faint, _FAINT_GAP * unit))
+    lines = np.zeros_like(ink)
+    for mark in marks:
+        window = mark.rect.window
+        own = faint[window] & (labels[window] == mark.label)
+        span = np.hypot(mark.rect.width, mark.rect.height)
+        # Ringing runs along ink and shadows along nodes, and the paper's ruling is a mesh.
+        free = np.minimum(to_ink[window], to_node[window])[own] > 0.5 * unit
+        is_line = span > 1.5 * unit and mark.area < 1.3 * span * unit and free.mean() > 0.4
+        if is_line and to_ink[window][own].min() < 0.5 * unit:
+            lines[window] |= own
+    return lines
 
 
 def with_figures(strokes: Strokes, boxes: Sequence[Figure], first_index: int) -> Strokes:
@@ -169,67 +172,11 @@ def _sides(away: Image, slanted: bool) -> list[Mask]:
     return [(one * down > 0) & (other * across > 0) for one in (1, -1) for other in (1, -1)]
 
 
-def _fill_holes(ink: Mask, largest: float) -> None:
+def fill_holes(ink: Mask, largest: float) -> None:
     labels, gaps = blobs(~ink, connectivity=4)
     for gap in gaps:
         if gap.rect.area <= 2 * largest and gap.area <= largest:
             ink[gap.rect.window] |= labels[gap.rect.window] == gap.label
-
-
-def with_blocks_thinned(ink: Mask, owner: Image, unit: float) -> Mask:
-    """Redraw each block arrow that has a node behind it and another ahead."""
-    labels, _ = blobs(ink)
-    canvas = ink.astype(np.uint8)
-    for arrow in _block_arrows(ink, unit):
-        reach = arrow.length / 2 + _BLOCK_REACH * unit
-        middle = arrow.mark.rect.centre
-        tail, tip = (_node_at(owner, middle, s * arrow.way, reach, unit) for s in (-1, 1))
-        if tail is not None and tip is not None:
-            window = arrow.mark.rect.window
-            canvas[window][labels[window] == arrow.mark.label] = 0
-            size = min(0.7 * unit, np.hypot(*(tip - tail)) / 2)
-            base, side = tip - size * arrow.way, size / 2 * arrow.way[::-1]
-            cv2.line(canvas, tail.tolist(), tip.tolist(), [1])
-            cv2.fillPoly(canvas, [np.array([tip, base + side, base - side], np.int32)], [1])
-    return np.asarray((canvas > 0) & (owner < 0))
-
-
-def _block_arrows(ink: Mask, unit: float) -> Iterator[_BlockArrow]:
-    labels, marks = blobs(ink, min_area=2 * unit)
-    for mark in marks:
-        if not 0.7 * unit < min(mark.rect.width, mark.rect.height) < _WIDEST_HEAD * unit:
-            continue
-        solid, _ = filled(labels[mark.rect.window] == mark.label)
-        fits = [_fit_pointing_down(np.rot90(solid, -turns), unit) for turns in range(4)]
-        if max(fits) > _GOOD_BLOCK_FIT:
-            way = _WAYS[int(np.argmax(fits))]
-            length = mark.rect.width if way[0] else mark.rect.height
-            yield _BlockArrow(mark, way, length)
-
-
-def _fit_pointing_down(solid: Mask, unit: float) -> float:
-    """How well this matches an even shaft above a triangle."""
-    widths = solid.sum(axis=1)
-    neck = int(widths.argmax())
-    if not 0.15 * len(widths) < neck < len(widths) - 0.3 * unit:
-        return 0
-    shaft = float(np.median(widths[:neck]))
-    flares = _HEAD_TO_SHAFT[0] * shaft < widths[neck] < _HEAD_TO_SHAFT[1] * shaft
-    if shaft < _THINNEST_SHAFT * unit or not flares or widths[-1] > widths[neck] / 3:
-        return 0
-    ideal = np.concatenate([np.full(neck, shaft), np.linspace(widths[neck], 0, len(widths) - neck)])
-    model = np.abs(np.arange(solid.shape[1]) + 0.5 - solid.shape[1] / 2) < ideal[:, None] / 2
-    return float((model & solid).sum() / (model | solid).sum())
-
-
-def _node_at(owner: Image, start: Points, way: Points, reach: float, unit: float) -> Points | None:
-    """The first node in a narrow beam, since a single ray can slip past a diamond's tip."""
-    ahead = np.repeat(np.arange(reach), len(_BEAM))
-    aside = np.tile(_BEAM, len(ahead) // len(_BEAM)) * unit
-    ray = (start + np.outer(ahead, way) + np.outer(aside, way[::-1])).astype(int)
-    ray = ray[((ray >= 0) & (ray < owner.shape[::-1])).all(axis=1)]
-    hits = owner[ray[:, 1], ray[:, 0]] >= 0
-    return np.asarray(ray[hits.argmax()]) if hits.any() else None
 
 
 def with_dots_joined(ink: Mask, owner: Image, unit: float) -> Mask:

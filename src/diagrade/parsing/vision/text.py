@@ -28,6 +28,7 @@ _SURE = 0.99
 _BEYOND_LETTERS = 1.2
 """In text heights: how far a line's ink may reach beyond the middle of its outermost letter."""
 _WITHOUT_LINES = re.compile(r"(?:-(?=\d)|[^-\s—_←→◄►◀▶])(?:.*[^-\s—_←→◄►◀▶])?(?:(?<=\w)-$)?")
+_TURNED = 1.2
 _CERTAIN = 0.998
 _SOLID = 0.9
 _ON_LINE = 0.9
@@ -60,6 +61,11 @@ class Text:
     confidence: float
 
     @property
+    def is_turned(self) -> bool:
+        """Whether a line runs up or down the page."""
+        return len(self.words) > 1 and self.rect.height > _TURNED * self.rect.width
+
+    @property
     def may_be_arrowhead(self) -> bool:
         letters = self.words.strip(" .,-—_|'")
         sure = _CLEAR if has_chinese(letters) else _SURE
@@ -73,11 +79,11 @@ def find_text(page: Page) -> list[Text]:
     lines: list[Text] = []
     for core in _merge_broken_lines([core.rect for core in cores]):
         rects, stands_free = _fit_to_letters(page.pixels, core, page.glyph)
-        found = [_read(page.pixels, rect) for rect in rects]
+        found = [_read_any_way(page.pixels, rect) for rect in rects]
         lines += [line for line in found if _is_legible(line, stands_free)]
     lines = _without_repeats(lines)
     strays = _stray_words(page, [line.rect for line in lines], text_height(page, lines))
-    lines += [line for rect in strays if _is_clear(line := _read(page.pixels, rect))]
+    lines += [line for rect in strays if _is_clear(line := _read_any_way(page.pixels, rect))]
     lines = _without_arrowheads(page, lines)
     if is_latin(line.words for line in lines):
         again = [_read(page.pixels, t.rect, True) if has_chinese(t.words) else t for t in lines]
@@ -109,6 +115,20 @@ def joined(lines: Sequence[Text]) -> Text:
         Rect.around(line.rect for line in lines),
         min(line.confidence for line in lines),
     )
+
+
+def _read_any_way(pixels: Image, rect: Rect) -> Text:
+    """Level, or else running up or down the page."""
+    level = _read(pixels, rect)
+    if rect.height <= _TURNED * rect.width or level.confidence > _SURE:
+        return level
+    view = rect.grown(0.25 * rect.width).clipped(pixels)
+    whole = Rect(0, 0, view.height, view.width)
+    turns = [_read(np.rot90(pixels[view.window], way).copy(), whole) for way in (1, -1)]
+    # "No" is "ON" upside down, which is far rarer.
+    best = max(turns, key=lambda turned: turned.confidence * (turned.words.lower() != "on"))
+    is_word = sum(map(str.isalpha, best.words)) > 1 and best.confidence > _CLEAR
+    return replace(best, rect=rect) if is_word and best.confidence > level.confidence else level
 
 
 def _read(pixels: Image, rect: Rect, latin: bool = False) -> Text:

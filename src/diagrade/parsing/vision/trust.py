@@ -28,6 +28,7 @@ from diagrade.parsing.vision.links import FAINT_HEAD, Link, is_headless
 from diagrade.parsing.vision.nearby import PointIndex
 from diagrade.parsing.vision.page import filled
 from diagrade.parsing.vision.patches import Figure
+from diagrade.parsing.vision.routes import SURE_HEAD
 from diagrade.parsing.vision.scene import FishboneScene, Scene
 from diagrade.parsing.vision.wires import thinned
 
@@ -38,6 +39,7 @@ MULTIPLICITIES = "Some lines carry UML's multiplicities or stereotypes."
 UNDIRECTED = "Some lines have no arrowhead, so their direction is a guess."
 SPARE_INK = "Some lines or shapes, such as frames, lifelines or icons, are in no node or edge."
 SPARE_TEXT = "Some text belongs to no node or edge."
+HANDWRITTEN = "The text is handwritten or hard to read."
 UNLINKED = "Some nodes have no edge."
 
 _MOST_SPARE_INK = 0.25
@@ -52,6 +54,9 @@ _DASH_GAP = 0.4
 """In text heights: how near an edge or a node ink is part of it, and the gap between dashes."""
 _UML = re.compile(r"(?<![\w.])[01] ?\.{2,3} ?(?:[\d*nNmM]|$)|[«<]<? ?[a-z ]+(?:»|>>)")
 _MANY = frozenset("*nNmM")
+_LEGIBLE = {"drawn by hand": 0.985, "drawn by a program": 0.92}
+"""The least mean confidence of OCR. It is surer of handwriting than it should be."""
+_REGULAR = 0.98
 
 _WALL = 4
 """How far an outline may lie from its node's interior, in pixels."""
@@ -107,7 +112,7 @@ def _unmodelled(scene: Scene, links: list[Link], on_edges: Mask, diagram: Diagra
     # A hierarchy needs no arrowheads. With diamonds, plain lines are Chen's ER notation.
     plain_tree = is_tree and is_headless([link.route for link in links])
     has_diamond = any(figure.shape == "diamond" for figure in figures)
-    plain = sum(link.route.target.flare <= FAINT_HEAD for link in seen)
+    plain = sum(link.route.target.head <= FAINT_HEAD for link in seen)
     if (has_diamond or not plain_tree) and plain > max(_MOST_ODD_SHARE * len(seen), 1):
         yield UNDIRECTED
 
@@ -121,12 +126,15 @@ def _has_odd_ends(scene: Scene, on_edges: Mask, links: list[Link], is_tree: bool
     # Bars and crow's feet widen a line as an arrowhead does, but at both of its ends.
     tails = [link.route.source for link in links if link.route.target.is_head]
     marked_twice = sum(tail.is_head and not tail.at_fork for tail in tails) > len(links) / 2
+    # A blurred arrowhead is as round as a dot, but the classifier is sure of it.
+    unsure = sum(link.route.target.head < SURE_HEAD or link.route.source.is_head for link in links)
+    blunt = min(sum(not end.triangular for end in solid), unsure)
     return (
         inherits
         or (marked_twice and not is_tree)
         or _count_crows_feet(scene) > _MOST_ODD_SHARE * len(links)
         or sum(not end.triangular for end in hollow) > _MOST_ODD_SHARE * len(hollow)
-        or sum(not end.triangular for end in solid) > max(len(solid) / 3, 1)
+        or blunt > max(len(solid) / 3, 1)
     )
 
 
@@ -141,6 +149,20 @@ def _unexplained(scene: Scene, links: list[Link], on_edges: Mask) -> Iterator[st
     # A cover cuts lines, which the graph shows with its hidden nodes and candidates.
     if alone > 1 and not scene.strokes.covers:
         yield UNLINKED
+    if _is_illegible(scene):
+        yield HANDWRITTEN
+
+
+def _is_illegible(scene: Scene) -> bool:
+    """A program draws most shapes symmetric, in a mirror or by half a turn. A hand doesn't."""
+    seen = [figure for figure in scene.figures if figure.text.words != HIDDEN]
+    symmetries = [
+        max(np.flip(figure.interior, axes)[figure.interior].mean() for axes in (1, (0, 1)))
+        for figure in seen
+    ]
+    least = _LEGIBLE["drawn by hand" if np.median(symmetries) < _REGULAR else "drawn by a program"]
+    lines = [*scene.captions, *(line for figure in seen for line in figure.lines)]
+    return bool(np.mean([line.confidence for line in lines]) < least)
 
 
 def _spare_length(scene: Scene, on_edges: Mask) -> int:
