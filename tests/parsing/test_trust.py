@@ -122,7 +122,7 @@ def lone_nodes():
 @pytest.mark.parametrize(
     ("draw", "warning"),
     [
-        (compartments, RELATIONS),
+        (compartments, trust.COMPARTMENTS),
         (aggregation, RELATIONS),
         (inheritance, RELATIONS),
         (composition, trust.LINE_ENDS),

@@ -59,6 +59,11 @@ class Stack:
     header: Cell
     rows: tuple[tuple[Cell, ...], ...]
 
+    @property
+    def is_divided(self) -> bool:
+        """One blank strip under a box is a shadow or a double outline. An empty class has two."""
+        return len(self.rows) > 1 or any(cell.lines for row in self.rows for cell in row)
+
 
 def find_stacks(page: Page, steps: Image) -> list[Stack]:
     """The rectangular boxes with text at their top and no other box in them."""
@@ -89,7 +94,7 @@ def _cells(page: Page, steps: Image) -> list[Cell]:
     rects = []
     for patch in patches:
         rect = patch.rect
-        if rect.width < page.glyph or rect.area > steps.size / 2:
+        if min(rect.width, 4 * rect.height) < page.glyph or rect.area > steps.size / 2:
             continue
         inside, outline = filled(labels[rect.window] == patch.label)
         hull = cv2.contourArea(cv2.convexHull(outline))

@@ -50,7 +50,7 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
     owner = np.full(page.marks.shape, -1, np.int32)
     for at, stack in enumerate(stacks):
         owner[stack.rect.window] = at
-    is_divided = sum(bool(stack.rows) for stack in stacks) >= max(2, len(stacks) / 3)
+    is_divided = sum(stack.is_divided for stack in stacks) >= max(2, len(stacks) / 3)
     if len(stacks) < 2 or not (is_divided or _has_hollow_marks(page, stacks)):
         return None
     limits.check("graph_nodes", len(stacks), "The diagram in this picture")
