@@ -38,7 +38,7 @@ _RELATIONS = """next previous neighbours on back within after before reachable r
     branch required between parent children up down ancestors descendants siblings bone label
     common_ancestor route shortest distance apart depth skipped level happens nth last"""
 _OTHERS = """all steps start ends decisions the_decision root leaves here reached met outcome both
-    either but one count some among when always without via starting arrows"""
+    either but one count some among when always without via starting arrows branches"""
 
 
 def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
@@ -60,7 +60,15 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
     if answers and _is_a_run(query, graph) and isinstance(run := classified(False), Intent):
         return run
     if answers and not all(map(_is_simple, answers)):
-        return Intent(Composed(next(iter(answers)))) if len(distinct) == 1 else _SEVERAL_SENSES
+        # A set form is a check of its own, so it is enough that the classifier picks one sense.
+        if len(distinct) > 1 and query.form is not Form.OPEN:
+            picked = classified(False)
+            if isinstance(picked, Intent) and _key(exact.solve(picked).items, query) in distinct - {
+                ()
+            }:
+                return picked
+        if cost < 2 * SKIPPED or query.form is Form.OPEN:
+            return Intent(Composed(next(iter(answers)))) if len(distinct) == 1 else _SEVERAL_SENSES
     intent = classified(settings.question_embeddings and not is_settled)
     if not answers:
         return intent

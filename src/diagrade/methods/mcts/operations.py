@@ -98,6 +98,12 @@ def _by_length(sign: int, flow: Flow, decision: Nodes) -> list[str]:
     return [only(text for text, length in lengths.items() if length == max(lengths.values()))]
 
 
+def _branches(flow: Flow, nodes: Nodes) -> int:
+    if flow.graph.diagram.category != "flowchart":
+        return len(step(flow.downward, nodes))
+    return sum(edge.source in nodes for edge in flow.edges)
+
+
 def _order(flow: Flow, first: Nodes, second: Nodes) -> list[str]:
     return ["before" if first >= set(flow.in_order(first | second, 1)) else "after"]
 
@@ -336,6 +342,7 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
     ),
     "max_distance": ("XXN", "the most arrows", lambda f, a, b: len(f.longest(a, b)[0]) - 1),
     "depth": ("XN", "levels below the root", lambda f, s: f.depth(only(s))),
+    "branches": ("XN", "how many arrows leave them, or children they have in a tree", _branches),
     "loops": ("N", "how many loops", lambda f: len(f.loops)),
     "arrows": (
         "SSN",

@@ -87,6 +87,7 @@ _NAMED_OR_ASKED = cue(
     r"(WHICH|COUNT|ALL|THESE|NEXT)( OF| THESE| OTHER)* NODE|"
     r"(NODE|DECISION)( TEXT)? @|@ (NODE|DECISION)"
 )
+_HOW_MANY_PATHS = cue(r"COUNT( OF| OTHER| CAN| VALID)? PATH(?! AT| OF| LENGTH)")
 _PLURAL = re.compile(r"(s|men)$")
 _DEFINED_IN_MANY_WAYS = {"start", "end", "root", "leaf"}
 
@@ -146,10 +147,10 @@ def _unheeded(meaning: str, reading: Reading) -> str:
     ]
     # "How many women report to X?" isn't a count of all who do.
     asked = [b for a, b in pairwise(words) if a[1] in ("WHICH", "COUNT") and b in unknown]
-    if asked and (
-        reading.query.form is Form.OPEN or reading.counting or _PLURAL.search(asked[0][0])
-    ):
+    if asked and (reading.query.form is Form.OPEN or _PLURAL.search(asked[0][0])):
         return _text(asked)
+    if reading.has(_HOW_MANY_PATHS):
+        return _text(words, "COUNT", "PATH")
     is_one_hop = meaning in ("next", "previous") and _has_two_hops(reading.slots.gloss)
     if (is_one_hop or _is_chained(reading.slots.gloss)) and len(reading.nodes) < 2:
         return _text(words, *RELATIONS, "REACH", "BACK", "NODE")
