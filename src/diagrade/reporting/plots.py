@@ -180,8 +180,8 @@ def _coverage_figure(group: Group) -> "Drawing":
     drawing, (axes,) = _frame(group, 1)
     for entry in group.entries:
         if curve := _coverage(entry).curve():
-            look = _look(group, entry) | {"markevery": [-1], "clip_on": False}
-            axes.plot(*zip(*curve, strict=True), **look)
+            look = _look(group, entry)
+            axes.plot(*zip(*curve, strict=True), **look, markevery=[-1], clip_on=False)
     axes.set(xlabel="share of the questions answered, surest first", xlim=(0, 1))
     axes.set(ylabel="accuracy of those answers", ylim=(0, 1))
     return drawing
