@@ -77,7 +77,7 @@ class Prompter:
         return self.encode(self.text(request))
 
     def encode(self, text: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=self._needs_bos(text))
+        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=self.needs_bos(text))
         return ids
 
     def decode(self, ids: Sequence[int]) -> str:
@@ -122,11 +122,11 @@ class Prompter:
     def inputs(self, texts: Sequence[str], pictures: Sequence[Sequence[Picture]]) -> Any:
         options = {}
         if any(pictures):
-            images = [[self._fitted(picture).to_pil() for picture in row] for row in pictures]
+            images = [[self.fitted(picture).to_pil() for picture in row] for row in pictures]
             options = {"images": images, **self._spec.family.processor_options(self._spec)}
         return self._processor(
             text=list(texts),
-            add_special_tokens=self._needs_bos(texts[0]),
+            add_special_tokens=self.needs_bos(texts[0]),
             padding=True,
             padding_side="left",
             return_tensors="pt",
@@ -144,9 +144,13 @@ class Prompter:
         )
         return min(request.max_new_tokens, context - length)
 
-    def _fitted(self, picture: Picture) -> Picture:
+    def fitted(self, picture: Picture) -> Picture:
         picture = self._spec.family.prepare_image(self._spec, picture)
         return self._padded(picture.capped(_LONGEST_PADDED)) if self._spec.pads else picture
+
+    def needs_bos(self, text: str) -> bool:
+        bos = self._tokenizer.bos_token
+        return not (bos and text.startswith(bos))
 
     def _padded(self, picture: Picture) -> Picture:
         """In the middle of a square of the encoder's mean colour, as LLaVA-1.5 was trained."""
@@ -166,10 +170,6 @@ class Prompter:
     def _defused(self, text: str) -> str:
         """A question that spells out "<image>" must stay text."""
         return self._special.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
-
-    def _needs_bos(self, text: str) -> bool:
-        bos = self._tokenizer.bos_token
-        return not (bos and text.startswith(bos))
 
 
 def per_token(inputs: Any) -> list[str]:
