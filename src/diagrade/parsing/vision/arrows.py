@@ -71,7 +71,7 @@ def with_routes_drawn(strokes: Strokes, routes: Sequence[Route]) -> Strokes:
 
 
 def _routes(pair: tuple[int, int], line: Points, heads: Sequence[float]) -> list[Route]:
-    points = np.rint(np.linspace(*line, np.abs(line[1] - line[0]).max() + 1)).astype(int)
+    points = np.rint(np.linspace(line[0], line[1], np.abs(line[1] - line[0]).max() + 1)).astype(int)
     one = Port(pair[0], Wire(points), float(heads[0]), at_fork=False)
     other = Port(pair[1], Wire(points[::-1]), float(heads[1]), at_fork=False)
     return [Route(one, other, (points,), 0), Route(other, one, (points[::-1],), 0)]
@@ -107,16 +107,16 @@ def _short_lines(
         starts, stops = np.maximum.outer(lefts, lefts), np.minimum.outer(rights, rights)
         gaps = tops - bottoms[:, None]
         facing = (stops - starts > unit / 2) & (gaps > _GAPS[0] * unit) & (gaps < _GAPS[1] * unit)
-        for pair in map(tuple, np.argwhere(facing).tolist()):
-            gap = Rect(starts[pair], bottoms[pair[0]], stops[pair], tops[pair[1]])
+        for upper, lower in np.argwhere(facing).tolist():
+            pair = upper, lower
+            gap = Rect(starts[pair], bottoms[upper], stops[pair], tops[lower])
             view = gap.grown(1.5 * unit, 0.5 * unit).clipped(planes[0])
-            for line in _lines_down(*(plane[view.window] for plane in planes), pair, unit):
+            for line in _lines_down([plane[view.window] for plane in planes], pair, unit):
                 yield pair, (line + np.array([view.left, view.top]))[:, order]
 
 
-def _lines_down(
-    grey: Image, inside: Image, owner: Image, pair: tuple[int, int], unit: float
-) -> Iterator[Points]:
+def _lines_down(planes: Sequence[Image], pair: tuple[int, int], unit: float) -> Iterator[Points]:
+    grey, inside, owner = planes
     ridge = cv2.absdiff(grey, median_filter(grey, (1, round(2.5 * unit) | 1))) > _RIDGE
     ridge = cv2.dilate(as_bytes(ridge), np.ones((1, 3), np.uint8)) > 0
     upper, lower = inside == pair[0], inside == pair[1]

@@ -27,6 +27,8 @@ _DOUBT = 0.7
 """Each unit of cost multiplies an edge's confidence by this."""
 _CANDIDATE_MARGIN = 1.0
 FAINT_HEAD = 0.15
+_HEAD_AT_FORK = 0.98
+"""Lines that fan out look much like an open head."""
 
 _Net = frozenset[Port]
 _DOWNSTREAM = {"top": 1.0, "left": 0.8, "right": 0.0, "bottom": 0.0}
@@ -63,7 +65,10 @@ class _Family:
 def is_headless(routes: Sequence[Route]) -> bool:
     """Whether the diagram is drawn with plain lines, as a hierarchy is."""
     ports = {port for route in routes for port in (route.source, route.target)}
-    return sum(port.is_head and not port.at_fork for port in ports) <= len(ports) / 6
+    return (
+        sum(port.head > (_HEAD_AT_FORK if port.at_fork else 0.5) for port in ports)
+        <= len(ports) / 6
+    )
 
 
 def choose_links(routes: Sequence[Route], figures: Sequence[Figure], unit: float) -> list[Link]:

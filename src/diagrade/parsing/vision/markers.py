@@ -16,10 +16,12 @@ from diagrade.parsing.vision.text import Text
 
 _RADII = (0.55, 3.0)
 _FARTHEST = 1.8
+_ON_A_LINE = 0.6
 _BY_A_LINE = 0.8
-"""In text heights. Text that is nearer a line than the marker counts as this much further."""
+"""In text heights. Text by a line is more likely its label, and counts as this much further."""
 _ASIDE = 0.3
-_SYMMETRIC = 0.85
+_QUESTION = 0.4
+_SYMMETRIC = 0.8
 _FULLEST = 0.87
 """Of its bounding box. Lines that cross close off rectangles, which fill more."""
 _SYMBOLS = frozenset("Xx×+＋十")
@@ -34,7 +36,9 @@ def captioned_markers(
     page: Page, strokes: Strokes, captions: Sequence[Text], unit: float
 ) -> list[Figure]:
     """The markers that are nodes. Their text lies outside their interior."""
-    markers = [marker for marker in _markers(strokes.ink, unit) if not _is_icon(page, marker)]
+    ink = strokes.ink | (page.marks & (strokes.owner < 0))  # Erasing a caption may cut an outline.
+    markers = [marker for marker in _markers(ink, unit) if not _is_icon(page, marker)]
+    markers = [m for m in markers if not any(len(t.words) > 1 and m.holds(t) for t in captions)]
     if not markers:
         return []
     names = [
@@ -44,7 +48,7 @@ def captioned_markers(
     for marker in markers:
         lines[marker.rect.grown(2).window] = False
     to_line = distance_to(lines)
-    costs = np.array([[_cost(m.rect, text, to_line) for text in names] for m in markers]) / unit
+    costs = np.array([[_cost(m, text, to_line, unit) for text in names] for m in markers])
     matches = zip(*linear_sum_assignment(np.minimum(costs, _FARTHEST)), strict=True)
     chosen = {row: names[at] for row, at in matches if costs[row, at] < _FARTHEST}
     return [
@@ -61,10 +65,9 @@ def without_names(texts: Sequence[Text], markers: Sequence[Figure]) -> list[Text
 
 def _is_icon(page: Page, marker: Figure) -> bool:
     """Whether it is a picture in strong colours, which is for `icons.py`."""
-    colours = page.pixels[marker.rect.grown(-0.2 * marker.rect.width).window].reshape(-1, 3)
-    return bool(
-        len(colours) and np.ptp(colours, axis=1).mean() > 50 and colours.std(axis=0).max() > 25
-    )
+    middle = distance_to(~np.pad(marker.interior, 1))[1:-1, 1:-1] > 0.15 * marker.rect.width
+    colours = page.pixels[marker.rect.window][middle]
+    return bool(np.ptp(colours, axis=1).mean() > 50 and colours.std(axis=0).max() > 25)
 
 
 def _markers(ink: Mask, unit: float) -> Iterator[Figure]:
@@ -91,14 +94,15 @@ def _markers(ink: Mask, unit: float) -> Iterator[Figure]:
             yield Figure(tight.moved(view.left, view.top), body[tight.window], (), 1.0)
 
 
-def _cost(marker: Rect, text: Text, to_line: Image) -> float:
-    """In pixels. A caption is near its marker and centred on it, and a gateway's asks something."""
-    gap = max(float(text.rect.distance(marker.centre)) - min(marker.width, marker.height) / 2, 0)
-    aside = np.abs(text.rect.centre - marker.centre).min()
-    by_a_line = to_line[text.rect.window].min() < gap / 2 and not text.words.endswith(("?", "？"))
-    return float(
-        gap + _ASIDE * min(aside, marker.width) + _BY_A_LINE * by_a_line * marker.width / 2
-    )
+def _cost(marker: Figure, text: Text, to_line: Image, unit: float) -> float:
+    """A caption is near its marker and centred on it, and a gateway's mostly asks something."""
+    rect = marker.rect
+    gap = max(float(text.rect.distance(rect.centre)) - min(rect.width, rect.height) / 2, 0) / unit
+    aside = min(np.abs(text.rect.centre - rect.centre).min() / unit, 2)
+    if marker.shape == "diamond" and text.words.endswith(("?", "？")):
+        return float(_QUESTION * (gap + _ASIDE * aside))
+    by_a_line = to_line[text.rect.window].min() < _ON_A_LINE * unit
+    return float(gap + _ASIDE * aside + _BY_A_LINE * by_a_line)
 
 
 def _gateway_name(page: Page, marker: Figure) -> Text | None:

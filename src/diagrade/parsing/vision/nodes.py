@@ -39,7 +39,7 @@ _CONVEX = 0.985
 """A patch that fills this much of its convex hull is convex."""
 _SOLIDITY = {"tinted": 0.72, "plain": 0.88}
 _OFF_CENTRE = {"tinted": 0.4, "plain": 0.22}
-_MOST_ROOM = 90
+_MOST_ROOM = {"regular": 90, "irregular": 8}
 """A node's area is at most this many times its text's."""
 _BANNER = 10
 """A mostly empty strip this many times wider than high is a title bar or a lane."""
@@ -112,8 +112,12 @@ def _attempts(page: Page, steps: Image, fills: Image) -> Iterator[tuple[Mask, Bo
 
 
 def _is_settled(figure: Figure) -> bool:
+    return figure.solidity > _SMOOTH and _is_closed(figure, _WALLED["settled"])
+
+
+def _is_closed(figure: Figure, least: float) -> bool:
     roomy = figure.rect.height > figure.text.rect.height + 8  # Erased letters alone leave 4 px.
-    return roomy and figure.solidity > _SMOOTH and figure.walled > _WALLED["settled"]
+    return roomy and figure.walled > least
 
 
 def _rivals_and_others(figure: Figure, figures: list[Figure]) -> tuple[list[Figure], list[Figure]]:
@@ -136,7 +140,10 @@ def _is_arrowhead(line: Text, figures: Sequence[Figure], unit: float) -> bool:
 
 def _improves_on(figure: Figure, rivals: Sequence[Figure]) -> bool:
     return all(
-        _merit(figure) > _merit(rival) + 0.01 and set(rival.lines) <= set(figure.lines)
+        _merit(figure) > _merit(rival) + 0.01
+        and set(rival.lines) <= set(figure.lines)
+        # What is far larger than a closed shape is the space around it.
+        and not (_is_closed(rival, _WALLED["closed"]) and figure.rect.area > 4 * rival.rect.area)
         for rival in rivals
     )
 
@@ -190,7 +197,9 @@ def _is_banner(figure: Figure, page: Page) -> bool:
 def _is_node(figure: Figure, tinted: bool, others: Sequence[Figure], unit: float) -> bool:
     """A patch in the paper's own colour may be just a loop of edges, so its tests are stricter."""
     rect, text = figure.rect, figure.text.rect
-    if figure.interior.sum() > _MOST_ROOM * sum(line.rect.area for line in figure.lines):
+    irregular = not tinted and figure.solidity < _CONVEX and figure.shape == "other"
+    room = _MOST_ROOM["irregular" if irregular else "regular"]
+    if figure.interior.sum() > room * sum(line.rect.area for line in figure.lines):
         return False
     off_centre = (np.abs(text.centre - rect.centre) / (rect.width, rect.height)).max()
     scattered = text.height > sum(line.rect.height + unit for line in figure.lines)
