@@ -19,6 +19,12 @@ _YES_OR_NO = re.compile(
 )
 _BOTH = re.compile(r"\b(?:yes|no)\s*(?:or|and|/)\s*(?:yes|no)\b|(?:[是否的]|yes|no)或者?[是否不yn]")
 _CONCLUDED = re.compile(r"(?:\b(?:so|therefore|thus|hence|is),?|[,:]) (?=(?:yes|no|true|false)\b)")
+_ASKS_IF_TRUE = re.compile(r"\bstatement\b|\b(?:true|correct)\?")
+_VERDICT = re.compile(
+    r"(?:^(?:that|this|it)?|(?:^|^so |, )the statement(?: \"[^\"]*\")?)(?: is|['’]s)? ?"
+    r"(?P<not>not |n['’]t )?(?:(?P<true>correct|true|accurate|right)|wrong|inaccurate|untrue)"
+    r"(?=[.!:]?$| (?:because|as|since)\b)"
+)
 
 _WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -68,12 +74,16 @@ def read_yes_no(statement: Statement, wording: Wording) -> Items | None:
         return None
     places = [claim.text for claim in claims_in(statement, wording)[:3]]
     places += [line for before, line in pairwise(lines) if before.endswith(":")][:1]
-    places += [lines[-1], _CONCLUDED.split(lines[-1])[-1], *sentences(statement.lines[-1])[-1:]]
+    last = "".join(sentences(statement.lines[-1])[-1:])
+    places += [lines[-1], _CONCLUDED.split(lines[-1])[-1], last]
     for place in places:
         if _BOTH.search(fold(place)):
             return ()
         if said := _yes_or_no(fold(place)):
             return said
+    verdict = _VERDICT.search(fold(unformatted(last))) or _VERDICT.search(opening)
+    if verdict and _ASKS_IF_TRUE.search(wording.question):
+        return ("yes",) if bool(verdict["true"]) != bool(verdict["not"]) else ("no",)
     return _restated(opening, wording)
 
 
