@@ -17,6 +17,7 @@ from diagrade.methods.asking import answer_from, read, request_for
 from diagrade.methods.cot import cot_request
 from diagrade.models.protocol import Reply
 from diagrade.questions.prompts import TRANSCRIBE
+from diagrade.questions.types import Form, Query
 from diagrade.training import AnswerObjective
 from tests.fakes import ScriptedModel, picture
 from tests.folders import metrics, refusal, run
@@ -224,12 +225,46 @@ def test_what_is_left_out_is_counted_and_val_stands_for_a_missing_test(tmp_path,
     assert manifest.skipped == {
         "train rows, which have no folder of pictures": 2,
         "rows whose picture is missing": 1,
-        "pictures that no line names": 1,
+        "pictures without any gold": 1,
     }
     assert all(words in said for words in ("fc_001.png", "other.png", manifest.sources[0].licence))
     out = api.evaluate(model=ScriptedModel(LINES[0]), data=tmp_path / "out", out=tmp_path / "run")
     assert json.loads((out / "manifest.json").read_text())["identity"]["split"] == "val"
     assert metrics(out)["fc_b/vanilla/pooled_triple_f1"] == 1
+
+
+def test_a_download_is_found_in_the_folder_that_it_was_unpacked_into(tmp_path):
+    block_diagrams(tmp_path / "unzipped/Block-Diagram-Datasets-main" / CBD, ("test",))
+    put(tmp_path / "unzipped/__MACOSX/._a", "")
+    put(tmp_path / "unzipped/.DS_Store", "")
+    assert len(built("cbd", tmp_path / "unzipped", tmp_path).split("test")) == 2
+
+
+def test_no_diagram_of_sadu_is_left_out_unsaid(sadu, tmp_path):
+    folder = tmp_path / "repo/dataset/SAD/ER"
+    (folder / "QA/a.v2_QA.json").rename(folder / "QA/a.v2_QA.JSON")
+    put(folder / "Diagram/b.png", 9)
+    again = built("sadu", tmp_path / "repo", tmp_path / "again")
+    assert list(again.split("test")) == list(sadu.split("test"))
+    assert again.manifest.skipped == {"pictures without any gold": 1}
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("The statement is not correct.", ("no",)),
+        ("The statement isn't correct. The arrow points from 'b' to 'a'.", ("no",)),
+        ("It goes the other way.\n\nSo the statement is **not true**.", ("no",)),
+        ("That is wrong.", ("no",)),
+        ("The statement is accurate.", ("yes",)),
+        ("The statement is correct. The reverse is not true.", ("yes",)),
+        ("I can't tell if the statement is accurate.", ()),
+        ("Right, let me look at the arrows.", ()),
+    ],
+)
+def test_a_verdict_on_flowlearn_s_statement_is_read(reply, answer):
+    asked = "Does the following statement correct? Arrow points from node 'a' to node 'b'."
+    assert read(Query(picture(), asked, Form.YES_NO), Reply(reply)) == answer
 
 
 def test_a_training_split_is_not_asked_unless_named(tmp_path):
@@ -242,6 +277,9 @@ def test_gold_that_would_be_matched_to_other_pictures_is_refused(tmp_path):
     folder = block_diagrams(tmp_path / "cbd", ("test",))
     with pytest.raises(UserError, match=r"another set's pictures.*handwritten-diagram-datasets"):
         built("fc_b", folder, tmp_path)
+    fc_a = block_diagrams(tmp_path / "FC_A", ("train",), "writer1_{}.png")
+    with pytest.raises(UserError, match="another set's pictures"):
+        built("cbd", fc_a, tmp_path)
     put(folder / "test_triplets.txt", LINES[1])
     with pytest.raises(UserError, match="matched by line"):
         built("cbd", folder, tmp_path)

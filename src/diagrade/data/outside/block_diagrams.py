@@ -51,8 +51,7 @@ def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[st
         if not (index := folder / f"{split}_summary.jsonl").is_file():
             continue
         names = [str(record["file_name"]) for _, record in read_records(index, ("file_name",))]
-        # The sets have one layout, but only FC_B's pictures are named by writer and chart.
-        if any(name.startswith("writer") and "_fc_" in name for name in names) != (about is FC_B):
+        if any(_set_of(name) != benchmark for name in names):
             raise about.refusal(f"--source: {index} lists another set's pictures.")
         if not at.is_dir() and any(other.is_dir() for other in found.values()):
             skipped[f"{split} rows, which have no folder of pictures"] += len(names)
@@ -82,11 +81,16 @@ def _rows(benchmark: str, about: Source, source: str | None, skipped: Counter[st
                     "split": split,
                     "source": benchmark,
                 }
-        if unlisted := pictures.besides(names):
-            skipped["pictures that no line names"] += len(unlisted)
-            note(f"{index} doesn't name {', '.join(unlisted):.200}.")
+        pictures.count_others(names)
         if mended:
             note(f"{gold}: a missing or stray <H>, <R> or <T> is mended for {', '.join(mended)}.")
+
+
+def _set_of(picture: str) -> str:
+    """The repository's sets have one layout, but the handwritten ones are named by writer."""
+    if not picture.startswith("writer"):
+        return "cbd"
+    return "fc_b" if "_fc_" in picture else "fc_a"
 
 
 def _first(folder: Path, *names: str) -> Path:

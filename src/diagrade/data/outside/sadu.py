@@ -23,6 +23,7 @@ SOURCE = Source(
     inside=("dataset/SAD", "SAD"),
 )
 
+_SUFFIX = "_qa.json"
 _FORMAT = "\nRequired Output Format"
 
 
@@ -40,12 +41,15 @@ class _Question(BaseModel):
 def sadu(source: str | None, skipped: Counter[str]) -> Rows:
     folder = SOURCE.folder(source)
     for kind in _KINDS:
-        if not (files := sorted((folder / kind).glob("QA/[!.]*_QA.json"))):
+        listed = sorted((folder / kind).glob("QA/[!.]*"))
+        files = {f: f.name[: -len(_SUFFIX)] for f in listed if f.name.lower().endswith(_SUFFIX)}
+        if not files:
             warn(f"{folder} has no {kind}/QA, so scores will be of only a part of SADU.")
             continue
         pictures = Pictures(folder / kind / "Diagram", SOURCE, skipped)
-        for file in files:
-            records, name = read_json(file), file.name.removesuffix("_QA.json")
+        pictures.count_others(f"{name}.png" for name in files.values())
+        for file, name in files.items():
+            records = read_json(file)
             require(isinstance(records, list), f"{file} isn't a list of questions. Restore it.")
             if image := pictures.find(f"{name}.png", len(records)):
                 for number, record in enumerate(records, start=1):

@@ -9,7 +9,7 @@ from typing import Any
 from diagrade.data.manifest import Credit
 from diagrade.errors import UserError
 from diagrade.files import why_missing
-from diagrade.progress import warn
+from diagrade.progress import note, warn
 
 Rows = Iterator[dict[str, Any]]
 
@@ -34,7 +34,9 @@ class Source:
         given = Path(place).expanduser()
         if not given.is_dir():
             raise self.refusal(f"--source: {given} isn't a folder. {why_missing(given)}".strip())
-        for folder in (*(given / name for name in self.inside), given):
+        held = [path for path in given.glob("[!.]*") if path.name != "__MACOSX"]
+        roots = [given, *held] if len(held) == 1 else [given]  # An archive unpacks as one folder.
+        for folder in (root / name for root in roots for name in (*self.inside, "")):
             if any(any(folder.glob(marker)) for marker in self.markers):
                 return folder
         raise self.refusal(f"--source: {given} doesn't hold this benchmark.")
@@ -63,10 +65,12 @@ class Pictures:
             self._skipped["rows whose picture is missing"] += rows
         return path
 
-    def besides(self, names: Iterable[str]) -> list[str]:
-        """The pictures that none of these names finds."""
+    def count_others(self, names: Iterable[str]) -> None:
+        """Count as left out the pictures that none of these names finds."""
         named = set(map(_stem, names))
-        return sorted({path.name for path in self._files.values() if _stem(path.name) not in named})
+        if others := sorted({p.name for p in self._files.values() if _stem(p.name) not in named}):
+            note(f"{self._folder} has pictures without any gold: {', '.join(others):.200}.")
+            self._skipped["pictures without any gold"] += len(others)
 
 
 def _stem(name: str) -> str:
