@@ -18,7 +18,11 @@ def draw_overlay(picture: Picture, diagram: Diagram) -> Image.Image:
     Nodes without a box, such as those that a model wrote, can't be placed and are left out.
     """
     placed = {node.id: node.box for node in diagram.nodes if node.box}
-    canvas = Canvas(picture, placed.values(), font_file(diagram.font()))
+    # Text is sized by a table's row, and not by the whole table.
+    rows = [
+        (*box[:3], box[3] / (1 + len(diagram.node(k).members or ()))) for k, box in placed.items()
+    ]
+    canvas = Canvas(picture, rows, font_file(diagram.font()))
     boxes = {key: canvas.corners(box) for key, box in placed.items()}
 
     for group in diagram.groups:
