@@ -4,6 +4,8 @@
 # Submits a job and prints its id. JOB and its arguments are those of diagrade:
 #   build, report      on a CPU node
 #   train, evaluate    on GPUs; a config's grid becomes an array, with a task for each cell
+#   serve              evaluate, through a vLLM server that the job starts and stops; a grid
+#                      becomes an array, with a task for each model and its adapters
 #   sweep FILE         an array, with a task for each trial; needs no W&B server
 #   agent SWEEP_ID     a W&B agent for one trial; --array=1-N gives N trials
 #   doctor             on a GPU node
@@ -55,9 +57,9 @@ done
 job=${1:-}
 case $job in
 build | report) gpus=${gpus:-0} ;;
-train | evaluate | sweep | agent | doctor) gpus=${gpus:-1} ;;
-*) die "'$job' isn't a job. Choose from: build, train, evaluate, sweep, agent, report, doctor." \
-    "Write the options before it as --OPTION=VALUE." ;;
+train | evaluate | serve | sweep | agent | doctor) gpus=${gpus:-1} ;;
+*) die "'$job' isn't a job. Choose from: build, train, evaluate, serve, sweep, agent, report," \
+    "doctor. Write the options before it as --OPTION=VALUE." ;;
 esac
 shift
 [[ $gpus =~ ^[0-9]+$ ]] || die "--gpus-per-node needs a number. Set GPU_TYPE in slurm/site.sh."
@@ -71,12 +73,19 @@ done
 script=job.sbatch line=("$job" "$@") runs=''
 ranks=(--trainer.devices=1 --trainer.num_nodes=1) # The job adds these flags, which a grid heeds.
 case $job in
-train | evaluate)
+train | evaluate | serve)
     if ((gpus)) && [[ -n $GPU_MODEL ]] && ! names_a_model "$@"; then
         echo "No model is named, so the job takes $GPU_MODEL." >&2
         line=("$job" "--config=$GPU_MODEL" "$@")
     fi
-    runs=$(diagrade cells "${line[@]}" "${ranks[@]}")
+    if [[ $job == serve ]]; then
+        command -v "$VLLM" >/dev/null || die "'$VLLM' isn't a program. Set VLLM in slurm/site.sh."
+        [[ " ${given[*]-} " != *" --nodes="* ]] || die "A server runs on one node. Drop --nodes."
+        ranks=()
+        line=(serve "--vllm.program=$VLLM" "--vllm.gpus=$((gpus ? gpus : 1))"
+            ${ARRAY_AT_ONCE:+"--vllm.runs_at_once=$ARRAY_AT_ONCE"} "${line[@]:1}")
+    fi
+    runs=$(diagrade cells "${line[@]}" ${ranks[@]+"${ranks[@]}"})
     ;;
 sweep)
     line=(sweep run "$@")
@@ -99,9 +108,10 @@ if ((gpus)); then
 else
     partition=$CPU_PARTITION cores=$CPU_TASK_CORES memory=$CPU_TASK_MEMORY_MB tasks=1
 fi
-options+=("--ntasks-per-node=$tasks" ${partition:+"--partition=$partition"})
-options+=(${cores:+"--cpus-per-task=$cores"} ${memory:+"--mem=$((memory * tasks))M"})
-count=$(wc -l <<<"$runs")
+options+=(${partition:+"--partition=$partition"} ${memory:+"--mem=$((memory * tasks))M"})
+[[ $job != serve ]] || cores=${cores:+$((cores * tasks))} tasks=1 # One server has all the GPUs.
+options+=("--ntasks-per-node=$tasks" ${cores:+"--cpus-per-task=$cores"})
+count=$(cut -f1 <<<"$runs" | sort -u | wc -l)
 if ((count > 1)); then
     options+=("--array=0-$((count - 1))${ARRAY_AT_ONCE:+%$ARRAY_AT_ONCE}")
 fi

@@ -1,32 +1,11 @@
 """Parts that hold a job at a known point until it is signalled, however slow the machine is."""
 
-import os
-import signal
-import time
 from pathlib import Path
 
 from lightning import Callback
 
+from tests.cluster.pausing import START, pause
 from tests.fakes import ScriptedModel
-
-START = int(os.environ.get("SLURM_RESTART_COUNT", "0"))
-
-
-def pause():
-    received = []
-
-    def listen(number):
-        def handle(*arguments):
-            received.append(number)
-            diagrades(*arguments)
-
-        diagrades = signal.signal(number, handle)
-
-    listen(signal.SIGTERM)
-    listen(signal.SIGUSR1)
-    Path(f"paused-{START}-{os.environ['SLURM_PROCID']}").touch()
-    while not received:
-        time.sleep(0.1)
 
 
 class PausedTraining(Callback):

@@ -9,13 +9,14 @@ import pytest
 from PIL import Image
 
 from diagrade.errors import UserError
+from diagrade.models import chat, ordering
 from diagrade.models.chat import data_url
 from diagrade.models.http import HttpModel
 from diagrade.models.protocol import Request, Turn
 from diagrade.models.settings import HttpSettings
 from tests.fakes import picture
 from tests.folders import metrics, read_rows, refusal, run
-from tests.models.chat_server import KEY, ask, completion
+from tests.models.chat_server import KEY, ask, completion, prompt_in
 
 
 def test_replies_come_back_in_order_with_their_cost(server):
@@ -219,3 +220,58 @@ def test_token_probabilities_are_asked_for_only_on_request(server):
     assert ask()[0].confidence is None
     (reply,) = HttpModel("m", HttpSettings(logprobs=True)).generate([Request((), "hi")])
     assert reply.confidence == pytest.approx(0.4)
+
+
+def shown(body):
+    parts = [part for turn in body["messages"] for part in turn["content"] if "image_url" in part]
+    return tuple(part["image_url"]["url"] for part in parts)
+
+
+@pytest.mark.parametrize("examples", [0, 2])
+def test_the_server_computes_each_picture_once(server, examples):
+    cached, computed = set(), []
+
+    def respond(body):
+        prefixes = {shown(body)[: n + 1] for n in range(examples + 1)}
+        computed.extend(prefixes - cached)
+        time.sleep(0.02)  # Any call that arrives meanwhile misses too.
+        cached.update(prefixes)
+        return completion(prompt_in(body))
+
+    server.respond = respond
+    history = tuple(Turn((picture(9 + n),), "This?", "B") for n in range(examples))
+    asked = [Request((picture(n // 6),), str(n), history=history) for n in range(24)]
+    assert [reply.text for reply in ask(*asked)] == [request.text for request in asked]
+    assert len(computed) == 4 + examples
+
+
+def test_a_slow_picture_holds_up_only_its_own_questions(server):
+    together, others_done = threading.Barrier(3), threading.Event()
+
+    def respond(body):
+        if prompt_in(body) == "slow":
+            assert others_done.wait(20)
+        elif prompt_in(body) == "together":
+            together.wait(20)
+            others_done.set()
+        return completion("ok")
+
+    server.respond = respond
+    first = [Request((picture(1),), "long", 99), Request((picture(1),), "slow", 9)]
+    second = [Request((picture(2),), text) for text in ["leads", *["together"] * 3]]
+    ask(*first, *second, concurrency=4)
+    assert [prompt_in(body) for body in server.bodies[2:]] == [*["together"] * 3, "long"]
+
+
+def test_a_picture_is_encoded_once_and_waited_for_once_within_a_bound(server, monkeypatch):
+    encoded, together = [], threading.Barrier(2)
+    monkeypatch.setattr(chat, "png_bytes", lambda one: encoded.append(one) or b"png")
+    model = HttpModel("m", HttpSettings(retries=0))
+    model.generate([Request((picture(1),), text) for text in "ab"])
+    server.respond = lambda _: completion(str(together.wait(20)))
+    model.generate([Request((picture(1),), text) for text in "cd"])
+    assert encoded == [picture(1)]
+    monkeypatch.setattr(ordering, "_KEPT_BYTES", 0)
+    model.generate([Request((picture(n),), "e") for n in (2, 3)])
+    model.generate([Request((picture(n),), "f") for n in (1, 4)])
+    assert encoded == [picture(n) for n in (1, 2, 3, 1, 4)]

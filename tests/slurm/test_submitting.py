@@ -43,6 +43,18 @@ def test_the_sites_settings_and_the_grid_shape_the_job(site):
     assert line[-4:] == [f"{ROOT}/slurm/job.sbatch", "train", TRAINING, seeds]
 
 
+def test_a_server_gets_all_of_its_tasks_gpus_and_each_model_gets_a_task(site):
+    site.stand_in("vllm", "")
+    seeds = f"--config={ROOT}/slurm/seeds.yaml"
+    site.run("submit.sh", "--gpus-per-node=2", "serve", "--config=grid.yaml", seeds)
+    (line,) = submitted(site)
+    assert {"--gres=gpu:2", "--ntasks-per-node=1", "--cpus-per-task=2", "--mem=200M"} < {*line}
+    assert {"--array=0-1%2", "--vllm.gpus=2", "--vllm.runs_at_once=2"} < {*line}
+    assert "one node" in site.refusal("submit.sh", "--nodes=2", "serve", *JOB)
+    site.set("VLLM=nowhere")
+    assert "Set VLLM" in site.refusal("submit.sh", "serve", *JOB)
+
+
 @pytest.mark.parametrize(
     ("line", "gets_it"),
     [

@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` are told. These classes are the command line and the YAML."""
+"""What `train`, `evaluate` and `serve` are told. These classes are the flags and the YAML."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +8,16 @@ from diagrade.api.live import stored_options
 from diagrade.data.manifest import Split
 from diagrade.data.sampling import Wanted
 from diagrade.errors import require
-from diagrade.evaluation.settings import AnswerSettings, Choice, Task, loaded_spec
-from diagrade.models.settings import LoraSettings
+from diagrade.evaluation.settings import NO_MODEL, AnswerSettings, Choice, Task, loaded_spec
+from diagrade.models.settings import HTTP_PREFIX, HttpSettings, LoraSettings
 from diagrade.tracking.settings import WandbSettings
 from diagrade.training.settings import OptimSettings
+
+# vLLM's other options may change replies or who can ask, and a run wouldn't know.
+_VLLM_OPTIONS = (
+    *("gpu-memory-utilization", "max-num-seqs", "max-num-batched-tokens", "enforce-eager"),
+    *("mm-processor-cache-gb", "attention-backend", "disable-custom-all-reduce"),
+)
 
 
 @dataclass(frozen=True)
@@ -163,6 +169,72 @@ class EvaluateConfig(RunConfig):
         """`adapter`, or the one that a live model was loaded with."""
         loaded = loaded_spec(self.model)
         return loaded.adapter if loaded else self.adapter
+
+
+@dataclass(frozen=True)
+class VllmSettings:
+    """The job's own server.
+
+    Args:
+        program: vLLM's program, which may be in an environment of its own.
+        gpus: How many GPUs the model is split over.
+        runs_at_once: How many of a grid's runs ask it at the same time.
+        start_timeout: Seconds that it may take to become healthy.
+        options: More options for its memory and speed, as in '{gpu-memory-utilization: 0.8}'.
+    """
+
+    program: str = "vllm"
+    gpus: int = 1
+    runs_at_once: int = 8
+    start_timeout: float = 1800.0
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in ("gpus", "runs_at_once", "start_timeout"):
+            require(getattr(self, name) > 0, f"--vllm.{name} must be over 0.")
+        for name in self.options:
+            require(
+                name in _VLLM_OPTIONS,
+                f"--vllm.options can't set '{name}'. It takes {', '.join(_VLLM_OPTIONS)}.",
+            )
+
+
+@dataclass(frozen=True)
+class _VllmCalls(HttpSettings):
+    concurrency: int = 64
+    logprobs: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServeConfig(EvaluateConfig):
+    """Start vLLM with a model and its adapters, evaluate through it, and stop it."""
+
+    batch_size: int = 256
+    http: _VllmCalls = field(default_factory=_VllmCalls)
+    vllm: VllmSettings = field(default_factory=VllmSettings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        model = self.model
+        lacks = {
+            f"--model {model}": (
+                not isinstance(model, str) or model == NO_MODEL or model.startswith(HTTP_PREFIX)
+            ),
+            "--local.quantization": self.local.quantization,
+            "--local.family": self.local.family,
+            "--trainer options": self.trainer,
+            "likelihood": "likelihood" in self.methods,
+        }
+        for what, given in lacks.items():
+            require(
+                not given,
+                f"serve can't run {what}. Use evaluate for that. In a grid, pick the other cells "
+                "with a --cell for each.",
+            )
+
+    @property
+    def through_vllm(self) -> bool:
+        return True
 
 
 def _check_sample(limit: int | None, views: int | None, prefix: str) -> None:

@@ -1,17 +1,18 @@
-"""`diagrade train`, `evaluate` and `cells`."""
+"""`diagrade train`, `evaluate`, `serve` and `cells`."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from diagrade.api.config import EvaluateConfig, RunConfig, TrainConfig
-from diagrade.cli.arguments import cell_configs
+from diagrade.api.config import EvaluateConfig, RunConfig, ServeConfig, TrainConfig
+from diagrade.cli.arguments import cell_configs, take_flags
 from diagrade.errors import require, suggest
 from diagrade.lazy_imports import importing
 
 _SCHEMAS: dict[str, type[RunConfig]] = {"train": TrainConfig, "evaluate": EvaluateConfig}
-_CELLS_USAGE = """usage: diagrade cells {train,evaluate} [--KEY VALUE]...
+_CELLS_USAGE = """usage: diagrade cells {train,evaluate,serve} [--KEY VALUE]...
 
-Check the command's options without running it, and print each run's number and folder."""
+Check the command's options without running it, and print each run's number and folder.
+For serve, the number is that of the run's model, which --only_model takes."""
 
 
 def train(arguments: list[str]) -> None:
@@ -25,11 +26,35 @@ def evaluate(arguments: list[str]) -> None:
         _run_cells(["evaluate", *arguments])
 
 
+def serve(arguments: list[str]) -> None:
+    configs = [config for _, config in _served_cells(arguments)]
+    with importing():
+        from diagrade.api.serving import serve_all
+
+    serve_all(configs)
+    print_summary([config.out for config in configs])
+
+
+def _served_cells(arguments: Sequence[str]) -> list[tuple[int, ServeConfig]]:
+    """The runs of every --cell, or of the whole grid, each after the number of its model."""
+    taken, rest = take_flags(arguments, "cell", "only_model")
+    configs: dict[str, ServeConfig] = {}
+    for cell in [[f"--cell={name}"] for name in taken["cell"]] or [[]]:
+        configs |= cell_configs(ServeConfig, "serve", [*rest, *cell])
+    models = list(dict.fromkeys(config.model for config in configs.values()))
+    cells = [(models.index(config.model), config) for config in configs.values()]
+    wanted = [cell for cell in cells if taken["only_model"][-1:] in ([], [str(cell[0])])]
+    require(bool(wanted), f"--only_model takes a number from 0 to {len(models) - 1}.")
+    return wanted
+
+
 def cells(arguments: list[str]) -> None:
     if arguments[:1] in (["-h"], ["--help"]):
         print(_CELLS_USAGE)
         return
-    for number, config in enumerate(job_configs(arguments).values()):
+    is_served = arguments[:1] == ["serve"]
+    runs = _served_cells(arguments[1:]) if is_served else enumerate(job_configs(arguments).values())
+    for number, config in runs:
         print(f"{number}\t{config.out}")
 
 

@@ -67,9 +67,10 @@ class NoModel:
 
 
 def is_local(settings: ModelSettings) -> bool:
-    """Whether the model is named by a Hub id or a folder."""
+    """Whether the model is named by a Hub id or a folder, and this process loads it."""
     model = settings.model
-    return isinstance(model, str) and model != NO_MODEL and not model.startswith(HTTP_PREFIX)
+    named = isinstance(model, str) and model != NO_MODEL and not model.startswith(HTTP_PREFIX)
+    return named and not settings.through_vllm
 
 
 def model_code(settings: ModelSettings) -> dict[str, str]:
@@ -92,6 +93,13 @@ def plan_model(settings: ModelSettings, adapter: Path | None, on_gpu: bool) -> M
 
         spec = local_spec(settings, adapter, on_gpu)
         return ModelPlan(spec.identity() | caps, lambda device: LocalModel.load(spec, device))
+    if settings.through_vllm:
+        from diagrade.models.vllm import ServedModel, Serving
+
+        # Known by its weights and not by its address, which differs in each job.
+        serving = Serving.of(local_spec(settings, adapter, on_gpu=False))
+        identity = serving.identity | caps | settings.http.identity()
+        return ModelPlan(identity, lambda _: ServedModel(serving, settings.http))
     _refuse_adapter(settings, adapter)
     if model == NO_MODEL:
         return ModelPlan({"model": model} | caps, lambda _: NoModel())

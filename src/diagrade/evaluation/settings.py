@@ -79,6 +79,11 @@ class ModelSettings:
         object.__setattr__(self, group, own)
 
     @property
+    def through_vllm(self) -> bool:
+        """Whether a server of the job's own runs the Hub id or folder that `model` names."""
+        return False
+
+    @property
     def caps(self) -> Caps:
         for_thinking = self.max_new_tokens if self.local.thinking else None
         return Caps(self.max_new_tokens, self.short_reply_tokens or for_thinking)

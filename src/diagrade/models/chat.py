@@ -28,15 +28,31 @@ def data_url(picture: Picture) -> str:
     return "data:image/png;base64," + base64.b64encode(png_bytes(picture)).decode()
 
 
-def messages_of(request: Request, urls: Mapping[Picture, str]) -> list[Any]:
-    def user(text: str, pictures: tuple[Picture, ...]) -> dict[str, Any]:
-        images = [{"type": "image_url", "image_url": {"url": urls[each]}} for each in pictures]
-        return {"role": "user", "content": [*images, {"type": "text", "text": text}]}
+def image_part(url: str) -> dict[str, Any]:
+    return {"type": "image_url", "image_url": {"url": url}}
 
-    messages: list[Any] = [{"role": "system", "content": request.system}] if request.system else []
-    for turn in request.history:
-        messages += [user(turn.text, turn.images), {"role": "assistant", "content": turn.reply}]
-    return [*messages, user(request.text, request.images)]
+
+class Chat:
+    """How requests are worded: as plain turns, for the server's own chat template."""
+
+    def url(self, picture: Picture) -> str:
+        return data_url(picture)
+
+    def body(self, request: Request, urls: Mapping[Picture, str]) -> dict[str, Any]:
+        """Pictures come before text, so that questions about one share a prefix."""
+
+        def user(text: str, pictures: tuple[Picture, ...]) -> dict[str, Any]:
+            images = [image_part(urls[each]) for each in pictures]
+            return {"role": "user", "content": [*images, {"type": "text", "text": text}]}
+
+        turns: list[Any] = [{"role": "system", "content": request.system}] if request.system else []
+        for turn in request.history:
+            turns += [user(turn.text, turn.images), {"role": "assistant", "content": turn.reply}]
+        return {"messages": [*turns, user(request.text, request.images)]}
+
+    def read(self, text: str) -> str:
+        """A reply's text, from what the server sent."""
+        return text
 
 
 def sampling_of(request: Request) -> dict[str, Any]:

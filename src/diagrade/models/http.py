@@ -1,8 +1,7 @@
 """The back end for any server that speaks OpenAI's chat protocol."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -11,8 +10,10 @@ from typing import Any
 import openai
 
 from diagrade.errors import UserError, require
+from diagrade.images.picture import Picture
 from diagrade.models.cache import CallsStoppedError
-from diagrade.models.chat import NoChoiceError, data_url, for_all_samples
+from diagrade.models.chat import Chat, NoChoiceError, for_all_samples
+from diagrade.models.ordering import Sender
 from diagrade.models.protocol import CallsFailedError, Reply, Request
 from diagrade.models.server import Facts, Server, out_of_credit
 from diagrade.models.settings import HTTP_PREFIX, THINKING_CAP, HttpSettings
@@ -30,16 +31,23 @@ _CANNOT_SAMPLE = (
     "--http.extra_body '{seed: null}' leaves the seed out."
 )
 
-_Outcome = Reply | Exception | None
+Outcome = Reply | Exception | None
 """None is a call that wasn't begun."""
 
 
 class HttpModel:
     """A failed call raises, so that it is asked again on resume and never scored as wrong."""
 
-    def __init__(self, name: str, settings: HttpSettings, thinking_cap: int = THINKING_CAP) -> None:
-        self.name, self.settings = name, settings
-        self.server = Server(name, settings, thinking_cap)
+    def __init__(
+        self,
+        name: str,
+        settings: HttpSettings,
+        thinking_cap: int = THINKING_CAP,
+        chat: Chat | None = None,
+    ) -> None:
+        self.name, self.settings, chat = name, settings, chat or Chat()
+        self.server = Server(name, settings, thinking_cap, chat)
+        self._sender = Sender(chat.url, settings.concurrency)
         self.controls: Callable[[], Iterable[Request]] = tuple
         """Other questions, to find out whether the server rejects one call or all of them."""
         self._answered: list[Request] = []
@@ -101,12 +109,10 @@ class HttpModel:
         self.server.check(weights, {})
         self._weights = weights
 
-    def _ask_all(self, requests: Sequence[Request]) -> list[_Outcome]:
-        pictures = {picture for request in requests for picture in request.pictures}
-        urls = {picture: data_url(picture) for picture in pictures}
+    def _ask_all(self, requests: Sequence[Request]) -> list[Outcome]:
         failed = False
 
-        def ask(request: Request) -> _Outcome:
+        def ask(request: Request, urls: Mapping[Picture, str]) -> Outcome:
             nonlocal failed
             if failed:  # The batch can't be finished, so no further call is begun.
                 return None
@@ -120,15 +126,11 @@ class HttpModel:
                 self._answered = [request]
             return reply
 
-        pool = ThreadPoolExecutor(self.settings.concurrency)
-        try:
-            return list(pool.map(ask, requests))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return self._sender.send(requests, ask)
 
     def _settle_rejections(
-        self, requests: Sequence[Request], outcomes: Sequence[_Outcome]
-    ) -> list[_Outcome]:
+        self, requests: Sequence[Request], outcomes: Sequence[Outcome]
+    ) -> list[Outcome]:
         """A call is refused if it is rejected twice, and one like it is answered in between.
 
         Providers give the same status for a flagged prompt, a bad parameter and an empty account,
@@ -159,7 +161,7 @@ class HttpModel:
             )
         return settled
 
-    def _ask_control(self, like: Request, rejected: Sequence[Request]) -> _Outcome:
+    def _ask_control(self, like: Request, rejected: Sequence[Request]) -> Outcome:
         """Ask in the same way about another picture and question. None: all were rejected too."""
         for other in chain(self._answered, self.controls()):
             control = replace(like, images=other.images[:1] * len(like.images), text=other.text)
@@ -170,7 +172,7 @@ class HttpModel:
                     return outcome
         return None
 
-    def _refusal(self, request: Request, error: _Outcome) -> Reply:
+    def _refusal(self, request: Request, error: Outcome) -> Reply:
         assert isinstance(error, Exception)
         reason = f"{getattr(error, 'status_code', 200)} {getattr(error, 'code', None)}"
         if reason not in self._reasons:
@@ -183,11 +185,11 @@ def _never_passes(error: Exception) -> bool:
     return isinstance(error, _NEVER_PASSES) or out_of_credit(error)
 
 
-def _is_rejection(outcome: _Outcome) -> bool:
+def _is_rejection(outcome: Outcome) -> bool:
     if not isinstance(outcome, openai.APIStatusError):
         return isinstance(outcome, NoChoiceError)
     return outcome.status_code in _REJECTED and not out_of_credit(outcome)
 
 
-def _is_failure(outcome: _Outcome) -> bool:
+def _is_failure(outcome: Outcome) -> bool:
     return isinstance(outcome, Exception) and not _is_rejection(outcome)

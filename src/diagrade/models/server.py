@@ -16,9 +16,9 @@ from diagrade.errors import UserError, require
 from diagrade.images.picture import Picture
 from diagrade.models.chat import (
     FILTERED,
+    Chat,
     for_all_samples,
     has_thought,
-    messages_of,
     replies_of,
     sampling_of,
 )
@@ -36,7 +36,7 @@ _GREETING = Request((), "Say yes.", 16)
 class Server:
     """Safe to call from several threads."""
 
-    def __init__(self, name: str, settings: HttpSettings, thinking_cap: int) -> None:
+    def __init__(self, name: str, settings: HttpSettings, thinking_cap: int, chat: Chat) -> None:
         require(bool(name), "--model openai:NAME needs the name that the server gives the model.")
         url = settings.base_url or os.environ.get("OPENAI_BASE_URL")
         key = os.environ.get(settings.key_variable)
@@ -56,7 +56,7 @@ class Server:
         self.seen: list[Facts] = []
         """Each model, with its temperature, that has given a reply."""
         self._name, self._settings, self._lock = name, settings, Lock()
-        self._introducing = Lock()
+        self._chat, self._introducing = chat, Lock()
         self._client = openai.OpenAI(
             base_url=url or None,
             api_key=key or "none",  # A local server needs no key, but the client wants one.
@@ -103,14 +103,15 @@ class Server:
             parameters, cap_name, settled = dict(self._parameters), self._cap_name, bool(self.seen)
         limit = cap or (self._thinking_cap if self._has_room else None)
         may_drop = not settled and "temperature" not in self._settings.extra_body
-        messages, sampling = messages_of(request, urls), sampling_of(request)
+        prompt, sampling = self._chat.body(request, urls), sampling_of(request)
+        messages = prompt.pop("messages")
         if self._settings.extra_body.get("seed", 0) is None:  # For a server that takes no seed.
             sampling.pop("seed", None)
         while True:
             body = filled_in(parameters, self._variables) | ({cap_name: limit} if limit else {})
             try:
                 completion = self._client.chat.completions.create(
-                    model=self._name, messages=messages, extra_body=body | sampling
+                    model=self._name, messages=messages, extra_body=prompt | body | sampling
                 )
                 break
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
@@ -130,7 +131,8 @@ class Server:
                     raise
             except ValueError as error:
                 raise openai.OpenAIError("its response isn't valid JSON") from error
-        replies = replies_of(completion)[: request.n]
+        given = replies_of(completion)[: request.n]
+        replies = [replace(reply, text=self._chat.read(reply.text)) for reply in given]
         require(
             len(replies) == request.n,
             f"openai:{self._name} was asked for {request.n} samples, and gave {len(replies)}. Make "
