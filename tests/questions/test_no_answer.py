@@ -132,3 +132,9 @@ def test_a_path_keeps_a_label_that_the_question_quotes():
     question = 'What is the path from "View" to an end node, if "Tenant has pets?" is "No"?'
     path = ("View", "Tenant has pets?", "Tenant moves in")
     assert read_reply(" -> ".join(path), Form.PATH, question=question + OFFERS["en"]) == path
+
+
+@pytest.mark.parametrize("first", ["Gel shows?", "是新设备？"])
+def test_a_path_keeps_a_first_label_that_reads_like_a_lead_in(first):
+    question = f'What is the path from "{first}" to an end node?'
+    assert read_reply(f"{first} -> Stop", Form.PATH, question=question) == (first, "Stop")

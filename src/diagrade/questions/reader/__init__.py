@@ -45,7 +45,7 @@ def read_reply(
     absent = no_answer(question)
     for statement, sequel in statements(text, cut_off):
         items = _standing(statement, sequel, Reading(read, wording, form))
-        if absent and says_absent(statement, without_offer(question)):
+        if absent and says_absent(statement, wording.labels):
             return (items or ("no",)) if form is Form.YES_NO else absent
         if items is not None:
             return items

@@ -4,10 +4,10 @@ Only a denial of something that the question names counts. "There is no legend, 
 """
 
 import re
+from collections.abc import Sequence
 
 from diagrade.questions.reader.statements import Statement, unformatted
 
-_LABEL = re.compile(r'"([^"]+)"|“([^”]+)”')
 _PLAIN_WORDS = ("No", "Yes", "是", "否", "有", "无")
 """Outcomes that are taken for the question's label only in quotes."""
 
@@ -57,9 +57,9 @@ _SECOND_THOUGHT = re.compile(
 _AFTER_ALL = re.compile(r"\b(?:but|however)\b(?!,? there (?:is|are)\b)|(?:但|不过)(?!是?有)", re.I)
 
 
-def says_absent(statement: Statement, question: str) -> bool:
+def says_absent(statement: Statement, labels: Sequence[str]) -> bool:
     """Whether it says so, in the offer's words or in its own, and gives no answer after all."""
-    text = _masked("\n".join(map(unformatted, statement.lines)), question)
+    text = _masked("\n".join(map(unformatted, statement.lines)), labels)
     parts = [part for each in _BREAK.split(text) if (part := each.strip(" ,，-*"))]
     if not parts:
         return False
@@ -75,9 +75,8 @@ def says_absent(statement: Statement, question: str) -> bool:
     return False
 
 
-def _masked(text: str, question: str) -> str:
-    labels = {plain or curly for plain, curly in _LABEL.findall(question)}
-    for label in sorted(labels, key=lambda label: (-len(label), label)):
+def _masked(text: str, labels: Sequence[str]) -> str:
+    for label in labels:
         spelt = re.escape(label.rstrip("?？")) + "[?？]?"
         text = re.sub(rf"(?i)[\"“'‘「]{spelt}([.,]?)[\"”'’」]", r"_\1", text)
         if label not in _PLAIN_WORDS:

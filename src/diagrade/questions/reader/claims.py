@@ -271,6 +271,8 @@ def _after_lead_in(text: str, wording: Wording) -> Claim | None:
     rest = re.sub(r"^\*\*(?=\s)", "", text[len(lead_in) :]).lstrip(" :：")
     if not lead_in or not rest:
         return None
+    if any(text.startswith(label) and label[len(lead_in) :] for label in wording.labels):
+        return None  # It is only the start of a label, such as "Gel shows?".
     ends_a_label = not re.search(r"(?:\b(?:is|are)|[:：是为])\W*$", lead_in)
     if ends_a_label and (SEPARATOR.match(rest) or re.match(r"[,，]|and [A-Z]", rest)):
         return None  # In "Guest logs on; Pay", the preposition belongs to the first item.

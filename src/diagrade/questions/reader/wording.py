@@ -118,6 +118,12 @@ class Wording:
         self._as_written = question
 
     @cached_property
+    def labels(self) -> list[str]:
+        """Those that the question quotes, the longest first."""
+        found = re.findall(r'"([^"]+)"|“([^”]+)”', self._as_written)
+        return sorted(dict.fromkeys(map("".join, found)), key=len, reverse=True)
+
+    @cached_property
     def _stems(self) -> set[str]:
         return set(map(stem, WORD.findall(self._as_written))) - {"or", "not"}
 
