@@ -273,6 +273,11 @@ def test_a_training_split_is_not_asked_unless_named(tmp_path):
         api.evaluate(model=ScriptedModel(), data=dataset, out=tmp_path / "run")
 
 
+def test_a_built_folder_is_not_told_to_add_training_rows(sadu, tmp_path):
+    with pytest.raises(UserError, match="built with only test rows"):
+        api.evaluate(model=ScriptedModel(), data=sadu, out=tmp_path / "run", methods=["blind"])
+
+
 def test_gold_that_would_be_matched_to_other_pictures_is_refused(tmp_path):
     folder = block_diagrams(tmp_path / "cbd", ("test",))
     with pytest.raises(UserError, match=r"another set's pictures.*handwritten-diagram-datasets"):

@@ -164,8 +164,10 @@ class Dataset:
     def _how_to_add(self, name: Split) -> str:
         if self._records is not None:
             return f"Mark some as {name} in a `split` column, or divide them in a mapping file"
-        if name == "test" and (held := [each for each in ("val", "train") if self._built(each)]):
-            return f"It was built without any. To ask others, add --split {held[0]}"
+        if held := [each for each in ("val", "train", "test") if self._built(each)]:
+            if name == "test":
+                return f"It was built without any. To ask others, add --split {held[0]}"
+            return f"It was built with only {' and '.join(held)} rows. Give other data"
         suffixes = (*ROW_SUFFIXES, *SUFFIXES)
         files = sorted(path for path in self.root.iterdir() if path.suffix.lower() in suffixes)
         others = [path for path in files if path.name.lower() not in _OURS]
