@@ -6,6 +6,8 @@ import re
 import pytest
 
 from diagrade import api
+from diagrade.errors import UserError
+from diagrade.evaluation.results import score_run
 from tests.fakes import ScriptedModel, picture
 from tests.folders import metrics, read_rows, refusal, run, write_rows
 from tests.models.chat_server import chat_server, completion, error, prompt_in
@@ -66,7 +68,7 @@ def test_the_judge_has_figures_of_its_own(answered, capsys):
     run("rescore", answered)
     assert metrics(answered) == after
     (table,) = (table for table in api.compare(answered).tables if "kappa" in table.header)
-    assert table.rows[0][-5:] == ("8", "1", "2", "1", "0.250")
+    assert table.rows[0][-6:] == ("ScriptedModel", "8", "1", "2", "1", "0.250")
     assert "judge_accuracy" in (answered / "report.html").read_text()
 
 
@@ -101,3 +103,45 @@ def test_a_local_judge_that_babbles_has_no_verdicts(answered, tiny_model):
     scores = metrics(answered)
     assert scores["custom/vanilla/judge_unreadable"] == 9
     assert "custom/vanilla/judge_kappa" not in scores
+
+
+def misread(run):
+    """Make the run one in which an earlier reader found no answer."""
+    rows = read_rows(run / "predictions.jsonl")
+    write_rows(run / "predictions.jsonl", [row | {"answer": []} for row in rows])
+    score_run(run)
+
+
+def test_verdicts_go_with_the_answers_that_they_were_of(answered, capsys):
+    api.rescore(answered, judge=ScriptedModel("yes"))
+    api.rescore(answered)
+    assert len(read_rows(answered / "verdicts.jsonl")) == 9
+    rows = read_rows(answered / "predictions.jsonl")
+    write_rows(answered / "predictions.jsonl", [row | {"replies": ["van"]} for row in rows])
+    api.rescore(answered)
+    assert "`diagrade rescore --judge`" in capsys.readouterr().err
+    assert not any("judge" in name for name in metrics(answered))
+    assert not read_rows(answered / "verdicts.jsonl")
+    assert len(read_rows(answered / "superseded/2.verdicts.jsonl")) == 9
+
+
+def test_a_judge_that_fails_leaves_the_page_with_the_rules_new_figures(answered):
+    page = (answered / "report.html").read_text()
+    misread(answered)
+    (answered / "report.html").write_text("The earlier reader's figures")
+    with pytest.raises(ZeroDivisionError):
+        api.rescore(answered, judge=ScriptedModel(lambda _: 1 / 0))
+    assert (answered / "report.html").read_text() == page
+
+
+class MyJudge:
+    def terms(self, outcome):
+        return {"judge_accuracy": (1, 1), "judge_agreement": (1, 2)}
+
+
+def test_a_users_metric_of_the_same_name_is_no_judges(answered):
+    api.rescore(answered, metrics=[MyJudge()])
+    with pytest.raises(UserError, match="would replace"):
+        api.rescore(answered, judge=ScriptedModel("no"))
+    own = {k.split("/")[2]: v for k, v in metrics(answered).items() if "judge" in k}
+    assert own == {"judge_accuracy": 1, "judge_agreement": 0.5}

@@ -94,6 +94,15 @@ def test_every_method_is_asked_in_it_and_the_run_keeps_to_it(data, tmp_path, cap
     assert "prompt_template was" in refusal(capsys, *line)
 
 
+def test_a_report_says_that_runs_differ_in_it(data, tmp_path, capsys):
+    line = "evaluate", "--data", data, "--model", scripted("B"), "--out"
+    run(*line, tmp_path / "a")
+    run(*line, tmp_path / "b", "--prompt_template", "Q: {question}")
+    run("report", tmp_path / "a", tmp_path / "b", "--out", tmp_path / "report")
+    said = 'differ in prompt template: the usual one in a; "Q: {question}" in b.'
+    assert said in capsys.readouterr().err
+
+
 def test_an_adapter_brings_its_template(data, tmp_path, tiny_model, capsys):
     trained, given = tmp_path / "train", {"model": tiny_model, "data": data, "max_new_tokens": 2}
     options = {"trainer": {"max_steps": 1}, "eval": {"every_n_steps": 1, "limit": 1}}

@@ -68,7 +68,8 @@ def contents(folder):
 
 
 def reading(row):
-    trace = {k: v for k, v in row["trace"].items() if k not in ("cut_off", "refused")}
+    of_replies = ("cut_off", "refused", asking.UNREAD_PROBABILITY)
+    trace = {k: v for k, v in row["trace"].items() if k not in of_replies}
     return [(row | {"trace": trace})[name] for name in READ]
 
 

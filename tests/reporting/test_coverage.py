@@ -1,11 +1,15 @@
 import pytest
 
+from diagrade import api
 from diagrade.errors import UserError
 from diagrade.evaluation.predictions import Prediction, append_predictions
 from diagrade.evaluation.results import score_run
+from diagrade.methods import asking
 from diagrade.methods.protocol import answers_of
+from diagrade.models.protocol import Reply
 from diagrade.questions.types import Answer
 from diagrade.reporting.comparison import compare
+from tests.folders import read_rows
 from tests.reporting.made_runs import QUESTIONS, below, make_run
 
 
@@ -35,3 +39,24 @@ def test_a_confidence_that_is_no_probability_is_refused(confidence):
 
     with pytest.raises(UserError, match="from 0 to 1"):
         answers_of(Sure(), None, [None])
+
+
+def test_a_confidence_follows_its_answer_through_rescoring(data, tmp_path, monkeypatch):
+    class Sure:
+        def generate(self, requests):
+            return [Reply("B", confidence=0.75) for _ in requests]
+
+    def first(run):
+        row = read_rows(run / "predictions.jsonl")[0]
+        return row["answer"], row["confidence"]
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(asking, "read_reply", lambda *_, **__: ())
+        run = api.evaluate(data=data, out=tmp_path / "run", model=Sure())
+        assert first(run) == ([], None)
+    api.rescore(run)
+    assert first(run) == (["green"], 0.75)
+    assert api.predictions(run).confidence[0] == 0.75
+    monkeypatch.setattr(asking, "read_reply", lambda *_, **__: ())
+    api.rescore(run)
+    assert first(run) == ([], None)

@@ -27,7 +27,7 @@ Runs = AnyPath | Iterable[AnyPath]
 
 _OF_A_ROW = (
     *("perturbation", "intensity", "source", "replies", "votes", "trace"),
-    *("calls", "prompt_tokens", "completion_tokens", "seconds"),
+    *("calls", "prompt_tokens", "completion_tokens", "seconds", "confidence"),
 )
 # A question has a `source` too, but in a row of predictions that name is the answer's.
 _OF_A_QUESTION = ("image", *(name for name in QUESTION_FIELDS if name != "source"))

@@ -3,18 +3,19 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from diagrade.errors import require
 from diagrade.evaluation.folder import RunManifest, read_manifest
-from diagrade.evaluation.metrics import Outcome, Terms
+from diagrade.evaluation.metrics import Metrics, Outcome, Terms
 from diagrade.evaluation.models import plan_now
-from diagrade.evaluation.own_metrics import OwnMetric
+from diagrade.evaluation.own_metrics import OwnMetric, read_figures
 from diagrade.evaluation.results import read_outcomes
 from diagrade.evaluation.settings import NO_MODEL, JudgeSettings, ModelSettings
-from diagrade.files import write_jsonl
+from diagrade.files import read_text, write_jsonl, write_text
 from diagrade.models.cache import CachedModel, ReplyStore
 from diagrade.models.protocol import Reply, Request
 from diagrade.models.wrappers import AskingAgain, CappedModel, LazyModel
@@ -56,6 +57,12 @@ class ModelJudge:
 
     def metric_for(self, run: Path) -> OwnMetric:
         """Judge a finished run, and write its verdicts. Each is cached as soon as it is given."""
+        for name, figure in read_figures(run).items():
+            require(
+                bool(figure.judge) or name not in ("judge_accuracy", "judge_agreement"),
+                f"{run} has a {name} from a metric of yours, which --judge would replace. "
+                "Judge a copy of the run without its own_metrics.json.",
+            )
         plan, verdicts = self._plan, _Verdicts()
         served = plan.http.served if plan.http else None
         store = ReplyStore.of(run / "replies", plan.identity | plan.cache_key, served)
@@ -82,6 +89,18 @@ class ModelJudge:
                 asked = {"id": row.id, "method": row.method, "answer": said}
                 yield asked | {"rules": outcome.right, "judge": verdict, "reply": reply.text}
             progress.advance(len(batch))
+
+
+def drop_outdated(run: Path, metrics: Metrics) -> None:
+    """A method's verdicts go with its judge's figures, which it loses when its answers change."""
+    if not (path := run / FILE).exists():
+        return
+    benchmark, kept = read_manifest(run).benchmark, []
+    for line in read_text(path).split("\n"):
+        with suppress(ValueError, KeyError, TypeError):  # The file is only for people to read.
+            if f"{benchmark}/{json.loads(line)['method']}/judge_verdicts" in metrics:
+                kept.append(f"{line}\n")
+    write_text(path, "".join(kept))
 
 
 @dataclass(frozen=True)

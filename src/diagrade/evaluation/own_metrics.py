@@ -57,6 +57,16 @@ class OwnFigure(BaseModel):
     over_views: bool
     methods: dict[str, _MethodTerms] = {}
 
+    @property
+    def judge(self) -> Any:
+        """The model whose verdicts it is of. None for a user's metric, whatever its name."""
+        return self.metric.get("judge") if isinstance(self.metric, dict) else None
+
+    @property
+    def flag(self) -> str:
+        """The option of `rescore` that computes it."""
+        return "--judge" if self.judge else "--metrics"
+
 
 OwnFigures = dict[str, OwnFigure]
 _FIGURES = TypeAdapter(OwnFigures)
@@ -145,10 +155,10 @@ def current_figures(folder: Path, outcomes: Outcomes, warn: Callable[[str], None
                 lacking["its answers, or how they are judged, have changed since"].append(name)
                 del figure.methods[label]
         for reason, names in lacking.items():
-            what, flag = ("judge",) * 2 if "judge_accuracy" in names else ("metric", "metrics")
+            flags = dict.fromkeys(figures[name].flag for name in names)
             warn(
-                f"{folder}: {label} has no {', '.join(names)}, because {reason}. Name your {what} "
-                f"to `diagrade rescore --{flag}` to compute it."
+                f"{folder}: {label} has no {', '.join(names)}, because {reason}. Use "
+                f"`diagrade rescore {' '.join(flags)}` to compute it."
             )
     return figures
 

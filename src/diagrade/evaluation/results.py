@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from diagrade.errors import UserError, require
 from diagrade.evaluation import own_metrics, upgrade
+from diagrade.evaluation.agreement import Agreement
 from diagrade.evaluation.folder import RUN_AGAIN, RunManifest, read_checked, read_manifest
 from diagrade.evaluation.loop import view_count
 from diagrade.evaluation.metrics import Metrics, Outcome, built_in_metrics
@@ -35,15 +36,17 @@ def read_questions(folder: Path, only: Collection[str] | None = None) -> Iterato
     with (path := folder / "questions.jsonl").open("rb") as file:
         for number, line in enumerate(file, start=1):
             try:
-                named = None if only is None else _ID.match(line)
-                if line.strip() and (
-                    not named or named[1].decode(errors="replace") in (only or ())
-                ):
+                if line.strip() and (only is None or _may_have(line, only)):
                     row = Example.model_validate_json(upgrade.question(line, versions))
                     if only is None or row.id in only:
                         yield row
             except ValidationError as error:
                 raise UserError(f"{path}:{number}: this row is damaged. {RUN_AGAIN}") from error
+
+
+def _may_have(line: bytes, ids: Collection[str]) -> bool:
+    named = _ID.match(line)
+    return not named or named[1].decode(errors="replace") in ids
 
 
 def read_outcomes(folder: Path) -> Iterator[tuple[str, Outcome | None]]:
@@ -88,6 +91,9 @@ def _score(folder: Path, unit: Unit, _content: object) -> Scored:
     manifest = read_manifest(folder)
     found = Scored({label: scorer_for(manifest, unit) for label in manifest.methods})
     own = current_figures(folder, read_outcomes(folder), found.warnings.append)
+    if (judged := own.get("judge_agreement")) and judged.judge:
+        for scorer in found.scorers.values():
+            scorer.agreement = Agreement()
     for label, outcome in read_outcomes(folder):
         if outcome is None:
             found.scorers.pop(label, None)

@@ -13,9 +13,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from diagrade.data.sampling import values_of
 from diagrade.evaluation.agreement import Agreement
 from diagrade.evaluation.coverage import Coverage
-from diagrade.data.sampling import values_of
 from diagrade.evaluation.metrics import (
     COUNTS,
     PERCENTAGES,
@@ -76,7 +76,9 @@ class Scorer:
         self._images, self._calls, self._with_tolerance = set[str](), 0, set[str]()
         self._views_are_known = True
         self._matches: dict[str, str] = {}
-        self.coverage, self._agreement = Coverage(), Agreement()
+        self.coverage = Coverage()
+        self.agreement: Agreement | None = None
+        """Set this if the stored terms are a judge's."""
 
     def add(self, outcome: Outcome, stored: Mapping[str, Terms] | None = None) -> None:
         """`stored` has the terms of a user's metrics: whole under "", and in slices of views."""
@@ -94,7 +96,8 @@ class Scorer:
         for name, within in slices.items():
             self.sums.add(unit, within, name)
         self.coverage.add(outcome)
-        self._agreement.add(outcome.right, terms)
+        if self.agreement:
+            self.agreement.add(outcome.right, terms)
         self._images.add(example.image)
         self._calls += sum(row.calls for row in outcome.rows)
         self._with_tolerance.update(slices if example.tolerance else ())
@@ -105,7 +108,7 @@ class Scorer:
         totals = self.sums.totals()
         metrics = self._figures("", totals.pop(""))
         metrics |= {"images": len(self._images), "total_calls": self._calls}
-        metrics |= self._agreement.metrics()
+        metrics |= self.agreement.metrics() if self.agreement else {}
         for field in (*QUESTION_FIELDS, *(VIEW_FIELDS if self._views_are_known else ())):
             values = [name.partition("=")[2] for name in totals if name.startswith(f"{field}=")]
             for value in sorted(values, key=lambda text: (text.isdecimal() and len(text), text)):

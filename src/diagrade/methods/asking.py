@@ -14,6 +14,9 @@ from diagrade.questions.reader.statements import without_thoughts
 from diagrade.questions.tagged_json import read_tagged
 from diagrade.questions.types import Answer, Form, Items, Query
 
+UNREAD_PROBABILITY = "probability"
+"""Where a trace keeps that of an unreadable reply, in which a later reader may find an answer."""
+
 
 def request_for(query: Query, history: tuple[Turn, ...] = ()) -> Request:
     """The plain request for a query. Training uses the same one."""
@@ -75,4 +78,6 @@ def billed(items: Items, replies: Sequence[Reply], unreadable: int = 0) -> Answe
 def answer_from(query: Query, reply: Reply) -> Answer:
     items = read(query, reply)
     answer = billed(items, [reply], unreadable=int(not items))
-    return replace(answer, confidence=reply.confidence if items else None)
+    if items or reply.confidence is None:
+        return replace(answer, confidence=reply.confidence)
+    return replace(answer, trace={UNREAD_PROBABILITY: reply.confidence})

@@ -8,6 +8,7 @@ from diagrade.evaluation.predictions import VIEW_FIELDS
 from diagrade.evaluation.scoring import FEW_UNITS
 from diagrade.reporting.entries import Entry, Pair, rival_name
 from diagrade.reporting.figures import TWINS, Figure, Group
+from diagrade.reporting.runs import short_name
 from diagrade.reporting.tables import (
     ABOUT_CHAINED,
     GRAPH_SCORES,
@@ -76,16 +77,17 @@ def _agreement(group: Group) -> Table:
         (
             *_names(entry),
             run.name,
+            short_name(run.own_figures["judge_agreement"].judge),
             *(f"{seed.counts[name]:,}" for name in AGREEMENT),
             format(seed.counts["judge_kappa"], ".3f") if "judge_kappa" in seed.counts else "-",
         )
         for entry in group.entries
         for run, seed in zip(entry.runs, entry.seeds, strict=True)
-        if AGREEMENT[0] in seed.counts
+        if AGREEMENT[0] in seed.counts and "judge_agreement" in run.own_figures
     )
     counts = "verdicts read", "unreadable", "right for the judge only", "for the rules only"
-    title, header = f"{group.title}: the judge and the rules", (*_LABELS, "run", *counts, "kappa")
-    return Table(title, header, rows, len(_LABELS) + 1, questions=group.title)
+    title, names = f"{group.title}: the judge and the rules", (*_LABELS, "run", "judge")
+    return Table(title, (*names, *counts, "kappa"), rows, len(names), questions=group.title)
 
 
 def _graph_tables(group: Group) -> Iterator[Table]:

@@ -55,10 +55,7 @@ class Run:
 
     @property
     def model_name(self) -> str:
-        model = self.manifest.identity["model"]
-        if isinstance(model, str):
-            return model.removeprefix(HTTP_PREFIX).rpartition("/")[2]
-        return str(model["class_path"]).rpartition(".")[2]
+        return short_name(self.manifest.identity["model"])
 
     @property
     def model_settings(self) -> dict[str, Any]:
@@ -157,9 +154,11 @@ def measure(
             for each in names:
                 measured[each] = {k: v.renamed(name, column) for k, v in measured[each].items()}
         listed = "; ".join(f"{column} in {', '.join(names)}" for column, names in columns.items())
+        figure = next(run.own_figures[name] for run in runs if name in run.own_figures)
+        what = "their judge" if figure.judge else "the code or the arguments of a metric"
         warn(
-            f"The runs differ in the code or the arguments of a metric: {listed}. To compare them, "
-            "give them all to `diagrade rescore --metrics`."
+            f"The runs differ in {what}: {listed}. To compare them, give them all to "
+            f"`diagrade rescore {figure.flag}`."
         )
     return measured
 
@@ -240,7 +239,8 @@ def why_apart(runs: Sequence[Run]) -> Iterator[str]:
 
 def mismatches(runs: Sequence[Run]) -> Iterator[str]:
     """Warnings that runs on the same questions aren't as comparable as they look."""
-    yield from _differing(runs, "resolution", _resolution, "That alone can change a score.")
+    for aspect, describe in (("resolution", _resolution), ("prompt template", _template)):
+        yield from _differing(runs, aspect, describe, "That alone can change a score.")
     for run in runs:
         if changes := run.manifest.accepted_changes:
             yield f"{run.name} keeps answers from before a change: {'; '.join(changes)}."
@@ -281,3 +281,15 @@ def _resolution(identity: _Identity) -> str | None:
     side, cap = identity["local.resolution"], identity.get("local.max_pixels")
     sizes = [f"{side} px"] * bool(side) + [f"at most {cap} pixels"] * bool(cap)
     return " and ".join(sizes) or "the processor's own"
+
+
+def _template(identity: _Identity) -> str:
+    template = identity.get("prompt_template")
+    return json.dumps(template, ensure_ascii=False) if template else "the usual one"
+
+
+def short_name(model: Any) -> str:
+    """Of a model as an identity has it: a name, or the description of a class."""
+    if isinstance(model, str):
+        return model.removeprefix(HTTP_PREFIX).rpartition("/")[2]
+    return str(model["class_path"]).rpartition(".")[2]
