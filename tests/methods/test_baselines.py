@@ -7,6 +7,8 @@ import pytest
 
 from diagrade import api
 from diagrade.errors import UserError
+from diagrade.evaluation.methods import build_methods
+from diagrade.evaluation.settings import AnswerSettings
 from diagrade.methods.cot import cot_prompt
 from diagrade.methods.likelihood import Likelihood, LikelihoodSettings
 from diagrade.methods.self_consistency import SelfConsistency, SelfConsistencySettings
@@ -101,6 +103,15 @@ def test_rescore_votes_again(data, tmp_path):
     assert [(r["answer"], r["confidence"]) for r in again] == [
         (r["answer"], r["confidence"]) for r in rows
     ]
+
+
+def test_objects_are_the_methods_of_their_names():
+    sampling, text = SelfConsistencySettings(n=4), LikelihoodSettings(score="text")
+    given = [SelfConsistency(sampling), SelfConsistency(seed=5), Likelihood(text)]
+    built = build_methods(given, AnswerSettings(seed=2))
+    labels = ["self_consistency-n4", "self_consistency-seed5", "likelihood-score_text"]
+    assert [each.label for each in built] == labels
+    assert [each.method.seed for each in built[:2]] == [2, 5]
 
 
 def chosen(model, form=Form.CHOICE, choices=("red", "dark green"), **settings):

@@ -12,10 +12,11 @@ from tests.tiny import FAMILIES, NEWER_FAMILIES
 
 pytestmark = pytest.mark.slow
 
-METHODS = ["vanilla", "few_shot", "amcv", "rd_mcts"]
+METHODS = ["vanilla", "few_shot", "amcv", "rd_mcts", "cot", "self_consistency", "likelihood"]
 # With these, RD-MCTS asks the model for the graph, and needs neither OCR nor embeddings.
 QUICK = [
     "--max_new_tokens=4",
+    "--self_consistency.n=2",
     "--rd_mcts.parser=model",
     "--rd_mcts.prior_similarity=0",
     "--rd_mcts.question_embeddings=false",
