@@ -30,7 +30,7 @@ Format = Literal["json", "mermaid", "dot", "drawio"]
 
 _UNSTATED = [
     *(("members", None), ("settled", False), ("ends", None), ("dashed", False)),
-    *(("groups", ()), ("complete", ())),
+    *(("groups", ()), ("complete", ()), ("probability", 1), ("alternatives", ()), ("coverage", 1)),
 ]
 _MERMAID_SHAPES: dict[Shape, tuple[str, str]] = {
     "box": ("[", "]"),

@@ -49,6 +49,8 @@ class Node:
     """What its compartments list. None if it has no compartments, or they couldn't be read."""
     settled: bool = False
     """Whether a parser is sure that it followed every line that meets it, whatever its warnings."""
+    probability: float = 1.0
+    """That it is a node at all, and not a note, a legend or a title."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,14 @@ class Diagram:
     groups: tuple[Group, ...] = ()
     complete: tuple[Aspect, ...] = ()
     """What a parser is sure that it found all of, whatever its warnings."""
+    alternatives: tuple[tuple[Edge, ...], ...] = ()
+    """For each line in the picture, the edges that it may be, of which at most one is right.
+
+    Their confidences are probabilities, given that their ends are nodes. What these leave of 1 is
+    the probability that the line is no edge. Empty if a parser gives no probabilities.
+    """
+    coverage: float = 1.0
+    """The share of the picture's edges that a parser expects to be among its alternatives."""
 
     @cached_property
     def _by_id(self) -> dict[str, Node]:

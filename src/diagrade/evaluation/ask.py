@@ -133,7 +133,10 @@ def _check_parse(settings: ParseSettings, sources: Sequence[Path | Picture], par
             not (overlay.exists() and any(map(overlay.samefile, paths))),
             "--overlay would replace the picture itself. Name another file.",
         )
-        require(parser not in MODEL_PARSERS, "--overlay needs positions, so use --parser vision.")
+        require(
+            parser not in MODEL_PARSERS or parser == "fused",
+            "--overlay needs positions, so use --parser vision.",
+        )
 
 
 def _stored_in(path: Path, settings: ParseSettings) -> Diagram | None:

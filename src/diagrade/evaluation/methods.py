@@ -14,7 +14,7 @@ from diagrade.data.manifest import RDBENCH, ViewPlan
 from diagrade.data.stored import some_images
 from diagrade.diagram.graph import Box, Diagram
 from diagrade.errors import UserError, require, suggest
-from diagrade.evaluation.settings import NO_MODEL, AnswerSettings, loaded_server
+from diagrade.evaluation.settings import NO_MODEL, AnswerSettings, loaded_server, loaded_spec
 from diagrade.files import read_text
 from diagrade.images.picture import Picture
 from diagrade.methods.amcv.method import Amcv
@@ -97,7 +97,7 @@ def _build(
         f"'{own.label}' is a built-in method's name. Give your class another `label`.",
     )
     assert isinstance(own.description, dict)
-    if type(given) not in (Vanilla, ChainOfThought, NoImage, Amcv, AmcvRepair, RdMcts):
+    if type(given) not in _NAMES or isinstance(given, FewShot | Blind):
         code = own.fingerprint()  # Before it is made, which may change a notebook's variables.
         return Labelled(own.label, own.make(), own.description, code)
     built = _like(given, settings, dataset, examples)
@@ -145,7 +145,12 @@ def _like(
     """
     if isinstance(given, AmcvRepair):
         return _amcv_repair(given.settings, settings)
-    if isinstance(given, Amcv):
+    if isinstance(given, Likelihood):
+        return _likelihood(replace(settings, likelihood=given.settings), examples)
+    if isinstance(given, SelfConsistency):
+        sampling = replace(settings, self_consistency=given.settings)
+        built = _built_in("self_consistency", sampling, dataset, examples)
+    elif isinstance(given, Amcv):
         built = _amcv(replace(settings, amcv=given.settings), dataset)
     elif isinstance(given, RdMcts):
         parser: Any = given.parser or given.settings.parser
@@ -168,7 +173,9 @@ def _like(
 
 
 def _arguments(method: Any) -> dict[str, Any]:
-    """What an Amcv or an RdMcts was given, beside its settings and parser."""
+    """What a built-in method's instance was given, beside its settings and parser."""
+    if isinstance(method, SelfConsistency):
+        return {"seed": method.seed}
     if isinstance(method, Amcv):
         return {"seed": method.seed, "long_side": method.long_side, "embedder": method.embedder}
     embedder = method.embedder.embedder
@@ -189,6 +196,7 @@ def _do_without_model(labelled: Labelled) -> None:
             "lookups": method.settings.lookups == "model",
             "solver": method.settings.solver == "none",
             "reward_verification": method.settings.reward_verification > 0,
+            "check_reliability": method.settings.checks > 0,
         }
         for name in filter(asking.get, asking):
             raise UserError(
@@ -233,10 +241,14 @@ def _few_shot(
     return _labelled("few_shot", method, wanted, examples=shown)
 
 
+def _is_served(settings: AnswerSettings) -> bool:
+    is_hosted = isinstance(settings.model, str) and settings.model.startswith(HTTP_PREFIX)
+    return bool(is_hosted or loaded_server(settings.model) or settings.through_vllm)
+
+
 def _likelihood(settings: AnswerSettings, examples: Sequence[Example]) -> Labelled:
-    model = settings.model
     require(
-        not (loaded_server(model) or (isinstance(model, str) and model.startswith(HTTP_PREFIX))),
+        not _is_served(settings),
         "likelihood scores given texts, and a server gives probabilities only for what it writes. "
         "Use a local --model, or leave likelihood out.",
     )
@@ -273,6 +285,9 @@ def _rd_mcts(
     # A score mustn't depend on whether a download worked.
     scored = dataset is not None and wanted.prior_similarity > 0
     search = RdMcts(parser.make(), wanted, settings.seed, needs_embedder=scored)
+    search.can_score = not _is_served(settings) and (
+        isinstance(settings.model, str) or bool(loaded_spec(settings.model))
+    )
     built = _labelled("rd_mcts", search, wanted, parser=parser.label)
     own = {"parser.class": parser.description} if code else {}
     if parser.label == "model":  # See `upgrade.manifest`.

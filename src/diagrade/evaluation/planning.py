@@ -219,5 +219,6 @@ def _calls(
             parses = images if isinstance(parser, ModelParser) else 0
             checks = settings.max_verifications if settings.reward_verification else 1
             most = questions * max(checks, 1 + settings.model_goals) * method.hands_over
+            most += questions * settings.checks
             return parses + questions * (settings.solver == "none"), parses + most
     return questions + graphs, questions + graphs

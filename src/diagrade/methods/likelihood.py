@@ -16,7 +16,7 @@ from diagrade.questions.types import Answer, Form, Query
 
 SCORED = (Form.CHOICE, Form.YES_NO)
 # A model writes "Yes" until it is trained on "yes", so an option has the sum of both.
-_YES_NO = ("yes", "Yes", "no", "No")
+YES_NO = ("yes", "Yes", "no", "No")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Likelihood:
         if query.form not in SCORED:
             return [request_for(query)]
         request = request_for(query := replace(query, json_instruction=""))  # Options are bare.
-        options: Sequence[str] = _YES_NO
+        options: Sequence[str] = YES_NO
         if query.form is Form.CHOICE and self.settings.score == "letter":
             options = list(ascii_uppercase[: len(query.choices)])
         elif query.form is Form.CHOICE:

@@ -10,12 +10,18 @@ from diagrade.errors import require
 from diagrade.images.picture import Picture
 from diagrade.limits import DEFAULT_LIMITS, Limits
 from diagrade.models.protocol import Model
+from diagrade.parsing.fused import FusedParser
 from diagrade.parsing.model import JsonParser, ModelParser, NodeByNodeParser
 from diagrade.parsing.protocol import Parse
 from diagrade.parsing.vision import VisionParser
 from diagrade.plugins import Plugin, plug
 
-MODEL_PARSERS = {"model": ModelParser, "model_json": JsonParser, "model_nodes": NodeByNodeParser}
+MODEL_PARSERS = {
+    "model": ModelParser,
+    "model_json": JsonParser,
+    "model_nodes": NodeByNodeParser,
+    "fused": FusedParser,
+}
 
 
 def plug_parser(choice: Any, limits: Limits = DEFAULT_LIMITS) -> Plugin:

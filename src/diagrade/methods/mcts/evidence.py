@@ -76,8 +76,8 @@ def _inexact_matches(question: str, graph: Graph) -> list[str]:
 
 def _graph_text(graph: Graph) -> str:
     linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
-    lines = [_arrow(edge, graph) for edge in graph.edges]
-    lines += [f"{_arrow(edge, graph)} (doubtful)" for edge in graph.candidates]
+    lines = [arrow_text(edge, graph) for edge in graph.edges]
+    lines += [f"{arrow_text(edge, graph)} (doubtful)" for edge in graph.candidates]
     lines += [label for node, label in graph.labels.items() if node not in linked]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES} more"]
@@ -101,12 +101,12 @@ def _steps(solution: Solution, graph: Graph) -> list[str]:
         "repair": "Adopt the doubtful edge",
     }
     return [
-        f"{number}. {verbs[action.kind]} {'; '.join(_arrow(edge, graph) for edge in action.edges)}"
+        f"{number}. {verbs[action.kind]} {'; '.join(arrow_text(e, graph) for e in action.edges)}"
         for number, action in enumerate(_actions(solution, graph), start=1)
     ]
 
 
-def _arrow(edge: Edge, graph: Graph) -> str:
+def arrow_text(edge: Edge, graph: Graph) -> str:
     arrow = f"-[{edge.label}]->" if edge.label else "->"
     return f"{graph.labels[edge.source]} {arrow} {graph.labels[edge.target]}"
 

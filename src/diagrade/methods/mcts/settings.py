@@ -13,7 +13,7 @@ class MctsSettings:
 
     Args:
         parser: Who reads the graph: vision (OpenCV and OCR), model, model_json, model_nodes,
-            source (the dataset's true graph, an upper bound), or a class_path.
+            fused (vision and model), source (the dataset's true graph), or a class_path.
         lookups: Who answers questions about one node or edge: the parsed graph or the model.
         simulations: Most passes down the search tree for one question.
         rollouts: Rollouts averaged to value a new state (K).
@@ -36,6 +36,12 @@ class MctsSettings:
         question_embeddings: Whether sentence embeddings read a question that cues leave unsure.
         model_goals: Whether the model is asked to write the goal of a question that isn't
             understood. That is one more call, without the picture.
+        readings: Most readings of a picture that are weighed; 0 takes the parser's graph as it is.
+        least_coverage: The share of its edges that a parse with warnings must expect to have found,
+            for a flowchart to be answered from it all the same.
+        check_reliability: How often the model is right about an arrow on a marked crop. At 0.5,
+            which is chance, it is never asked.
+        max_checks: Most doubtful edges or nodes that the model checks for one question.
     """
 
     parser: str | dict[str, Any] = "vision"
@@ -60,11 +66,24 @@ class MctsSettings:
     feasibility: bool = True
     question_embeddings: bool = True
     model_goals: bool = False
+    readings: int = 32
+    least_coverage: float = 0.75
+    check_reliability: float = 0.5
+    max_checks: int = 2
 
     @property
     def repairs(self) -> int:
         """The exact solvers take the graph as it is handed to them."""
         return 0 if self.solver in ("exact", "mended") else self.max_repairs
+
+    @property
+    def weighs_readings(self) -> bool:
+        """The baselines, and the paper's version, take one graph."""
+        return self.readings > 0 and self.solver == "mcts" and self.lookups == "graph"
+
+    @property
+    def checks(self) -> int:
+        return self.max_checks if self.weighs_readings and self.check_reliability > 0.5 else 0
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -83,7 +102,16 @@ class MctsSettings:
                 require(
                     least <= value < math.inf, f"{option} must be {least} or more, not {value}."
                 )
+        require(
+            0.5 <= self.check_reliability < 1,
+            "--rd_mcts.check_reliability must be 0.5 or more and under 1, "
+            f"not {self.check_reliability}.",
+        )
+        require(
+            self.least_coverage <= 1,
+            f"--rd_mcts.least_coverage must be 1 or less, not {self.least_coverage}.",
+        )
 
 
-_PARSERS = ("vision", "model", "model_json", "model_nodes", "source")
+_PARSERS = ("vision", "model", "model_json", "model_nodes", "fused", "source")
 _AT_LEAST_ONE = ("simulations", "rollouts", "max_steps", "max_verifications")

@@ -9,13 +9,22 @@ import numpy as np
 from diagrade.diagram.graph import Diagram, Edge, Node
 from diagrade.images.raster import Image, Rect, blobs, dilated
 from diagrade.parsing.vision.certainty import with_certainties
+from diagrade.parsing.vision.clues import case_of
 from diagrade.parsing.vision.covers import HIDDEN, with_covers_explained
 from diagrade.parsing.vision.fishbone import Cause
 from diagrade.parsing.vision.groups import groups_of
 from diagrade.parsing.vision.links import Link, is_headless
+from diagrade.parsing.vision.probabilities import with_probabilities
 from diagrade.parsing.vision.scene import FishboneScene, Scene
-from diagrade.parsing.vision.trust import fishbone_warnings, graph_warnings
+from diagrade.parsing.vision.trust import (
+    ICONS,
+    LINE_ENDS,
+    MULTIPLICITIES,
+    fishbone_warnings,
+    graph_warnings,
+)
 
+_OTHER_NOTATIONS = frozenset({ICONS, LINE_ENDS, MULTIPLICITIES})
 _UNLINKED_DOUBT = 0.5
 _HIDDEN_DOUBT = 0.5
 
@@ -48,7 +57,10 @@ def assemble(scene: Scene | FishboneScene) -> Diagram:
         diagram = with_covers_explained(diagram, cut_short, unit)
     groups = groups_of(scene.frames, scene.page, diagram.nodes)
     diagram = replace(diagram, warnings=warnings, groups=groups)
-    return diagram if covers else with_certainties(scene, diagram)
+    diagram = diagram if covers else with_certainties(scene, diagram)
+    if diagram.category != "flowchart" or _OTHER_NOTATIONS.intersection(warnings):
+        return diagram
+    return with_probabilities(diagram, case_of(scene, diagram))
 
 
 def _graph(scene: Scene) -> Diagram:

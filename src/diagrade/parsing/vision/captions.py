@@ -131,18 +131,18 @@ def _match_labels(links: Sequence[Link], labels: Sequence[Text], unit: float) ->
     if not accepted or not labels:
         return {}
     exits = Counter(link.ends[0] for link in accepted)
-    costs = _label_costs(accepted, labels, unit)
+    costs = label_costs(accepted, labels, unit)
     costs += _NOT_A_BRANCH * np.array([[exits[link.ends[0]] < 2] for link in accepted])
     matches = zip(*linear_sum_assignment(np.minimum(costs, _FARTHEST)), strict=True)
     chosen = {accepted[row]: labels[at] for row, at in matches if costs[row, at] < _FARTHEST}
     doubted = [link for link in links if not link.accepted]
-    for link, row in zip(doubted, _label_costs(doubted, labels, unit), strict=True):
+    for link, row in zip(doubted, label_costs(doubted, labels, unit), strict=True):
         if row.min() < 1:
             chosen[link] = labels[row.argmin()]
     return chosen
 
 
-def _label_costs(links: Sequence[Link], labels: Sequence[Text], unit: float) -> Image:
+def label_costs(links: Sequence[Link], labels: Sequence[Text], unit: float) -> Image:
     """A row for each link and a column for each label. Those far apart are not measured."""
     costs = np.full((len(links), len(labels)), np.inf)
     if links:

@@ -61,7 +61,8 @@ def find_figures(
     for edges, boundary in _attempts(page, steps, fills):
         unsettled = _outside(level, [figure for figure in figures if _is_settled(figure)])
         found = enclosures(edges, walls, unsettled, boundary, unit)
-        for figure in sorted(found, key=lambda figure: -figure.solidity):
+        # The space inside a loop may be more convex than the diamonds beside it.
+        for figure in sorted(found, key=lambda figure: (_is_lopsided(figure), -figure.solidity)):
             near = [level[at] for at in centres.around(figure.rect, 2)]
             holds_others = any(map(figure.holds, _outside(near, [figure])))
             if figure.rect.area < figure.text.rect.area or holds_others:
@@ -109,6 +110,15 @@ def _attempts(page: Page, steps: Image, fills: Image) -> Iterator[tuple[Mask, Bo
     drawn = Rect.sized(*cv2.boundingRect(as_bytes(page.marks))).grown(-3)
     cv2.rectangle(cropped, (drawn.left, drawn.top), (drawn.right, drawn.bottom), [1])
     yield cropped > 0, touching
+
+
+def _is_lopsided(figure: Figure) -> bool:
+    """Whether it is mostly empty, with text to one side, as a branch's label is beside its line."""
+    rect = figure.rect
+    aside = [abs(line.rect.centre[0] - rect.centre[0]) / rect.width for line in figure.lines]
+    aside.append(abs(figure.text.rect.centre[1] - rect.centre[1]) / rect.height)
+    is_empty = figure.interior.sum() > 5 * sum(line.rect.area for line in figure.lines)
+    return bool(is_empty and max(aside) > 0.15)
 
 
 def _is_settled(figure: Figure) -> bool:
@@ -205,7 +215,8 @@ def _is_node(figure: Figure, tinted: bool, others: Sequence[Figure], unit: float
     scattered = text.height > sum(line.rect.height + unit for line in figure.lines)
     whole = figure.walled > _WALLED["closed"] and (not scattered or off_centre < 0.1)
     if figure.solidity > _CONVEX and (tinted or whole):
-        apart = tinted or off_centre < _OFF_CENTRE["plain"] or not _abuts(figure, others, unit)
+        centred = off_centre < _OFF_CENTRE["plain"] and not _is_lopsided(figure)
+        apart = tinted or centred or not _abuts(figure, others, unit)
         return bool(apart and off_centre < _OFF_CENTRE["tinted"])
     if not tinted and figure.walled < _WALLED["closed"] and figure.solidity < _CONVEX:
         return False

@@ -96,7 +96,7 @@ def fishbone_warnings(scene: FishboneScene) -> tuple[str, ...]:
 
 def _unmodelled(scene: Scene, links: list[Link], on_edges: Mask, diagram: Diagram) -> Iterator[str]:
     figures = [figure for figure in scene.figures if figure.text.words != HIDDEN]
-    if sum(_has_compartment(scene, figure) for figure in figures) >= 2:
+    if sum(has_compartment(scene, figure) for figure in figures) >= 2:
         yield COMPARTMENTS
     if sum(_holds_icon(scene, figure) for figure in figures) >= 2:
         yield ICONS
@@ -190,7 +190,7 @@ def _is_much(spare: int, texts: int) -> bool:
     return spare > max(_MOST_SPARE_TEXTS, _MOST_SPARE_SHARE * texts)
 
 
-def _has_compartment(scene: Scene, figure: Figure) -> bool:
+def has_compartment(scene: Scene, figure: Figure) -> bool:
     """Whether both sides of a box carry on past its top or bottom, as those of a class do."""
     rect, reach = figure.rect, _WALL + round(_COMPARTMENT * scene.unit)
 
