@@ -26,7 +26,7 @@ from diagrade.models.embeddings import OptionalEmbedder
 from diagrade.questions.no_answer import no_answer
 from diagrade.questions.types import Form, Items, Query
 
-_EXACT = MctsSettings(solver="exact", prior_similarity=0)
+EXACT = MctsSettings(solver="exact", prior_similarity=0)
 _ASKS_WHICH = cue("WHICH|LIST|COUNT|HOW|LENGTH|DEPTH")
 _SEVERAL_SENSES = "The question has several senses"
 _AND_THAT = cue("@ , (AND|WHICH) .*@")
@@ -51,11 +51,11 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
 
     if settings.lookups == "model":  # A composed goal is a look-up.
         return classified(settings.question_embeddings)
-    exact = replace(solver, graph=graph.mended, settings=_EXACT)
+    exact = replace(solver, graph=graph.mended, settings=EXACT)
     cost, answers = _answers(query, exact)
     if not answers and no_answer(solver.query.question) and (absent := _absent(query, graph)):
         return Intent(Composed(absent))
-    distinct = {_key(items, query) for items in answers.values()}
+    distinct = {comparable(items, query) for items in answers.values()}
     is_settled = len(distinct) == 1 and all(answers.values())
     if answers and _is_a_run(query, graph) and isinstance(run := classified(False), Intent):
         return run
@@ -63,7 +63,7 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
         # A set form is a check of its own, so it is enough that the classifier picks one sense.
         if len(distinct) > 1 and query.form is not Form.OPEN:
             picked = classified(False)
-            if isinstance(picked, Intent) and _key(exact.solve(picked).items, query) in distinct - {
+            if isinstance(picked, Intent) and comparable(exact.solve(picked).items, query) in distinct - {
                 ()
             }:
                 return picked
@@ -75,7 +75,7 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
     composed = Intent(Composed(next(iter(answers))))
     if isinstance(intent, str):
         return composed if is_settled else intent
-    items = _key(exact.solve(intent).items, query)
+    items = comparable(exact.solve(intent).items, query)
     if items and (
         items in distinct
         or (isinstance(intent.goal, AllNodes) and not is_settled and intent.say == "whether")
@@ -132,7 +132,7 @@ def _is_a_run(query: Query, graph: Graph) -> bool:
     )
 
 
-def _key(items: Items, query: Query) -> Items:
+def comparable(items: Items, query: Query) -> Items:
     return items if query.form is Form.PATH else tuple(sorted(items))
 
 
