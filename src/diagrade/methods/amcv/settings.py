@@ -52,7 +52,7 @@ class RepairSettings:
     """
 
     n: int = 1
-    confidence: float = 0.3
+    confidence: float = 0.1
 
     def __post_init__(self) -> None:
         require(self.n >= 0, "--amcv_repair.n can't be negative.")
