@@ -20,6 +20,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForImageTextToText
 
 from diagrade.api import serving
+from diagrade.errors import UserError
 from diagrade.models.key_guard import KeyGuard
 from diagrade.models.local.lora import add_adapter, save_adapter
 from diagrade.models.local.spec import resolve
@@ -29,6 +30,7 @@ from diagrade.models.vllm import ServedModel, Serving, server_arguments
 from tests.fakes import picture
 from tests.folders import metrics, read_rows, refusal, run
 from tests.models import fake_vllm
+from tests.models.chat_server import completion
 from tests.models.local.cases import load
 from tests.tiny import FAMILIES
 
@@ -39,6 +41,7 @@ SERVED = [family for family in FAMILIES if family != "instructblip"]
 def serve(tmp_path, monkeypatch, data, tiny_model):
     """The command's arguments. Afterwards, no server is left and no key is stored."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr(serving, "_PAUSE", 0.02)
     program = tmp_path / "vllm"
     program.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, fake_vllm.__file__])} "$@"')
@@ -90,10 +93,22 @@ def test_only_an_adapter_that_vllm_applies_whole_is_left_to_it(tiny, family, tmp
 
     has_lora = family != "llava_onevision"
     assert how("plain") == ((False, "bfloat16") if has_lora else (True, "float32"))
+    if family == "qwen3_5":
+        with pytest.raises(UserError, match="recurrent layers in float32"):
+            how("both", parts=["language", "vision"])
+        return
     assert how("both", parts=["language", "vision"]) == (True, "float32")
     if family == "idefics3":
-        assert how("connector", "bfloat16", parts=["connector"]) == (True, "bfloat16")
         assert how("dora", use_dora=True) == how("exact", "float32") == (True, "float32")
+        with pytest.raises(UserError, match="would round small updates away"):
+            how("connector", "bfloat16", parts=["connector"])
+
+
+def test_a_reply_that_loops_is_cut_as_it_is_locally(tiny_model, server):
+    server.respond = lambda _: completion("a -> b\n" + "c -> d\n" * 40, "length")
+    served = Serving.of(resolve(tiny_model, LocalSettings(), on_gpu=False))
+    (reply,) = ServedModel(served, HttpSettings()).generate([Request((), "Edges?")])
+    assert (reply.text, reply.looped) == ("a -> b\nc -> d\n", True)
 
 
 @pytest.mark.slow
@@ -189,6 +204,15 @@ def test_the_server_ends_with_a_job_that_is_killed(serve):
 def test_a_mistake_is_refused_before_a_server_starts(serve, capsys, flags, message):
     assert message in refusal(capsys, *serve, *flags)
     assert not starts()
+
+
+def test_each_model_of_a_grid_has_a_number(capsys, tmp_path):
+    grid = tmp_path / "grid.yaml"
+    grid.write_text("grid: {m: {a: {model: x}, b: {model: y}, c: {model: x, adapter: z}}}")
+    line = ["cells", "serve", "--data=d", "--out=o", "--config", grid]
+    for more, listed in [([], "0 o/a 1 o/b 0 o/c"), (["--only_model=0"], "0 o/a 0 o/c")]:
+        run(*line, *more)
+        assert capsys.readouterr().out.split() == listed.split()
 
 
 def test_another_models_adapter_is_refused(serve, capsys, tiny_model):

@@ -11,11 +11,12 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from http.client import HTTPConnection, HTTPException
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import torch
@@ -74,7 +75,7 @@ def _serve(runs: _Runs, stop: StopRequest) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="diagrade-") as folder:
         scratch, merged, spec = Path(folder), Path(folder, "merged"), serving.spec
         if spec.adapter and serving.merges:
-            note(f"vLLM can't apply all of {spec.adapter}, so it is merged, in {spec.dtype}.")
+            note(f"Merging {spec.adapter} into a copy of the model, in {scratch}.")
             if _side_by_side({"merge": partial(save_merged, spec, spec.adapter, merged)}, 1, stop):
                 return names
         arguments = server_arguments([serving for _, serving in runs], merged, scratch)
@@ -143,6 +144,7 @@ def _started(settings: VllmSettings, arguments: Sequence[str], scratch: Path) ->
         _KEY: key,  # Other users can read a command line, but not an environment.
         "PYTHONPATH": os.pathsep.join(filter(None, [str(scratch), os.environ.get("PYTHONPATH")])),
         "VLLM_USE_RUST_FRONTEND": "0",  # It would run no middleware.
+        "VLLM_HOST_IP": _HOST,  # For its own processes.
         "VLLM_NO_USAGE_STATS": "1",
     }
     note(f"Starting {subprocess.list2cmdline(line)}")
@@ -172,7 +174,7 @@ def _evaluate(config: ServeConfig, server: _Server) -> None:
 
 
 def _side_by_side(
-    work: dict[str, Callable[[], object]],
+    work: Mapping[str, Callable[[], object]],
     at_once: int,
     stop: StopRequest,
     is_up: Callable[[], bool] = lambda: True,
@@ -181,7 +183,7 @@ def _side_by_side(
     # Forked, since importing torch again would keep the GPUs waiting for each run.
     fork = multiprocessing.get_context("fork").Process
     processes = {name: fork(target=_apart, args=(name, job)) for name, job in work.items()}
-    waiting, running = list(processes.values()), []
+    waiting, running = list(processes.values()), list[BaseProcess]()
     try:
         while (waiting or running) and not stop.number and is_up():
             if waiting and len(running) < at_once:

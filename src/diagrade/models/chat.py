@@ -50,9 +50,8 @@ class Chat:
             turns += [user(turn.text, turn.images), {"role": "assistant", "content": turn.reply}]
         return {"messages": [*turns, user(request.text, request.images)]}
 
-    def read(self, text: str) -> str:
-        """A reply's text, from what the server sent."""
-        return text
+    def read(self, reply: Reply) -> Reply:
+        return reply
 
 
 def sampling_of(request: Request) -> dict[str, Any]:

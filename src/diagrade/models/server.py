@@ -131,8 +131,7 @@ class Server:
                     raise
             except ValueError as error:
                 raise openai.OpenAIError("its response isn't valid JSON") from error
-        given = replies_of(completion)[: request.n]
-        replies = [replace(reply, text=self._chat.read(reply.text)) for reply in given]
+        replies = list(map(self._chat.read, replies_of(completion)[: request.n]))
         require(
             len(replies) == request.n,
             f"openai:{self._name} was asked for {request.n} samples, and gave {len(replies)}. Make "

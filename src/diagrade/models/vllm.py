@@ -21,9 +21,10 @@ from diagrade.images.picture import Picture
 from diagrade.models.adapters import ADAPTER_WEIGHTS, stored_config
 from diagrade.models.chat import Chat, data_url, image_part
 from diagrade.models.http import HttpModel, Outcome
+from diagrade.models.local.loops import before_repeats
 from diagrade.models.local.lora import adapted_by
 from diagrade.models.local.spec import Spec
-from diagrade.models.protocol import Request
+from diagrade.models.protocol import Reply, Request
 from diagrade.models.settings import HttpSettings
 
 _RANKS = (8, 16, 32, 64, 128, 256, 320, 512)  # The only values of --max-lora-rank.
@@ -61,8 +62,22 @@ class Serving:
         dtype: str = spec.settings.dtype
         # vLLM's LoRA kernels take only 16 bits.
         merges = spec.adapter is not None and (dtype == "float32" or not _vllm_applies(spec))
-        if dtype == "auto":  # In fewer bits, merging would round a small update away.
+        if dtype == "auto":
             dtype = "float32" if merges else "bfloat16"
+        otherwise = (
+            "Or accept the rounding, and serve what `diagrade merge --local.dtype bfloat16` makes "
+            "of the adapter."
+        )
+        require(
+            not merges or dtype == "float32",
+            f"vLLM can't apply all of {spec.adapter}, and merging it in {dtype} would round small "
+            f"updates away. Drop --local.dtype. {otherwise}",
+        )
+        require(
+            dtype != "float32" or "linear_attention" not in spec.layer_types,
+            f"vLLM can't run {spec.name}'s recurrent layers in float32, which an adapter beyond "
+            f"plain LoRA on the language model needs. Use evaluate. {otherwise}",
+        )
         spec = replace(spec, dtype=dtype)
         return cls(spec, merges, spec.identity() | {"engine": "vllm"})
 
@@ -173,9 +188,15 @@ class _WholePrompts(Chat):
             "spaces_between_special_tokens": False,
         }
 
-    def read(self, text: str) -> str:
-        tokenizer = self._spec.processor.tokenizer
-        return self._prompter.decode(tokenizer.encode(text, add_special_tokens=False))
+    def read(self, reply: Reply) -> Reply:
+        """A reply that got stuck in a loop ends where the local back end would have ended it."""
+        prompter = self._prompter
+        tokens = self._spec.processor.tokenizer.encode(reply.text, add_special_tokens=False)
+        for length in range(len(tokens) + 1):
+            if (kept := before_repeats(tokens[:length], prompter)) is not None:
+                text = f"{prompter.decode(tokens[:kept])}\n"
+                return replace(reply, text=text, cut_off=True, looped=True)
+        return replace(reply, text=prompter.decode(tokens))
 
 
 class ServedModel(HttpModel):
