@@ -18,7 +18,7 @@ import numpy as np
 from calibration import Truth, calibration, flowcharts, parsed
 from scipy.stats import mannwhitneyu
 
-import diagrade
+from diagrade import api
 from diagrade.data.folder import Dataset
 from diagrade.diagram.graph import Diagram
 from diagrade.evaluation.judge import judge
@@ -32,12 +32,17 @@ from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.models.protocol import Model, Reply, Request
+from diagrade.models.wrappers import CappedModel, Caps
+from diagrade.parsing.fused import fused
 from diagrade.parsing.model import ModelParser
 from diagrade.parsing.protocol import Parse
 from diagrade.seeds import seeded
 
 RELIABILITY = 0.9
 CROPS = 48
+TOKENS = {"crop": 64, "whole": 256}
+Doubtful = tuple[float, Picture, Graph, Claim, bool]
+"""How far from even an edge's probability is, where the edge is, and whether it is true."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,7 @@ def run(given: argparse.Namespace) -> None:
         methods = {"simulated": method(check_reliability=RELIABILITY)}
         arguments = {"data": str(given.data), "split": given.split}
         model = {"class_path": "search.SimulatedVerifier", "init_args": arguments}
-    diagrade.evaluate(
+    api.evaluate(
         data=given.data,
         split=given.split,
         where={"level": given.level} if given.level else {},
@@ -124,9 +129,7 @@ def report(given: argparse.Namespace) -> None:
                 print(f"    minus {other}: {interval(ours, minus=theirs):+.3f}")
 
 
-def doubtful_edges(
-    given: argparse.Namespace,
-) -> Iterator[tuple[float, Picture, Graph, Claim, bool]]:
+def doubtful_edges(given: argparse.Namespace) -> Iterator[Doubtful]:
     for path, graph in flowcharts(given.data, given.split, slice(None)):
         picture, truth = load_picture(path), Truth(graph)
         read = Graph(parsed(picture, given.parses)[0])
@@ -146,31 +149,30 @@ def measure_verifier(given: argparse.Namespace) -> None:
     chosen = [e for true in (1, 0) for e in [e for e in edges if e[-1] == true][: CROPS // 2]]
     true = np.array([each[-1] for each in chosen])
     local = {"feature_cache_dir": str(given.parses / "features")}
-    model = diagrade.load_model(given.verifier, adapter=given.adapter, local=local)
-    queries = [query_about(claim, graph, picture) for _, picture, graph, claim, _ in chosen]
-    if given.transcripts:
-        written = ModelParser().parse_all(Brief(model), [query.image for query in queries])
-        asked = ([graph.labels[node] for node in claim.nodes] for *_, graph, claim, _ in chosen)
-        yes = np.array(
-            [Truth(p.diagram).has(*ends) for p, ends in zip(written, asked, strict=True)]
-        )
-    else:
-        replies = model.generate([replace(request_for(q), continuations=YES_NO) for q in queries])
-        yes = np.array(list(map(chance_of_yes, queries, replies)))
-    test = mannwhitneyu(1.0 * yes[true], 1.0 * yes[~true], alternative="greater")
-    right, area = np.mean((yes > 0.5) == true), test.statistic / true.sum() / (~true).sum()
-    print(f"{len(true)} crops, yes to {np.sum(yes > 0.5)}: right {right:.3f}")
-    print(f"AUC {area:.3f}, and p = {test.pvalue:.3f} that it is no better than chance")
+    model = api.load_model(given.verifier, adapter=given.adapter, local=local)
+    for way in given.ask:
+        yes = np.array(list(verdicts(model, way, chosen)), float)
+        test = mannwhitneyu(yes[true], yes[~true], alternative="greater")
+        right, area = np.mean((yes > 0.5) == true), test.statistic / true.sum() / (~true).sum()
+        print(f"{way}: {len(true)} edges, yes to {np.sum(yes > 0.5)}, right {right:.3f}")
+        print(f"  AUC {area:.3f}, which chance reaches with p = {test.pvalue:.3f}", flush=True)
 
 
-@dataclass(frozen=True)
-class Brief:
-    """A crop holds a few nodes, so its transcript is short."""
-
-    model: Model
-
-    def generate(self, requests: Sequence[Request]) -> Sequence[Reply]:
-        return self.model.generate([replace(each, max_new_tokens=96) for each in requests])
+def verdicts(model: Model, way: str, edges: Sequence[Doubtful]) -> Iterator[float]:
+    transcripts: dict[Picture, Parse] = {}
+    for _, picture, graph, claim, _ in edges:
+        query = query_about(claim, graph, picture)
+        if way == "yes-or-no":
+            request = replace(request_for(query), continuations=YES_NO)
+            yield chance_of_yes(query, *model.generate([request]))
+            continue
+        shown = query.image if way == "crop" else picture
+        if shown not in transcripts:
+            written = ModelParser().parse(CappedModel(model, Caps(TOKENS[way])), shown)
+            transcripts[shown] = written
+            if way == "whole":
+                print("  fused changes it:", fused(graph.diagram, written).diagram != graph.diagram)
+        yield Truth(transcripts[shown].diagram).has(*(graph.labels[n] for n in claim.nodes))
 
 
 def main() -> None:
@@ -183,7 +185,8 @@ def main() -> None:
     parser.add_argument("--simulated", action="store_true", help="check with a simulated verifier")
     parser.add_argument("--verifier", help="a local model, to measure as a verifier")
     parser.add_argument("--adapter", type=Path)
-    parser.add_argument("--transcripts", action="store_true", help="of crops, not yes or no")
+    ways = ["yes-or-no", *TOKENS]  # The others are transcripts, of the crop or of the picture.
+    parser.add_argument("--ask", nargs="+", default=ways[:1], choices=ways)
     given = parser.parse_args()
     if given.verifier:
         measure_verifier(given)

@@ -140,7 +140,8 @@ class ParseSettings(ModelSettings):
         ignore_embedded: Read a PNG's pixels even if draw.io has stored its diagram in it.
         overlay: A PNG file to write, showing what was seen in the one picture given.
         parser: Who reads a picture: vision (OpenCV and OCR), the model (model for a transcript,
-            model_json for JSON with shapes, model_nodes node by node), or a class_path.
+            model_json for JSON with shapes, model_nodes node by node), both (fused), or a
+            class_path.
         adapter: For the model parsers, a PEFT adapter's folder or its training run.
     """
 

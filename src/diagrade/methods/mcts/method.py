@@ -112,7 +112,8 @@ class RdMcts:
             graph = graph if parse.has_shapes else graph.with_inferred_shapes()
             if self.settings.solver == "mended":
                 graph = graph.mended
-            kept = _Parsed(parse, graph, trusted_readings(graph.diagram, self.settings))
+            readings = trusted_readings(graph.diagram, self.settings) if parse.has_shapes else ()
+            kept = _Parsed(parse, graph, readings)
             parsed[picture.digest] = self._parses[picture.digest] = kept
         return parsed
 

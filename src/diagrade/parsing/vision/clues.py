@@ -163,11 +163,13 @@ def _node_clues(scene: Scene, diagram: Diagram) -> dict[str, Clues]:
     fills = np.array([_fill(scene, figure) for figure in scene.figures])
     usual = np.median([figure.rect.area for figure in scene.figures])
     joined = {end for edge in diagram.edges for end in (edge.source, edge.target)}
+    # A cover hides arrows, and among plain boxes one without any is as likely a node.
+    needs_arrows = any(f.shape == "diamond" for f in scene.figures) and not scene.strokes.covers
     found = {}
     for at, figure in enumerate(scene.figures):
         others = [other for other in sorted(arrowed)[:_COMPARED] if other != at]
         unlike = np.abs(fills[others] - fills[at]).max(axis=1).min(initial=60)
-        is_loose = at not in arrowed and figure.text.words != HIDDEN and not scene.strokes.covers
+        is_loose = needs_arrows and at not in arrowed
         aside = np.abs(figure.text.rect.centre - figure.rect.centre) / figure.interior.shape[::-1]
         found[f"n{at}"] = {
             "bias": 1,
