@@ -9,7 +9,7 @@ import pytest
 
 from diagrade.methods.mcts.choosing import goal_of
 from diagrade.methods.mcts.evaluator import evaluate, type_of
-from diagrade.methods.mcts.flow import Flow
+from diagrade.methods.mcts.flow import Flow, UnsettledError
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.solver import Solver
@@ -38,6 +38,30 @@ REVIEW = chart(
     Is the proof correct? > Yes > Print the book
     Print the book > Ship the book
     Ship the book > End
+    """,
+    shapes={"Start": "terminal", "End": "terminal"},
+)
+CLINIC = chart(
+    """
+    Start > Greet the patient
+    Greet the patient > Temperature above 38 °C?
+    Temperature above 38 °C? > Yes > Give paracetamol
+    Temperature above 38 °C? > No > Heavy bleeding?
+    Give paracetamol > Heavy bleeding?
+    Heavy bleeding? > Yes > Press the artery
+    Heavy bleeding? > No > Clean the wound
+    Press the artery > Clean the wound
+    Clean the wound > Wound length?
+    Wound length? > under 3 cm > Apply a plaster
+    Wound length? > at least 3 cm > Stitch the wound
+    Apply a plaster > Still dirty?
+    Stitch the wound > Still dirty?
+    Still dirty? > Yes > Clean the wound
+    Still dirty? > No > Urgency?
+    Urgency? > Urgent > Call a doctor
+    Urgency? > Minor > Write the notes
+    Call a doctor > Write the notes
+    Write the notes > End
     """,
     shapes={"Start": "terminal", "End": "terminal"},
 )
@@ -78,7 +102,7 @@ FIRM = chart(
     "hierarchy",
 )
 CHARTS = {"ORDERS": ORDERS, "REVIEW": REVIEW, "STAFF": STAFF, "FISH": FISH}
-CHARTS |= {"报销": EXPENSES, "公司": FIRM}
+CHARTS |= {"CLINIC": CLINIC, "报销": EXPENSES, "公司": FIRM}
 
 
 def listed(path=LISTED):
@@ -139,7 +163,16 @@ def test_a_goal_is_understood_once_and_evaluated_on_another_reading():
 
 
 def test_the_papers_version_composes_nothing():
-    assert ask(STAFF, "Who is the boss of Payroll's boss?", lookups="model").source == "evidence"
+    assert ask(STAFF, "Who is the boss of Payroll's boss?", lookups="model").source != "lookup"
+
+
+def test_routes_are_counted_however_many_and_listing_them_is_bounded():
+    rungs = (f"Q{n} > A{n}\nQ{n} > B{n}\nA{n} > Q{n + 1}\nB{n} > Q{n + 1}" for n in range(30))
+    ladder = chart("\n".join(["Start > Q0", *rungs, "Q30 > End", "Q30 > Q0", "Q0 > Stop"]))
+    assert ask(ladder, "How many paths are there from Start to End?").items == (str(2**30),)
+    assert value("loops", ladder) == 1
+    with pytest.raises(UnsettledError):  # Every way up the ladder is a dead end.
+        value('longest("Start", "Stop")', ladder)
 
 
 def test_a_repeated_label_needs_its_context():

@@ -44,14 +44,19 @@ _OTHERS = """all steps start ends decisions the_decision root leaves here reache
 def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
     """What the solver's question asks of its graph or, when unsure, the reason why."""
     query, graph, settings = as_asked(solver.query), solver.graph, solver.settings
+    composes = settings.lookups == "graph"  # A composed goal is a look-up.
 
     def classified(embeddings: bool) -> Intent | str:
         embedder = solver.embedder if embeddings else OptionalEmbedder(None)
-        return interpret(query, graph, dry_run or solver.dry_run, embedder)
+        return interpret(query, graph, dry_run or solver.dry_run, embedder, composes)
 
-    if settings.lookups == "model":  # A composed goal is a look-up.
+    if not composes:
         return classified(settings.question_embeddings)
     exact = replace(solver, graph=graph.mended, settings=EXACT)
+
+    def items_of(intent: Intent) -> Items:
+        return comparable(exact.solve(intent).items, query)
+
     cost, answers = _answers(query, exact)
     if not answers and no_answer(solver.query.question) and (absent := _absent(query, graph)):
         return Intent(Composed(absent))
@@ -61,12 +66,9 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
         return run
     if answers and not all(map(_is_simple, answers)):
         # A set form is a check of its own, so it is enough that the classifier picks one sense.
-        if len(distinct) > 1 and query.form is not Form.OPEN:
-            picked = classified(False)
-            if isinstance(picked, Intent) and comparable(exact.solve(picked).items, query) in distinct - {
-                ()
-            }:
-                return picked
+        picked = classified(False) if len(distinct) > 1 and query.form is not Form.OPEN else ""
+        if isinstance(picked, Intent) and (found := items_of(picked)) and found in distinct:
+            return picked
         if cost < 2 * SKIPPED or query.form is Form.OPEN:
             return Intent(Composed(next(iter(answers)))) if len(distinct) == 1 else _SEVERAL_SENSES
     intent = classified(settings.question_embeddings and not is_settled)
@@ -75,7 +77,7 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
     composed = Intent(Composed(next(iter(answers))))
     if isinstance(intent, str):
         return composed if is_settled else intent
-    items = comparable(exact.solve(intent).items, query)
+    items = items_of(intent)
     if items and (
         items in distinct
         or (isinstance(intent.goal, AllNodes) and not is_settled and intent.say == "whether")
@@ -83,6 +85,8 @@ def goal_of(solver: Solver, dry_run: DryRun | None = None) -> Intent | str:
         return intent
     if _conditions(intent) < min(map(_whens, answers)):
         return composed if len(distinct) == 1 else _SEVERAL_SENSES
+    if items and not all(map(_is_simple, answers)):
+        return _SEVERAL_SENSES  # The classifier may have read just one link of a chain.
     return composed if is_settled and (cost < SKIPPED or not items) else intent
 
 
@@ -104,10 +108,14 @@ def _answers(query: Query, exact: Solver) -> tuple[int, dict[Term, Items]]:
     for cost, group in readings(query.question, exact.graph).items():
         found, absent = {}, {}
         for goal in (goal for goal in group if fits(goal, query, exact.graph)):
+            goal = _past_what_is_given(goal) if query.form is Form.OPEN else goal
             try:
                 is_empty = evaluate(goal, flow) == Nodes()
                 # People seldom ask at length for what isn't there, so that suggests a misreading.
-                if not (is_empty and (cost >= SKIPPED or names_in(goal).count("both") > 1)):
+                doubts = names_in(goal).count("both") + (
+                    len(group) > 1 and "both" in names_in(goal)
+                )
+                if not (is_empty and (cost > SKIPPED - 3 or doubts > 1)):
                     found[goal] = exact.solve(Intent(Composed(goal))).items
             except AbsentError:
                 absent[goal] = exact.solve(Intent(Composed(goal))).items
@@ -118,6 +126,19 @@ def _answers(query: Query, exact: Solver) -> tuple[int, dict[Term, Items]]:
         if found or absent:
             return cost, found or absent
     return 0, {}
+
+
+def _past_what_is_given(goal: Term, is_given: bool = False) -> Term:
+    """ "After X, what is next if the card is declined?" isn't answered by "Card accepted?"."""
+    *given, inner = goal.args or (goal,)
+    if goal.name in ("when", "starting") and isinstance(inner, Term):
+        inner = _past_what_is_given(inner, is_given or goal.name == "when")
+        return Term(goal.name, (*given, inner))
+    return (
+        Term("past", (goal,))
+        if is_given and goal.name == "next" and isinstance(inner, str)
+        else goal
+    )
 
 
 def _is_a_run(query: Query, graph: Graph) -> bool:
@@ -133,6 +154,7 @@ def _is_a_run(query: Query, graph: Graph) -> bool:
 
 
 def comparable(items: Items, query: Query) -> Items:
+    """The same for two answers that differ only in an order that doesn't count."""
     return items if query.form is Form.PATH else tuple(sorted(items))
 
 

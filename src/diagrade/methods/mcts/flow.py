@@ -1,9 +1,8 @@
-"""A graph under a question's premises, and the exact algorithms that composed goals need."""
+"""A graph under a question's premises: the arrows that are left, and their loops and order."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, lru_cache
 
 import networkx as nx
 
@@ -12,7 +11,6 @@ from diagrade.methods.mcts.goals import Rules, labelled
 from diagrade.methods.mcts.graph import Graph, Nodes, distances, tree_of, turned
 
 Route = tuple[str, ...]
-_MOST_ROUTES = 20_000
 _MOST_STEPS = 1_000
 
 
@@ -122,24 +120,31 @@ class Flow:
         """What the flow would reach but for the premises."""
         return self.unconditional.reached - self.reached
 
-    @cached_property
+    @property
     def back_edges(self) -> frozenset[tuple[str, str]]:
-        """The arrows that close a loop: they lead to a node on it that is nearer the start."""
-        whole = Flow(self.graph).forward
-        depths = distances(self.graph.starts or list(self.graph.labels)[:1], self.graph.edges)
-        cycles = _bounded(nx.simple_cycles(whole))
-        entries = ((c, c.index(min(c, key=lambda n: depths.get(n, len(whole))))) for c in cycles)
-        return frozenset((cycle[at - 1], cycle[at]) for cycle, at in entries)
+        return _back_edges(self.graph)
 
     @cached_property
     def first_pass(self) -> "nx.DiGraph[str]":
         return self._indexed(e for e in self.edges if (e.source, e.target) not in self.back_edges)
 
     @cached_property
+    def closing(self) -> list[tuple[str, str]]:
+        """The arrows that close a loop, of those that the flow can take."""
+        return [p for p in self.back_edges if self.forward.has_edge(*p) and p[0] not in self.lost]
+
+    @cached_property
     def loops(self) -> list[Nodes]:
-        return [
-            Nodes(c) for c in _bounded(nx.simple_cycles(self.forward)) if self.lost.isdisjoint(c)
-        ]
+        """One for each arrow that closes it, however its steps branch on the way round."""
+        rounds = (
+            self._between(self.first_pass, head, tail) or self._between(self.forward, head, tail)
+            for tail, head in self.closing
+        )
+        return [nodes for nodes in rounds if nodes]
+
+    @staticmethod
+    def _between(arrows: "nx.DiGraph[str]", first: str, last: str) -> Nodes:
+        return Nodes({first, *nx.descendants(arrows, first)} & {last, *nx.ancestors(arrows, last)})
 
     @cached_property
     def later(self) -> dict[str, Nodes]:
@@ -173,32 +178,11 @@ class Flow:
 
     @property
     def here(self) -> Nodes:
-        """The last of the decisions that are given, or else where the question sets out."""
-        decisions = Nodes(dict(self.rules.conditions))
-        if not (decisions or self.starts):
+        """The last of the decisions that are given and of where the question sets out."""
+        stops = Nodes(dict(self.rules.conditions)) | self.starts
+        if not stops:
             raise UnsuitedError
-        if self.starts and decisions - self.starts:
-            raise UnsettledError
-        return Nodes({only(self.starts or decisions - self.earlier(decisions))})
-
-    def routes(self, origin: Nodes, target: Nodes) -> list[Route]:
-        """Those that visit no node twice. Two branches to one node are two routes."""
-        useful = distances(target, map(turned, self.edges)).keys()
-        arrows: nx.MultiDiGraph[str] = nx.MultiDiGraph()
-        arrows.add_nodes_from(origin | target)
-        arrows.add_edges_from((e.source, e.target) for e in self.edges if e.target in useful)
-        found = (
-            tuple(route)
-            for node in self.graph.ordered(origin - self.rules.avoid)
-            for route in nx.all_simple_paths(arrows, node, target)
-        )
-        return [r for r in _bounded(found) if all(not stop.isdisjoint(r) for stop in self.via)]
-
-    def shortest(self, origin: Nodes, target: Nodes) -> list[Route]:
-        return _extreme(self.routes(origin, target), -1)
-
-    def longest(self, origin: Nodes, target: Nodes) -> list[Route]:
-        return _extreme(self.routes(origin, target), 1)
+        return Nodes({only(stops - self.earlier(stops))})
 
     def required(self, target: Nodes) -> Nodes:
         """The nodes on every way to the target, without the target itself."""
@@ -212,56 +196,6 @@ class Flow:
             )
         )
 
-    def happens(self, nodes: Nodes) -> bool:
-        """Yes if every run visits one of the nodes, and no if none does."""
-        ends = self.graph.ends
-        if self.unconditional is self:
-            raise UnsuitedError
-        if self.reached.isdisjoint(nodes):
-            if self.reached.isdisjoint(ends) and not nodes <= ends and self.loops:
-                raise UnsettledError  # The flow may leave the loop on a later round.
-            return False
-        around = distances(self.origin, (edge for edge in self.edges if edge.source not in nodes))
-        if (ends - nodes).isdisjoint(around):
-            return True
-        raise UnsettledError
-
-    def in_order(self, nodes: Nodes, many: int, from_the_end: bool = False) -> Route:
-        """The first or last few of some nodes, if every run has the same ones."""
-        left = set(nodes - self.lost)
-        left &= self.reached - self.starts if self.starts else left
-        picked: list[str] = []
-        for _ in range(min(many, len(left) + 1)):
-            if not left:
-                raise UnsettledError
-            after = Nodes().union(*(self.later[node] for node in left))
-            node = only(left - (self.earlier(Nodes(left)) if from_the_end else after))
-            # What only a loop passes through has no fixed place among the other steps.
-            if len(left) > 1 and self._is_a_detour(node) and not all(map(self._is_a_detour, left)):
-                raise UnsettledError
-            picked.append(node)
-            left.remove(node)
-        return tuple(picked[::-1] if from_the_end else picked)
-
-    def _is_a_detour(self, node: str) -> bool:
-        ends = self.graph.ends & self.reached
-        onward = {node, *nx.descendants(self.first_pass, node)}
-        return bool(ends) and ends.isdisjoint(onward) and not self.graph.is_decision(node)
-
-    def merge(self, nodes: Nodes) -> Nodes:
-        """Where the ways on from several nodes, or from one node's branches, first meet."""
-        if len(nodes) == 1:
-            nodes = Nodes(self.forward[only(nodes)])
-        if len(nodes) < 2 or self.graph.diagram.category != "flowchart":
-            raise UnsuitedError
-        for arrows in (self.first_pass, self.forward):
-            ahead = (Nodes({node, *nx.descendants(arrows, node)}) for node in nodes)
-            if shared := Nodes.intersection(*ahead):
-                if arrows is self.forward:
-                    raise UnsettledError  # They meet only by going round a loop.
-                return shared - Nodes().union(*(self.later[node] for node in shared))
-        return Nodes()
-
     def common_ancestor(self, nodes: Nodes) -> Nodes:
         if len(nodes) < 2:
             raise UnsuitedError
@@ -271,21 +205,8 @@ class Flow:
         return shared - step(self.upward, shared)
 
     def depth(self, node: str) -> int:
-        if not (
-            heights := [n for n in tree_of(self.graph).root if nx.has_path(self.upward, node, n)]
-        ):
-            raise UnsettledError
-        return int(nx.shortest_path_length(self.upward, node, heights[0]))
-
-    def distance(self, origin: Nodes, target: Nodes) -> int:
-        """In arrows. Through a tree, a way may go up and then down."""
-        if self.via:
-            return len(self.shortest(origin, target)[0]) - 1
-        both_ways = self.graph.diagram.category != "flowchart"
-        depths = distances(origin, [*self.edges, *map(turned, self.edges if both_ways else ())])
-        if target.isdisjoint(depths):
-            raise UnsettledError
-        return min(depths[node] for node in target & depths.keys())
+        heights = nx.single_source_shortest_path_length(self.upward, node)
+        return int(heights[only(tree_of(self.graph).root & heights.keys())])
 
 
 def step(arrows: "nx.DiGraph[str]", nodes: Nodes, times: int = 1) -> Nodes:
@@ -314,15 +235,13 @@ def nearest(arrows: "nx.DiGraph[str]", nodes: Nodes, wanted: Nodes) -> Nodes:
     return met & wanted
 
 
-def _extreme(routes: list[Route], sign: int) -> list[Route]:
-    if not routes:
-        raise UnsettledError
-    best = max(sign * len(route) for route in routes)
-    return [route for route in routes if sign * len(route) == best]
-
-
-def _bounded(found: Iterable[list[str] | Route]) -> list[Route]:
-    kept = [tuple(each) for each in islice(found, _MOST_ROUTES + 1)]
-    if len(kept) > _MOST_ROUTES:
-        raise UnsettledError
-    return kept
+@lru_cache(maxsize=64)
+def _back_edges(graph: Graph) -> frozenset[tuple[str, str]]:
+    """The arrows that close a loop: they lead to its node that is nearest the start."""
+    depths = distances(graph.starts or list(graph.labels)[:1], graph.edges)
+    left, found = Flow(graph).forward.copy(), set()
+    for node in sorted(graph.labels, key=lambda node: depths.get(node, len(graph.labels))):
+        onward = {node, *nx.descendants(left, node)}
+        found |= {(source, node) for source in left.predecessors(node) if source in onward}
+        left.remove_node(node)
+    return frozenset(found)

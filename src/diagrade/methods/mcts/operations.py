@@ -1,26 +1,21 @@
 """The operations that composed goals are made of, with their types."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import networkx as nx
-
+from diagrade.methods.mcts import ways
 from diagrade.methods.mcts.flow import (
-    AbsentError,
     Flow,
-    Route,
-    UnsettledError,
     UnsuitedError,
-    nearest,
     only,
     reach,
     step,
 )
 from diagrade.methods.mcts.goals import labelled
-from diagrade.methods.mcts.graph import Kind, Nodes, distances, of_kind
+from diagrade.methods.mcts.graph import Kind, Nodes, of_kind
 from diagrade.methods.mcts.labels import words
 
 Measure = Callable[[str], int]
@@ -54,66 +49,14 @@ def _steps(flow: Flow) -> Nodes:
     return _kind("any", flow) - (marks if graph.diagram.category == "flowchart" else Nodes())
 
 
-def _outcome(flow: Flow) -> Nodes:
-    if len(flow.graph.ends) < 2:
-        raise UnsettledError  # Nobody asks this to hear "End".
-    return Nodes({only(flow.graph.ends & flow.reached)})
-
-
-def _skipped(flow: Flow) -> Nodes:
-    if flow.unconditional is flow:
-        raise UnsuitedError
-    reached = distances(flow.origin, flow.rules.edges(flow.graph))
-    return flow.lost - Nodes(reached) - flow.rules.avoid
-
-
-def _avoidable(flow: Flow) -> Nodes:
-    ends = flow.graph.ends & flow.reached
-    return Nodes(flow.graph.labels) - flow.required(ends) - (ends if len(ends) == 1 else Nodes())
-
-
-def _in_turn(arrows: "nx.DiGraph[str]", nodes: Nodes, wanted: Nodes, many: int) -> list[Nodes]:
-    if not 0 < many <= len(arrows):
-        raise UnsettledError
-    found = [nodes := nearest(arrows, nodes, wanted) for _ in range(many)]
-    if not nodes:
-        raise UnsettledError
-    return found
-
-
-def _on_branch(flow: Flow, decision: Nodes, branch: str) -> Nodes:
-    taken = Nodes(edge.target for edge in flow.branch(decision, branch))
-    others = step(flow.first_pass, decision) - taken
-    taken &= step(flow.first_pass, decision)
-    return (taken | reach(flow.first_pass, taken)) - others - reach(flow.first_pass, others)
-
-
-def _by_length(sign: int, flow: Flow, decision: Nodes) -> list[str]:
-    if not flow.graph.is_decision(only(decision)):
-        raise UnsuitedError
-    if any(decision & loop for loop in flow.loops):
-        raise UnsettledError  # A branch that goes back has no length of its own.
-    branches = [edge.label for edge in flow.graph.outgoing[only(decision)] if edge.label]
-    lengths = {text: sign * len(_on_branch(flow, decision, text)) for text in branches}
-    return [only(text for text, length in lengths.items() if length == max(lengths.values()))]
-
-
 def _branches(flow: Flow, nodes: Nodes) -> int:
     if flow.graph.diagram.category != "flowchart":
         return len(step(flow.downward, nodes))
     return sum(edge.source in nodes for edge in flow.edges)
 
 
-def _order(flow: Flow, first: Nodes, second: Nodes) -> list[str]:
-    return ["before" if first >= set(flow.in_order(first | second, 1)) else "after"]
-
-
-def _deciding(flow: Flow, nodes: Nodes) -> Nodes:
-    decision = nearest(flow.backward, nodes, flow.graph.of_kind("decision"))
-    branches = flow.graph.outgoing[only(decision)]
-    if not any(nodes <= _on_branch(flow, decision, edge.label) for edge in branches if edge.label):
-        raise UnsettledError
-    return decision
+def _order(flow: Flow, first: Nodes, second: Nodes, before: str, after: str) -> list[str]:
+    return [before if first >= set(ways.in_order(flow, first | second, 1)) else after]
 
 
 def _one(_: Flow, nodes: Nodes) -> Nodes:
@@ -143,61 +86,6 @@ def _having(
     return Nodes(node for node in nodes if test(measure(node), n))
 
 
-def _the_route(routes: Iterable[Route]) -> Route:
-    if len(distinct := set(routes)) != 1:
-        raise UnsettledError
-    return distinct.pop()
-
-
-def _between(flow: Flow, first: Nodes, second: Nodes) -> Nodes:
-    routes = flow.routes(first, second) or flow.routes(second, first)
-    if not routes:
-        raise UnsettledError
-    return Nodes().union(*routes) - first - second
-
-
-def _loop_of(flow: Flow, nodes: Nodes) -> Nodes:
-    loops = {loop for loop in flow.loops if loop & nodes}
-    if len(loops) > 1:
-        raise UnsettledError
-    return Nodes().union(*loops)
-
-
-def _closing(flow: Flow) -> Iterator[tuple[str, str]]:
-    return ((s, t) for s, t in flow.back_edges if flow.forward.has_edge(s, t) and s in flow.reached)
-
-
-def _back_to(flow: Flow, nodes: Nodes) -> Nodes:
-    """Where the flow returns to from these nodes, before it meets another decision."""
-    decisions = flow.graph.of_kind("decision")
-    onward = (e for e in flow.edges if e.source in nodes or e.source not in decisions)
-    passed = distances(nodes, (e for e in onward if (e.source, e.target) not in flow.back_edges))
-    return Nodes(t for s, t in _closing(flow) if s in nodes or s in passed.keys() - decisions)
-
-
-def _sends_back(flow: Flow, targets: Nodes) -> Nodes:
-    return Nodes(n for n in flow.graph.of_kind("decision") if _back_to(flow, Nodes({n})) & targets)
-
-
-def _label(flow: Flow, sources: Nodes, targets: Nodes) -> list[str]:
-    found = [e.label for e in flow.graph.edges if e.source in sources and e.target in targets]
-    if not found:
-        turned = step(flow.forward, targets) & sources
-        raise UnsettledError if turned else AbsentError(sources | targets)
-    return found
-
-
-def _answer_for(flow: Flow, decisions: Nodes, targets: Nodes) -> list[str]:
-    """The branch that reaches the targets without coming to the decision again."""
-    decision = only(decisions)
-    others = [edge for edge in flow.edges if edge.source != decision]
-    exits = flow.graph.outgoing[decision]
-    near = [edge.label for edge in exits if edge.target in targets]
-    return [
-        only(near or (e.label for e in exits if targets & distances([e.target], others).keys()))
-    ]
-
-
 def _always(flow: Flow, branch: str) -> Flow:
     if not labelled(branch, flow.graph.edges):
         raise UnsuitedError
@@ -206,6 +94,12 @@ def _always(flow: Flow, branch: str) -> Flow:
 
 def _without(flow: Flow, nodes: Nodes) -> Flow:
     return replace(flow, rules=replace(flow.rules, avoid=flow.rules.avoid | nodes))
+
+
+def _via(flow: Flow, nodes: Nodes) -> Flow:
+    if flow.graph.diagram.category != "flowchart":
+        raise UnsuitedError
+    return replace(flow, via=(*flow.via, nodes))
 
 
 def _mentioning(flow: Flow, word: str) -> Nodes:
@@ -232,11 +126,13 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
     "met": (
         "SXXR",
         "those of S that every route from X to X meets, and no others",
-        lambda f, s, a, b: _the_route(tuple(n for n in r if n in s) for r in f.routes(a, b)),
+        lambda f, s, a, b: ways.the_route(
+            tuple(n for n in r if n in s) for r in ways.routes(f, a, b)
+        ),
     ),
-    "outcome": ("S", "which of several ends is reached", _outcome),
-    "skipped": ("S", "what the premises keep the flow from", _skipped),
-    "avoidable": ("S", "what some way to an end goes round", _avoidable),
+    "outcome": ("S", "which of several ends is reached", ways.outcome),
+    "skipped": ("S", "what the premises keep the flow from", ways.skipped),
+    "avoidable": ("S", "what some way to an end goes round", ways.avoidable),
     "mentioning": ("TS", "the nodes whose label holds a word", _mentioning),
     "next": ("XS", "one arrow on", lambda f, s: step(f.forward, s)),
     "previous": ("XS", "one arrow back", lambda f, s: step(f.backward, s)),
@@ -260,29 +156,34 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
     "nth_after": (
         "XSNS",
         "the Nth of S after X",
-        lambda f, x, s, n: _in_turn(f.forward, x, s, n)[-1],
+        lambda f, x, s, n: ways.in_turn(f.forward, x, s, n)[-1],
     ),
     "nth_before": (
         "XSNS",
         "the Nth of S before X",
-        lambda f, x, s, n: _in_turn(f.backward, x, s, n)[-1],
+        lambda f, x, s, n: ways.in_turn(f.backward, x, s, n)[-1],
     ),
     "first_after": (
         "XSNR",
         "the first N of S after X",
-        lambda f, x, s, n: tuple(map(only, _in_turn(f.forward, x, s, n))),
+        lambda f, x, s, n: tuple(map(only, ways.in_turn(f.forward, x, s, n))),
     ),
     "last_before": (
         "XSNR",
         "the last N of S before X",
-        lambda f, x, s, n: tuple(map(only, _in_turn(f.backward, x, s, n)))[::-1],
+        lambda f, x, s, n: tuple(map(only, ways.in_turn(f.backward, x, s, n)))[::-1],
     ),
-    "on_branch": ("XTS", "what only that branch leads to", _on_branch),
-    "deciding": ("XS", "the decision that they depend on", _deciding),
+    "on_branch": ("XTS", "what only that branch leads to", ways.on_branch),
+    "deciding": ("XS", "the decision that they depend on", ways.deciding),
     "joins": (
         "S",
         "where branches meet",
         lambda f: Nodes(n for n, arrows in f.first_pass.in_degree if arrows > 1),
+    ),
+    "past": (
+        "XS",
+        "the nodes, but for a decision that is given, where its branch leads",
+        lambda f, s: step(f.forward, s) if s <= dict(f.rules.conditions).keys() else s,
     ),
     "branch": (
         "XTS",
@@ -290,16 +191,16 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
         lambda f, s, t: Nodes(e.target for e in f.branch(s, t)),
     ),
     "required": ("XS", "on every way to them", Flow.required),
-    "between": ("XXS", "on a way from one to the other", _between),
-    "merge": ("XS", "where their ways, or a node's branches, meet", Flow.merge),
+    "between": ("XXS", "on a way from one to the other", ways.between),
+    "merge": ("XS", "where their ways, or a node's branches, meet", ways.merge),
     "looping": ("S", "the nodes on a loop", lambda f: Nodes().union(*f.loops)),
-    "loop_of": ("XS", "the loop that they are on", _loop_of),
-    "back_to": ("XS", "where the flow loops back to from them", _back_to),
-    "sends_back": ("XS", "the decisions that loop back to them", _sends_back),
+    "loop_of": ("XS", "the loop that they are on", ways.loop_of),
+    "back_to": ("XS", "where the flow loops back to from them", ways.back_to),
+    "sends_back": ("XS", "the decisions that loop back to them", ways.sends_back),
     "returning": (
         "XS",
         "the nodes whose arrow loops back to them",
-        lambda f, x: Nodes(s for s, t in _closing(f) if t in x),
+        lambda f, x: Nodes(s for s, t in f.closing if t in x),
     ),
     "parent": ("XS", "one level up", lambda f, s: step(f.upward, s)),
     "children": ("XS", "one level down", lambda f, s: step(f.downward, s)),
@@ -315,32 +216,40 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
     "either": ("SSS", "in either", lambda _, a, b: a | b),
     "but": ("SSS", "in the first and not the second", lambda _, a, b: a - b),
     "one": ("XS", "the node, which must be just one", _one),
-    "first": ("XNR", "the N that come first", Flow.in_order),
-    "last": ("XNR", "the N that come last", partial(Flow.in_order, from_the_end=True)),
-    "nth": ("XNR", "the Nth", lambda f, s, n: f.in_order(s, n)[-1:]),
-    "nth_last": ("XNR", "the Nth from the end", lambda f, s, n: f.in_order(s, n, True)[:1]),
+    "first": ("XNR", "the N that come first", ways.in_order),
+    "last": ("XNR", "the N that come last", partial(ways.in_order, from_the_end=True)),
+    "nth": ("XNR", "the Nth", lambda f, s, n: ways.in_order(f, s, n)[-1:]),
+    "nth_last": ("XNR", "the Nth from the end", lambda f, s, n: ways.in_order(f, s, n, True)[:1]),
     "most": ("XMS", "those with the highest M", partial(_best, 1)),
     "least": ("XMS", "those with the lowest M", partial(_best, -1)),
     "exactly": ("SMNS", "those whose M is N", partial(_having, operator.eq)),
     "over": ("SMNS", "those whose M is over N", partial(_having, operator.gt)),
     "under": ("SMNS", "those whose M is under N", partial(_having, operator.lt)),
-    "route": ("XXR", "the only route", lambda f, a, b: _the_route(f.routes(a, b))),
-    "shortest": ("XXR", "the shortest route", lambda f, a, b: _the_route(f.shortest(a, b))),
-    "longest": ("XXR", "the longest without a repeat", lambda f, a, b: _the_route(f.longest(a, b))),
+    "route": ("XXR", "the only route", lambda f, a, b: ways.the_route(ways.routes(f, a, b))),
+    "shortest": (
+        "XXR",
+        "the shortest route",
+        lambda f, a, b: ways.the_route(ways.shortest(f, a, b)),
+    ),
+    "longest": (
+        "XXR",
+        "the longest without a repeat",
+        lambda f, a, b: ways.the_route(ways.longest(f, a, b)),
+    ),
     "count": ("SN", "how many", lambda _, s: len(s)),
-    "paths": ("XXN", "how many routes without a repeat", lambda f, a, b: len(f.routes(a, b))),
-    "distance": ("XXN", "the fewest arrows", Flow.distance),
+    "paths": ("XXN", "how many routes without a repeat", ways.count_routes),
+    "distance": ("XXN", "the fewest arrows", ways.distance),
     "apart": (
         "XXN",
         "the same, from whichever comes first",
-        lambda f, a, b: f.distance(*((b, a) if b & f.earlier(a) else (a, b))),
+        lambda f, a, b: ways.distance(f, *((b, a) if b & f.earlier(a) else (a, b))),
     ),
     "levels_below": (
         "XN",
         "how many levels lie below",
         lambda f, s: max(map(f.depth, s | reach(f.downward, s))) - f.depth(only(s)),
     ),
-    "max_distance": ("XXN", "the most arrows", lambda f, a, b: len(f.longest(a, b)[0]) - 1),
+    "max_distance": ("XXN", "the most arrows", lambda f, a, b: len(ways.longest(f, a, b)[0]) - 1),
     "depth": ("XN", "levels below the root", lambda f, s: f.depth(only(s))),
     "branches": ("XN", "how many arrows leave them, or children they have in a tree", _branches),
     "loops": ("N", "how many loops", lambda f: len(f.loops)),
@@ -351,18 +260,18 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
     ),
     "plus": ("NNN", "the sum", lambda _, a, b: a + b),
     "minus": ("NNN", "the difference", lambda _, a, b: a - b),
-    "label": ("XXL", "the text on an arrow", _label),
-    "answer_for": ("XXL", "the branch of a decision that gets to a node", _answer_for),
+    "label": ("XXL", "the text on an arrow", ways.label),
+    "answer_for": ("XXL", "the branch of a decision that gets to a node", ways.answer_for),
     "longer_branch": (
         "XL",
         "a decision's branch with the most steps of its own",
-        partial(_by_length, 1),
+        partial(ways.by_length, 1),
     ),
-    "shorter_branch": ("XL", "that with the fewest", partial(_by_length, -1)),
-    "order": ("XXL", "whether the first is before or after the second", _order),
+    "shorter_branch": ("XL", "that with the fewest", partial(ways.by_length, -1)),
+    "order": ("XXTTL", "the first word if the first node comes first, or else the second", _order),
     "some": ("SB", "whether there is any", lambda _, s: bool(s)),
     "among": ("XSB", "whether all of X are in S", lambda _, a, b: a <= b),
-    "happens": ("XB", "whether the flow visits it", Flow.happens),
+    "happens": ("XB", "whether the flow visits it", ways.happens),
     "more": ("NNB", "whether the first is greater", lambda _, a, b: a > b),
     "equal": ("NNB", "whether they are equal", lambda _, a, b: a == b),
     "no": ("BB", "the opposite", lambda _, a: not a),
@@ -370,7 +279,7 @@ _OPERATIONS: dict[str, tuple[str, str, Callable[..., Any]]] = {
     "when": ("XTGG", "G if a decision takes a branch", Flow.when),
     "always": ("TGG", "G if every other decision takes a branch", _always),
     "without": ("XGG", "G with these nodes left out", _without),
-    "via": ("XGG", "G on the ways through a node", lambda f, s: replace(f, via=(*f.via, s))),
+    "via": ("XGG", "G on the ways through a node", _via),
     "starting": ("XGG", "G when setting out from a node", lambda f, s: replace(f, starts=s)),
 }
 OPERATIONS = {name: Operation(*parts) for name, parts in _OPERATIONS.items()}

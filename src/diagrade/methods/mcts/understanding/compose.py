@@ -4,7 +4,9 @@ The grammar writes a few shorthands for what only the whole question settles, su
 "after" means directly after. They are spelt out here, so that the evaluator never guesses.
 """
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
@@ -28,6 +30,7 @@ _LOOSE = {
     "beneath": ("children", "descendants"),
     "atop": ("parent", "ancestors"),
     "lying_on": ("branch", "on_branch"),
+    "redone": ("back_to", "loop_of"),
 }
 _NEAREST = {
     "following": "nth_after",
@@ -47,6 +50,24 @@ _OPPOSITE += "returning back_to, neighbours neighbours, siblings siblings, same_
 _INVERSE = {a: b for pair in _OPPOSITE.split(", ") for a, b in (pair.split(), pair.split()[::-1])}
 _MOST_WORSE = 3  # than the likeliest reading, which may turn out to make no sense of the diagram
 _WEIGHTS = {"unlikely": 1, "preferred": -1}
+_NO_DECISION = 5
+# A sentence about the asker or the picture, or on how to reply, that quotes and counts nothing.
+_SMALL_TALK = re.compile(
+    r"(^|(?<=[.!?。！？]))\s*((hi|hello|hey|sorry|excuse me|good morning)\b[ ,!.]*)?("
+    r"((i'?m|i am|we'?re|we are) (a bit |a little |so )?(new|confused|lost|studying|trying to "
+    r"(understand|read|follow|learn)|looking at|reading|learning|curious)|i need (some )?help|"
+    r"i have a (quick )?question|(can|could) you help|help me|(please )?(have a look|look at|see) "
+    r"(the|this) (attached )?(diagram|(flow ?)?chart|picture|image)|(this|here) is (our|my|a|an) "
+    r"[\w ]*(diagram|chart|process)|(please )?(answer|reply) (briefly|with|in)|"
+    r"just the (name|number)|thanks|thank you|你好|您好|谢谢|麻烦|打扰|我是新|我看不懂|我不太)"
+    r"([^\d\W]|[ '’-])*([.!?:,。！？，：]|$))?",
+    re.IGNORECASE,
+)
+_ASKED_LAST = re.compile(
+    r"(?P<lead>.*[,.] )?(?P<rest>[^,.]+?) (?P<to>(at|in|to) )?"
+    r"(?P<asked>(what|which|how many)( [\w-]+){0,2}|where|whom?)[?.]?",
+    re.IGNORECASE,
+)
 
 
 @cache
@@ -57,22 +78,43 @@ def grammar_of(language: str) -> Grammar:
 
 def readings(question: str, graph: Graph) -> dict[int, list[Term]]:
     """The well-formed goals that the question may mean, by their cost, from the likeliest on."""
-    costs: dict[Term, int] = {}
-    languages = ("zh", "en") if is_chinese(question) else ("en",)
     if len(question) > _LONGEST_QUESTION or NO_COUNT.search(question):
         return {}
-    for grammar in map(grammar_of, languages):
-        arcs = arcs_of(question, graph, grammar)
-        for meaning, of_words in grammar.parse(arcs, "Question").items():
-            goal = _with_referent(spelt := _spelt_out(_unweighted(meaning), "top"))
-            cost = of_words + sum(_WEIGHTS.get(name, 0) for name in names_in(meaning))
-            cost += goal != spelt
-            if isinstance(goal, Term) and type_of(goal):
-                costs[goal] = min(cost, costs.get(goal, cost))
+    costs = next(filter(None, (_costs(wording, graph) for wording in _wordings(question))), {})
     groups = defaultdict(list)
     for goal in sorted(costs, key=lambda goal: (costs[goal], len(str(goal)), str(goal))):
         groups[costs[goal]].append(goal)
     return {cost: group for cost, group in groups.items() if cost <= min(groups) + _MOST_WORSE}
+
+
+def _wordings(question: str) -> Iterator[str]:
+    """The question, and then without its small talk, and with a late "which" put first."""
+    yield question
+    if (plain := _SMALL_TALK.sub("", question.strip())) != question.strip():
+        yield plain
+    if late := _ASKED_LAST.fullmatch(plain):
+        yield late.expand(r"\g<lead> \g<asked> \g<rest> \g<to>")
+        if late["to"]:
+            yield late.expand(r"\g<lead> \g<to> \g<asked> \g<rest>")
+
+
+def _costs(question: str, graph: Graph) -> dict[Term, int]:
+    costs: dict[Term, int] = {}
+    for grammar in map(grammar_of, ("zh", "en") if is_chinese(question) else ("en",)):
+        arcs = arcs_of(question, graph, grammar)
+        for meaning, of_words in grammar.parse(arcs, "Question").items():
+            goal = _with_referent(spelt := _spelt_out(_unweighted(meaning), "top"))
+            cost = of_words + sum(_WEIGHTS.get(name, 0) for name in names_in(meaning))
+            cost += (goal != spelt) + _NO_DECISION * _gives_a_step_a_branch(goal, graph)
+            if isinstance(goal, Term) and type_of(goal):
+                costs[goal] = min(cost, costs.get(goal, cost))
+    return costs
+
+
+def _gives_a_step_a_branch(goal: Argument, graph: Graph) -> bool:
+    given = (p.args[0] for p in parts(goal) if isinstance(p, Term) and p.name == "when")
+    nodes = (graph.named([label]) for label in given if isinstance(label, str))
+    return any(found and not any(map(graph.is_decision, found)) for found in nodes)
 
 
 def _unweighted(term: Argument) -> Argument:
@@ -109,7 +151,8 @@ def _spelt_out(term: Argument, reach: str) -> Argument:
         case "subject" if isinstance(first, Term):  # of a condition
             return first.args[0]
         case "others":
-            found = _spelt_out(first, reach)
+            if (found := _spelt_out(first, reach)) in (_ALL, _STEPS):
+                return _NOTHING  # "The other nodes" are other than nothing that it names.
             for label in dict.fromkeys(labels_in(found)) if type_of(found) else ():
                 found = Term("but", (found, label))
             return found
@@ -117,13 +160,18 @@ def _spelt_out(term: Argument, reach: str) -> Argument:
             return _spelt_out(Term("others", (Term("both", (*first.args, *rest)),)), reach)
         case "both":
             return _narrowed(first, rest[0], reach)
+        case "but" if isinstance(first, Term) and first.name in ("most", "least", "first", "last"):
+            among = Term("but", (first.args[0], *rest))  # What doesn't count isn't compared.
+            return _spelt_out(Term(first.name, (among, *first.args[1:])), reach)
         case "either" | "but" | "one":
             return Term(name, tuple(_spelt_out(arg, reach) for arg in term.args))
         case "when" | "always" | "without" | "via" | "starting":
             given = (_spelt_out(arg, "near") for arg in term.args[:-1])
             return Term(name, (*given, _spelt_out(term.args[-1], reach)))
     if name in _LOOSE:
-        is_far = reach in ("far", "wide") or (reach == "top" and name in ("beneath", "atop"))
+        is_far = reach in ("far", "wide") or (
+            reach == "top" and name in ("beneath", "atop", "redone")
+        )
         name = _LOOSE[name][is_far]
     if reach == "wide":
         name = _WIDER.get(name, name)

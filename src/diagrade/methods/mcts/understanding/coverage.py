@@ -4,7 +4,16 @@ import re
 from functools import cache
 from itertools import groupby, pairwise
 
-from diagrade.methods.mcts.goals import AllNodes, EdgeCount, Intent, KindOf, Rules
+from diagrade.methods.mcts.goals import (
+    AllNodes,
+    EdgeCount,
+    Intent,
+    KindOf,
+    Neighbours,
+    Rules,
+    Sweep,
+    Walk,
+)
 from diagrade.methods.mcts.understanding.classifier import RELATIONS, phrasings_by_signature
 from diagrade.methods.mcts.understanding.compose import grammar_of
 from diagrade.methods.mcts.understanding.meanings.catalogue import MEANINGS
@@ -75,6 +84,9 @@ _WEIGHTY = {*RELATIONS, "LOOP", "MOST", "BACK", "MEET", "NOT", "NONE", "AVOID", 
 _WEIGHTY |= {"NEAREST", "DEEPEST", "SHARE", "START", "END", "BETWEEN", "ONLY", "PATH", "SIBLING"}
 _WEIGHTY |= {"SHORTEST"}
 _A_OR_B = re.compile(rf"{MARK}( or | or the |还是){MARK}")
+_COMPARES = re.compile(
+    r"(?<!\bno )(?<!\bor )(?<!any )\b(longer|shorter|bigger|larger|smaller)\b|(更|较)[多少长短大小]"
+)
 _A_RELATION = cue("({0})( ({0}))*".format("|".join([*RELATIONS, "SIBLING"])))
 _NEIGHBOUR = r"(NODE|STEP|DECISION)( DIRECT)? (BEFORE|AFTER) @"
 _DESCRIBED = cue(
@@ -82,6 +94,14 @@ _DESCRIBED = cue(
     rf"{_NEIGHBOUR}(?= , (AND|NEXT))|@ (BEFORE|AFTER) OF( START| ONE)? (NODE|DECISION)|"
     r"FROM @ OF (SUCCESSOR|PREDECESSOR)"
 )
+# Words for a second hop, or for a node between the one that is named and those that are asked for.
+_TO_A_NODE = r"(after|before|follows?|precedes?|from|into|to|of|at|by)"
+_GOES_FURTHER = re.compile(
+    rf"\b(once|one) more\b|\b(again|in turn|the latter|that one)\b|又|再|(?<=,)(该|那个?|此)节点|"
+    rf"\b{_TO_A_NODE} the (\w+ )?(one|node|step|box|decision|diamond) (that|which|you|this|it)\b|"
+    rf"\b{_TO_A_NODE} the (target|destination|source|successor|predecessor) of\b"
+)
+_WHATEVER = re.compile(rf"\b(whatever|whoever|whichever \w+)( \w+ly)? \w+s( to| into)? {MARK}")
 _A_HOP = cue("~|({0})( ({0}))*".format("|".join([*RELATIONS, "REACH", "BACK"])))
 _NAMED_OR_ASKED = cue(
     r"(WHICH|COUNT|ALL|THESE|NEXT)( OF| THESE| OTHER)* NODE|"
@@ -100,8 +120,6 @@ def beyond_a_graph(masked: str) -> str:
 
 def left_over(meaning: str, intent: Intent, reading: Reading) -> str:
     """The words that the answer may depend on, though the goal doesn't, or ""."""
-    if unheeded := _unheeded(meaning, reading):
-        return unheeded
     if not reading.nodes and isinstance(intent.goal, AllNodes | EdgeCount):
         return _narrowing(meaning, intent, reading)
     if reading.graph.diagram.category == "fishbone" and not reading.query.choices:
@@ -125,6 +143,11 @@ def left_over(meaning: str, intent: Intent, reading: Reading) -> str:
     return _text(words, UNKNOWN) if not said or _OF_A_PROPERTY.search(concepts) else ""
 
 
+def _is_one_hop(intent: Intent) -> bool:
+    goal = intent.goal
+    return isinstance(goal, Neighbours) or (isinstance(goal, Walk | Sweep) and goal.steps == 1)
+
+
 def _is_chained(concepts: str) -> bool:
     """Whether it describes a node by its relation to another, and then goes on from there."""
     described = _DESCRIBED.search(concepts)
@@ -139,7 +162,7 @@ def _has_two_hops(concepts: str) -> bool:
     return has_a_third_node and len(hops) > 1
 
 
-def _unheeded(meaning: str, reading: Reading) -> str:
+def unheeded(meaning: str, intent: Intent, reading: Reading) -> str:
     """Signs of a question that only a composed goal could answer, had the grammar read it."""
     words = _content_words(_NARROWS_NOTHING.sub(" ", reading.slots.text))
     unknown = [
@@ -151,6 +174,13 @@ def _unheeded(meaning: str, reading: Reading) -> str:
         return _text(asked)
     if reading.has(_HOW_MANY_PATHS):
         return _text(words, "COUNT", "PATH")
+    if _is_one_hop(intent) and (further := _GOES_FURTHER.search(reading.slots.text)):
+        return re.sub(MARK, "", further[0]).strip()
+    given = [node for node, _ in reading.rules.conditions]
+    if _is_one_hop(intent) and len(given) > len(set(given)):  # One is of a node that isn't named.
+        return reading.rules.conditions[-1][1]
+    if whatever := _WHATEVER.search(reading.slots.text):
+        return whatever[1]
     is_one_hop = meaning in ("next", "previous") and _has_two_hops(reading.slots.gloss)
     if (is_one_hop or _is_chained(reading.slots.gloss)) and len(reading.nodes) < 2:
         return _text(words, *RELATIONS, "REACH", "BACK", "NODE")
@@ -158,6 +188,8 @@ def _unheeded(meaning: str, reading: Reading) -> str:
         return ""
     if _A_OR_B.search(reading.slots.text) and reading.rules == Rules():
         return "还是" if is_chinese(reading.slots.text) else "or"
+    if compares := _COMPARES.search(reading.slots.text):
+        return compares[0]
     strange = _WEIGHTY.intersection(reading.slots.gloss.split()) - _concepts_of(meaning)
     if reading.rules == Rules() and not reading.tree.is_tree:
         strange |= {"IF"}

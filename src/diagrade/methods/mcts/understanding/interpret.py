@@ -19,7 +19,7 @@ from diagrade.methods.mcts.understanding.classifier import (
     phrasings_by_signature,
     signature_of,
 )
-from diagrade.methods.mcts.understanding.coverage import beyond_a_graph, left_over
+from diagrade.methods.mcts.understanding.coverage import beyond_a_graph, left_over, unheeded
 from diagrade.methods.mcts.understanding.meanings import Gives
 from diagrade.methods.mcts.understanding.meanings.catalogue import MEANINGS, intent_of
 from diagrade.methods.mcts.understanding.reading import ASKED, Reading, analyse
@@ -102,9 +102,12 @@ def as_asked(query: Query) -> Query:
 
 
 def interpret(
-    query: Query, graph: Graph, dry_run: DryRun, embedder: OptionalEmbedder
+    query: Query, graph: Graph, dry_run: DryRun, embedder: OptionalEmbedder, is_wary: bool = True
 ) -> Intent | str:
-    """What the question asks of the graph or, when unsure, the reason why."""
+    """What the question asks of the graph or, when unsure, the reason why.
+
+    If it `is_wary`, it refuses what looks like a question for a composed goal.
+    """
     query = as_asked(query)
     reading = analyse(query, graph) if len(query.question) <= _LONGEST_QUESTION else None
     if reading is None or _is_out_of_scope(reading):
@@ -119,7 +122,10 @@ def interpret(
         guess = _best_guess(reading, classifier_for(signature, loaded), dry_run)
     if guess.intent is None or guess.confidence < _SURE_ENOUGH:
         return _UNMATCHED
-    if words := left_over(guess.meaning, guess.intent, reading):
+    checks = (unheeded, left_over) if is_wary else (left_over,)
+    if words := next(
+        filter(None, (each(guess.meaning, guess.intent, reading) for each in checks)), ""
+    ):
         return f"No goal accounts for '{words}' in the question"
     return guess.intent
 

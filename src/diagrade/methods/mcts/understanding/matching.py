@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 
 from diagrade.methods.mcts.graph import Graph
 from diagrade.methods.mcts.understanding.chart import Grammar
-from diagrade.methods.mcts.understanding.words import CARDINALS, ORDINALS, stem, tokens
+from diagrade.methods.mcts.understanding.words import CARDINALS, ORDINALS, is_chinese, stem, tokens
 
 _SPELT_OUT: list[tuple[re.Pattern[str], str]] = [
     (re.compile(pattern), meant)
@@ -25,7 +25,13 @@ _SPELT_OUT: list[tuple[re.Pattern[str], str]] = [
         (r"'(m|re|ll|d|ve)\b", ""),
         (r"(?<=s)'(?= )", "'s"),
         (r"\bu\b", "you"),
+        (r"\br(?= there\b)", "are"),
+        (r"\bof the following\b", "of these"),
         (r"->|→", " to "),
+        (r"(?<=\d),(?=\d{3})", ""),
+        (r"(?<=\d)\.(?=\d)", " point "),
+        (r"(?<![\w%])[-−](?=\d)", " minus "),
+        (r"\bneither\b(.*?)\bnor\b", r"not\1and not"),
         (r">=|≥", " at least "),
         (r"<=|≤", " at most "),
         (r"!=|≠", " not equals "),
@@ -42,6 +48,7 @@ _SPELT_OUT: list[tuple[re.Pattern[str], str]] = [
 _IRREGULAR = """sent:send paid:pay made:make built:build took:take taken:take gave:give given:give
     wrote:write written:write sold:sell bought:buy found:find ran:run held:hold met:meet kept:keep
     chosen:choose used:use using:use told:tell shown:show drawn:draw left:leave laid:lay
+    feet:foot teeth:tooth exam:examine seen:see saw:see bled:bleed
     signature:sign delivery:deliver receipt:receive"""
 _BASE_FORMS = dict(pair.split(":") for pair in _IRREGULAR.split())
 _DERIVED = re.compile(r"(?<=\w{4})(al|ment|ation|ion|at|ness|it|ag)$|(?<=pay)ment$")
@@ -52,12 +59,34 @@ _LIGHT_WORDS = """the a an is are was were be been being has have had having do 
 _CHECK_WORDS = """check test pass passes passed found deemed any comes come came back arrives
     arrived seems looks appears marked as considered proves proved happens ends up indeed actually
     really fully properly all there we you i keeps stays remains"""
-_DENIAL_WORDS = """not no never non nobody none without lacks lacking forgot forgets fails failed
-    fail 不 未 没 无 非"""
+_DENIAL_WORDS = """not no never zero non nobody none without lacks lacking forgot forgets fails
+    failed fail 不 未 没 无 非"""
 _LIGHT, _ABOUT_A_CHECK = frozenset(_LIGHT_WORDS.split()), frozenset(_CHECK_WORDS.split())
 DENIALS = frozenset(_DENIAL_WORDS.split())
 NEGATIVE_PREFIX = re.compile(r"^(un|in|im|ir|il|non|dis)(?=\w{4})")
+DETERMINERS = frozenset(["the", "a", "an", "my", "our", "your", "their", "this"])
+_DECISIVE_WORDS = """over under above below than least most all every only within before after and
+    or"""
+_DECISIVE = frozenset(map(stem, _DECISIVE_WORDS.split()))
+# Words of the grammar that say nothing of a branch, and others that may turn a statement round.
+_IDLE_WORDS = """with for of on at in to from by as only just now very quite too rather clearly
+    exactly says say said shows show showed reads read reports reported goes go going went comes
+    coming wants want needs need order item items user case person result results something
+    someone somebody she he who which today here"""
+_DOUBT_WORDS = """hardly barely scarcely rarely seldom almost nearly partly partially half doubt
+    unsure unclear unknown maybe perhaps free stop cease refuse wrongly falsely former formerly
+    previously earlier negative rule far gone clear away off opposite except although though yet
+    whether wish hope until till longer less few little low high normal fine"""
+IDLE = (_LIGHT | _ABOUT_A_CHECK | frozenset(_IDLE_WORDS.split())) - {",", "then", "out", "否"}
+_DOUBTS = frozenset(map(stem, _DOUBT_WORDS.split()))
+_NOT_IDLE_HAN = "否且但而和并或与前后先再第次步哪什怎谁几多少吗如若假时话"
+_NOT_IDLE_HAN += "难缺免除低高差完最就该应"
+_ACTOR_WORDS = """customer client user patient person case item order request applicant employee
+    caller visitor buyer student result goods product 孩 子 患 者 病 人 客 户 顾 用"""
+ACTORS = frozenset(map(stem, _ACTOR_WORDS.split()))
+"""Who or what may go through any process."""
 _LONGEST_SPAN = 24
+_MOST_IDLE = 3  # words within a label's
 
 
 class Word(NamedTuple):
@@ -76,6 +105,23 @@ class Label:
     words: tuple[Word, ...]
     denies: bool
     branches: tuple[str, ...] = ()
+
+
+def is_decisive(word: Word) -> bool:
+    return word.root in _DECISIVE or word.root.isdigit()
+
+
+def is_idle(word: str, grammar: Grammar) -> bool:
+    """Whether a statement would pick the same branch without the word, if it is no label's."""
+    if word in IDLE:
+        return True
+    if not word.isalpha() or word in DENIALS or (root_of(word),) in _senses():
+        return False
+    if is_chinese(word):
+        return word not in _NOT_IDLE_HAN
+    is_known = not {stem(word), f"={word}"}.isdisjoint(grammar.words)
+    is_a_denial = stem(word) in _DOUBTS or re.match(r"(un|non)\w{4}|\w{3,}less$", word)
+    return not (is_known or is_a_denial or word in (*CARDINALS, *ORDINALS, "minus"))
 
 
 def split(text: str) -> list[str]:
@@ -108,13 +154,19 @@ def _inflected(words: frozenset[str]) -> list[str]:
     endings = ("e", "s", "es", "ed", "er", "ing", "ly", "y")
     return [
         *plain,
-        *(form for w in plain for end in endings if stem(form := stem(w) + end) == stem(w)),
+        *(
+            form
+            for w in plain
+            for end in endings
+            if w in words and stem(form := stem(w) + end) == stem(w)
+        ),
     ]
 
 
 def _is_listed(word: str) -> bool:
     return (
-        word in _LIGHT
+        word in _LIGHT | DENIALS | IDLE
+        or stem(word) in _DOUBTS
         or word in _BASE_FORMS
         or word in (*CARDINALS, *ORDINALS)
         or (root_of(word),) in _senses()
@@ -122,15 +174,19 @@ def _is_listed(word: str) -> bool:
 
 
 def runs(
-    said: list[str], at: int, wanted: tuple[Word, ...], of_a_check: bool = False
+    said: list[str],
+    at: int,
+    wanted: tuple[Word, ...],
+    of_a_check: bool = False,
+    idle: frozenset[int] = frozenset(),
 ) -> Iterator[tuple[int, list[Word], bool, int]]:
-    """Each run from `at` of the wanted words, in any order and with only light words between.
+    """Each run from `at` of the wanted words, in any order, with only light or idle words between.
 
-    With it come the wanted words that it has, whether it denies them, and how many are synonyms.
+    With it come the wanted words that it has, whether it denies them, and what its rewording costs.
     """
     met: list[Word] = []
     has_parts = len(wanted) > 2 and not of_a_check  # as in "Weigh the backup and the logs"
-    denies, synonyms, end = False, 0, at
+    denies, cost, end, passed = False, 0, at, 0
     while end < min(len(said), at + _LONGEST_SPAN):
         word = _word_at(tuple(said[end : end + 3]))
         bare = _word_at((NEGATIVE_PREFIX.sub("", word.text),))
@@ -148,25 +204,34 @@ def runs(
             found = (same or opposed)[0]
             heard = word if same else bare._replace(denies=not bare.denies)
             denies ^= heard.denies != found.denies
-            synonyms += bool(same) and found.root != word.root
+            cost += bool(same) and found.root != word.root
             met, end = [*met, found], end + heard.size
-            yield end, met, denies, synonyms
+            yield end, met, denies, cost
         elif said[end] in DENIALS:
             denies, end = not denies, end + 1
             if met and said[end - 1].startswith("fail"):
-                yield end, met, denies, synonyms + 1
+                yield end, met, denies, cost + 1
         elif of_a_check and met and said[end] == "missing":  # "It is missing a signature."
             denies, end = not denies, end + 1
         elif of_a_check and said[end] in _ABOUT_A_CHECK:
             end += 1
             if met and said[end - 1] in ("check", "test"):
-                yield end, met, denies, synonyms + 1
+                yield end, met, denies, cost + 1
         elif end > at and (
             said[end] in _LIGHT or said[end] in ("in", "by", "有", "完", *["and"] * has_parts)
         ):
             end += 1
             if met and said[end - 1] in ("it", "them", "out"):
-                yield end, met, denies, synonyms
+                yield end, met, denies, cost
+        elif (met or denies) and end in idle and passed < _MOST_IDLE:
+            if (
+                said[end - 1] in DENIALS
+                and said[end] not in IDLE
+                and not said[end].endswith(("ing", "ed"))
+            ):
+                return  # In "with no insurance", it is something else that is denied.
+            cost += 0 if passed else 2
+            end, passed = end + 1, passed + 1
         else:
             return
 
@@ -178,9 +243,8 @@ def labels_of(graph: Graph) -> tuple[list[Label], list[Label]]:
     for node in filter(graph.is_decision, graph.labels):
         texts = tuple(dict.fromkeys(edge.label for edge in graph.outgoing[node] if edge.label))
         branches[graph.labels[node]] = texts
-    return [label_of(*pair) for pair in branches.items()], [
-        label_of(text) for text in graph.branches
-    ]
+    nodes = [label_of(*pair) for pair in branches.items()]
+    return nodes, [label_of(text) for text in graph.branches]
 
 
 @lru_cache(maxsize=4096)
@@ -188,7 +252,7 @@ def label_of(text: str, branches: tuple[str, ...] = ()) -> Label:
     words = [
         w
         for w in words_in(split(text))
-        if w.size > 1 or w.text not in {*_LIGHT, ".", "in", "by", "there", "吗"}
+        if w.size > 1 or w.text not in {*_LIGHT, ".", "in", "by", "there", "any", "吗"}
     ]
     content = tuple(
         word for word in words if word.text not in DENIALS or word.sense.startswith("#")

@@ -1,7 +1,7 @@
 """Every way to read each run of a question's words: as a word, a node or a condition.
 
-"The sample is sent" may name the node "Send sample", and "the card is declined" the No branch of
-"Card accepted?". These are only offers. The grammar takes those that fit the rest of the question.
+"The sample is sent" may name the node "Send sample". These are only offers. The grammar takes those
+that fit the rest of the question.
 """
 
 import unicodedata
@@ -12,11 +12,14 @@ from diagrade.methods.mcts.labels import polarity
 from diagrade.methods.mcts.terms import Term
 from diagrade.methods.mcts.understanding.chart import Arc, Grammar
 from diagrade.methods.mcts.understanding.matching import (
+    ACTORS,
     DENIALS,
+    DETERMINERS,
     NEGATIVE_PREFIX,
     Label,
     Word,
-    label_of,
+    is_decisive,
+    is_idle,
     labels_of,
     root_of,
     runs,
@@ -25,16 +28,13 @@ from diagrade.methods.mcts.understanding.matching import (
     words_in,
 )
 from diagrade.methods.mcts.understanding.mentions import Mention, quotations
+from diagrade.methods.mcts.understanding.statements import conditions
 from diagrade.methods.mcts.understanding.words import CARDINALS, ORDINALS, is_chinese, stem
 
-_DECISIVE_WORDS = (
-    "over under above below than least most all every any only within before after and or"
-)
-_DECISIVE = frozenset(map(stem, _DECISIVE_WORDS.split()))
 _NOUNS = {"Noun": "all", "WorkNoun": "steps", "DecisionNoun": "decisions"}
 _NUMBERS = {w: n for row in (CARDINALS, "零一二三四五六七八九十") for n, w in enumerate(row)}
 _NUMBERS["两"] = 2
-_GAP = Term("_")
+_BEFORE_A_SUBJECT = "do does did can could will would should must may might"
 
 
 def arcs_of(question: str, graph: Graph, grammar: Grammar) -> list[list[Arc]]:
@@ -51,14 +51,37 @@ def arcs_of(question: str, graph: Graph, grammar: Grammar) -> list[list[Arc]]:
     own = frozenset(word for label in (*nodes, *branches) for word in split(label.text))
     spellings = [spellings_of(word, own, grammar) for word in (*said, *split(question[done:]))]
     said = [words[0] for words in spellings]
-    arcs = []
+    idle = frozenset(at for at, word in enumerate(said) if is_idle(word, grammar))
+    idle -= {
+        at + n
+        for at in range(len(said))
+        if (size := next(words_in(said[at:])).size) > 1
+        for n in range(size)
+    }
+    # A step's name may take in a word or two of the asker's own, but none of another label's.
+    roots = set(map(root_of, own))
+    strange = frozenset(at for at in idle if _is_strange(said[at], roots, grammar))
+    names = [list(_names(said, at, graph, grammar, strange)) for at in range(len(said))]
+    idle -= {
+        place
+        for at, found in enumerate(names)
+        for arc in found
+        if arc.symbol == "Label" and arc.cost < 2
+        for place in range(at, arc.end)
+    }
+    arcs = conditions(said, idle, nodes)
     for at, words in enumerate(spellings):
-        found = [arc for word in words for arc in _plain(word, at + 1, grammar, nodes)]
-        found += _quoted(quoted[at], at + 1, graph) if at in quoted else ()
-        arcs.append(
-            [*found, *_names(said, at, graph, grammar), *_conditions(said, at, graph, grammar)]
-        )
+        arcs[at] += [arc for word in words for arc in _plain(word, at + 1, grammar, nodes)]
+        arcs[at] += [*names[at], *(_quoted(quoted[at], at + 1, graph) if at in quoted else ())]
+        if graph.diagram.category == "flowchart":
+            arcs[at] += _parts_of_steps(said, at, nodes, strange)
     return arcs
+
+
+def _is_strange(word: str, roots: set[str], grammar: Grammar) -> bool:
+    """Whether it is neither the grammar's nor the diagram's."""
+    known = {stem(word), f"={word}"} & grammar.words
+    return word.isascii() and root_of(word) not in roots and not known
 
 
 def labels_spoken_of(question: str, graph: Graph) -> set[str]:
@@ -114,37 +137,56 @@ def _as_node(label: str, end: int, cost: int, graph: Graph) -> Iterator[Arc]:
     yield Arc("Twin", end, label, cost + 2 * (len(graph.named([label])) < 2))
 
 
-def _parts_of_steps(said: list[str], at: int, nodes: Sequence[Label]) -> Iterator[Arc]:
+def _parts_of_steps(
+    said: list[str], at: int, nodes: Sequence[Label], strange: frozenset[int]
+) -> Iterator[Arc]:
     """What steps act on may stand for the flow, and their verb for them: "what gets sent?"."""
     steps = [label.words for label in nodes if len(label.words) > 1 and not label.branches]
     things = {word.root for words in steps for word in words[1:]}
     things |= {word.root for label in nodes if label.branches for word in label.words[:-1]}
-    for end in range(at + 1, min(at + 2, len(said)) + 1):
-        if said[at - 1] in ("the", "a", "an", "my") and things >= set(map(root_of, said[at:end])):
+    things |= {label.words[0].root for label in nodes if len(label.words) > 1} | ACTORS
+    # Whoever goes through the process may have any name: "what should the nurse do?".
+    is_a_subject = at > 1 and said[at - 2] in _BEFORE_A_SUBJECT.split()
+    for end in range(at + 1, min(at + 2, len(said)) + 1) if said[at - 1] in DETERMINERS else ():
+        if things >= set(map(root_of, said[at:end])):
             yield Arc("Thing", end, None, 3)
+        if is_a_subject and all(n in strange or root_of(said[n]) in things for n in range(at, end)):
+            yield Arc("Actor", end, None, 5)
+    if at in strange or root_of(said[at]) in things:
+        yield Arc("Subject", at + 1, None, 3)
     verbs = {words[0].text for words in steps if words[0].root == root_of(said[at])}
-    if len(verbs) == 1 and said[at].endswith(("d", "t")):
+    if len(verbs) == 1 and (
+        said[at].endswith(("d", "t")) or said[at - 1] in ("i", "we", "you", "they")
+    ):
         yield Arc("Verb", at + 1, Term("mentioning", (verbs.pop(),)), 3)
 
 
-def _names(said: list[str], at: int, graph: Graph, grammar: Grammar) -> Iterator[Arc]:
+def _names(
+    said: list[str], at: int, graph: Graph, grammar: Grammar, strange: frozenset[int]
+) -> Iterator[Arc]:
     """A label's own words cost nothing, and another order, form or a part of them a little."""
     nodes, branches = labels_of(graph)
     earlier = {word.root for word in words_in(said[:at])}
-    if graph.diagram.category == "flowchart":
-        yield from _parts_of_steps(said, at, nodes)
+    inner = strange if graph.diagram.category == "flowchart" else frozenset()
     for label in branches:
         if (own := split(label.text)) and said[at : at + len(own)] == own:
             yield Arc("Branch", at + len(own), label.text)
     for label in nodes:
         own = split(label.text.rstrip("?？.。"))
         if own and said[at : at + len(own)] == own:
-            yield from _as_node(label.text, at + len(own), 0, graph)
-        for end, met, denies, synonyms in runs(said, at, label.words):
+            # "End" is the node of that name, rather than any of several ends.
+            yield from _as_node(
+                label.text, at + len(own), -(own == ["end"] and len(graph.ends) > 1), graph
+            )
+        for end, met, denies, synonyms in runs(said, at, label.words, idle=inner):
             missing = [word for word in label.words if word not in met]
             # In "weighing the order, or storing it", what the step acts on has been said.
             is_elided = label.words[0] in met and missing and missing[-1].root in earlier
+            if missing and not inner.isdisjoint(range(at, end)):
+                continue
             if missing and not (is_elided or _is_short_for(label, met, nodes, grammar)):
+                if inner is strange and not denies and _is_named_by(label, met, nodes, grammar):
+                    yield Arc("Label", end, label.text, 5)
                 continue
             cost = 1 + synonyms + bool(missing)
             if denies != label.denies:
@@ -162,7 +204,7 @@ def _is_short_for(label: Label, met: list[Word], nodes: Sequence[Label], grammar
     roots = {word.root for word in met}
     alike = (node for node in nodes if bool(node.branches) == bool(label.branches))
     rivals = sum(roots <= {word.root for word in node.words} for node in alike)
-    if rivals > 1 or any(map(_is_decisive, set(label.words) - set(met))):
+    if rivals > 1 or any(map(is_decisive, set(label.words) - set(met))):
         return False
     has_the_first, is_most = label.words[0] in met, 2 * len(met) > len(label.words)
     if is_chinese(label.text):
@@ -173,76 +215,9 @@ def _is_short_for(label: Label, met: list[Word], nodes: Sequence[Label], grammar
     return bool(label.branches) or (has_the_first and stem(met[0].text) not in grammar.words)
 
 
-def _is_decisive(word: Word) -> bool:
-    return word.root in _DECISIVE or word.root.isdigit()
-
-
-def _conditions(said: list[str], at: int, graph: Graph, grammar: Grammar) -> Iterator[Arc]:
-    decisions = [label for label in labels_of(graph)[0] if label.branches]
-    earlier = {word.root for word in words_in(said[:at])}
-    taken = {word.root for label in decisions for word in label.words}
-    for label in decisions:
-        for end, branch, met, cost in _branches_said(said, at, label):
-            missing = {word.root for word in label.words if word not in met}
-            cost += 0 if not missing else 1 if missing <= earlier else 3
-            yield from _as_condition(label, branch, end, cost)
-        # "In stock?" doesn't say what is, so "the item is in stock" may.
-        for size in (1, 2) if len(label.words) == 1 else ():
-            subject = said[at : at + size]
-            if all(
-                w.isalpha()
-                and (stem(w) not in grammar.words or w in ("order", "item", "user", "items"))
-                and root_of(w) not in taken
-                and w not in DENIALS
-                for w in subject
-            ):
-                rest = (
-                    at
-                    + size
-                    + (said[at + size : at + size + 1] in (["is"], ["are"], ["was"], ["gets"]))
-                )
-                for end, branch, _, cost in (
-                    _branches_said(said, rest, label) if rest > at + size else ()
-                ):
-                    yield from _as_condition(label, branch, end, cost + 4)
-
-
-def _branches_said(
-    said: list[str], at: int, label: Label
-) -> Iterator[tuple[int, str, list[Word], int]]:
-    """Where each statement about a decision ends, its branch, its words of the label, its cost."""
-    by_polarity = {polarity(branch): branch for branch in label.branches}
-    for end, met, denies, synonyms in runs(said, at, label.words, True):
-        if (branch := by_polarity.get(denies == label.denies)) and _has_the_point(label, met):
-            yield end, branch, met, synonyms
-    for branch in (branch for branch in label.branches if polarity(branch) is None):
-        own = label_of(branch)
-        rest = tuple(word for word in label.words if word.sense not in {w.sense for w in own.words})
-        for end, met, denies, synonyms in runs(said, at, (*own.words, *rest), True):
-            others = [other for other in label.branches if other != branch]
-            if own.words and set(own.words) <= set(met):
-                if denies == own.denies:
-                    yield end, branch, [*met, *set(label.words) - set(rest)], synonyms
-                elif len(others) == 1:
-                    yield end, others[0], met, synonyms + 1
-
-
-def _has_the_point(label: Label, met: list[Word]) -> bool:
-    """Whether the words say what a decision asks, and not only what it asks about."""
-    missing = [word for word in label.words if word not in met]
-    if any(_is_decisive(w) or w.sense.startswith("#") for w in missing):
-        return False
-    if is_chinese(label.text):
-        asked = (
-            label_of(label.text.rpartition("是否")[2]).words
-            if "是否" in label.text
-            else label.words[-2:]
-        )
-        return set(asked) <= set(met)
-    return label.words[-1] in met or any(word.sense.startswith("#") for word in met)
-
-
-def _as_condition(label: Label, branch: str, end: int, cost: int) -> Iterator[Arc]:
-    yield Arc("Condition", end, Term("when", (label.text, branch, _GAP)), cost)
-    if len(others := [other for other in label.branches if other != branch]) == 1:
-        yield Arc("Contrary", end, Term("when", (label.text, others[0], _GAP)), cost)
+def _is_named_by(label: Label, met: list[Word], nodes: Sequence[Label], grammar: Grammar) -> bool:
+    """ "The briefing" is "Hold a briefing", if no other label at all has the word."""
+    rivals = sum(set(met) <= set(node.words) for node in nodes)
+    is_plain = all(stem(word.text) in grammar.words for word in met) or is_chinese(label.text)
+    is_last = met[-1] == label.words[-1] and not any(map(is_decisive, label.words))
+    return rivals == 1 and is_last and not (is_plain or label.denies)
