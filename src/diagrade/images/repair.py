@@ -76,7 +76,7 @@ def _without_specks(pixels: Image) -> Image | None:
     odd = strongest_channel(cv2.absdiff(pixels, cv2.medianBlur(pixels, 3))) > restore.SPECK_CONTRAST
     pure = (strongest_channel(pixels) == 0) | (strongest_channel(~pixels) == 0)
     shares = cv2.resize((odd & pure).astype(np.float32), (8, 8), interpolation=cv2.INTER_AREA)
-    if np.percentile(shares, 25) < _SPECKLED_SHARE:
+    if np.percentile(shares, 10) < _SPECKLED_SHARE:
         return None
     cleaned = restore.despeckled(pixels)
     return None if cleaned is pixels else cleaned
