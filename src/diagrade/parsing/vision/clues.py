@@ -160,6 +160,7 @@ def _node_clues(scene: Scene, diagram: Diagram) -> dict[str, Clues]:
         for at in set(link.ends):
             meeting[at].append(link)
     arrowed = {at for at, own in meeting.items() if any(e.route.target.is_head for e in own)}
+    pointed_at = {e.ends[1] for e in scene.links if e.accepted and e.route.target.is_head}
     fills = np.array([_fill(scene, figure) for figure in scene.figures])
     usual = np.median([figure.rect.area for figure in scene.figures])
     joined = {end for edge in diagram.edges for end in (edge.source, edge.target)}
@@ -170,6 +171,7 @@ def _node_clues(scene: Scene, diagram: Diagram) -> dict[str, Clues]:
         others = [other for other in sorted(arrowed)[:_COMPARED] if other != at]
         unlike = np.abs(fills[others] - fills[at]).max(axis=1).min(initial=60)
         is_loose = needs_arrows and at not in arrowed
+        may_head = needs_arrows and at not in pointed_at
         aside = np.abs(figure.text.rect.centre - figure.rect.centre) / figure.interior.shape[::-1]
         found[f"n{at}"] = {
             "bias": 1,
@@ -182,7 +184,7 @@ def _node_clues(scene: Scene, diagram: Diagram) -> dict[str, Clues]:
             "other fill": unlike / 60,
             "size": abs(math.log(figure.rect.area / usual)),
             "off centre": 5 * aside.max() * figure.holds(figure.text),
-            "heads a lane": trust.has_compartment(scene, figure),
+            "heads a lane": may_head and trust.has_compartment(scene, figure),
             "odd shape": figure.shape == "other",
             "diamond": figure.shape == "diamond",
         }
