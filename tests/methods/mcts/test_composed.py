@@ -175,6 +175,20 @@ def test_routes_are_counted_however_many_and_listing_them_is_bounded():
         value('longest("Start", "Stop")', ladder)
 
 
+@pytest.mark.parametrize(
+    ("label", "said", "answer"),
+    [
+        ("In scope?", "out of scope", "Refuse"),
+        ("Out of scope?", "in scope", "Refuse"),
+        ("Out of scope?", "out of scope", "Sign"),
+        ("Out of stock?", "in stock", "Refuse"),
+    ],
+)
+def test_out_of_is_a_denial(label, said, answer):
+    diagram = chart(f"Start > {label}\n{label} > Yes > Sign\n{label} > No > Refuse")
+    assert ask(diagram, f"If the paper is {said}, what comes next?").items == (answer,)
+
+
 def test_a_repeated_label_needs_its_context():
     twice = chart("Start > Log\nLog > Pack\nPack > Log again\nLog again > Ship\nShip > End")
     nodes = tuple(replace(n, label="Log") if n.label == "Log again" else n for n in twice.nodes)

@@ -30,7 +30,7 @@ def routes(
     """Those that visit no node twice. Two branches to one node are two routes."""
     exits = _exits(flow.edges if edges is None else edges, origin, target)
     todo: list[Route] = [(node,) for node in origin - flow.rules.avoid]
-    found = []
+    found: list[Route] = []
     for _ in range(_MOST_TRIES):
         if not todo:
             return [route for route in found if all(stop & {*route} for stop in flow.via)]

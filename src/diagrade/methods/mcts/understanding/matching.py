@@ -64,6 +64,7 @@ _DENIAL_WORDS = """not no never zero non nobody none without lacks lacking forgo
 _LIGHT, _ABOUT_A_CHECK = frozenset(_LIGHT_WORDS.split()), frozenset(_CHECK_WORDS.split())
 DENIALS = frozenset(_DENIAL_WORDS.split())
 NEGATIVE_PREFIX = re.compile(r"^(un|in|im|ir|il|non|dis)(?=\w{4})")
+_OUT_OF = re.compile(r"\bout of(?! stock)\b", re.IGNORECASE)
 DETERMINERS = frozenset(["the", "a", "an", "my", "our", "your", "their", "this"])
 _DECISIVE_WORDS = """over under above below than least most all every only within before after and
     or"""
@@ -72,7 +73,7 @@ _DECISIVE = frozenset(map(stem, _DECISIVE_WORDS.split()))
 _IDLE_WORDS = """with for of on at in to from by as only just now very quite too rather clearly
     exactly says say said shows show showed reads read reports reported goes go going went comes
     coming wants want needs need order item items user case person result results something
-    someone somebody she he who which today here"""
+    someone somebody she he who which today here stay remain due because"""
 _DOUBT_WORDS = """hardly barely scarcely rarely seldom almost nearly partly partially half doubt
     unsure unclear unknown maybe perhaps free stop cease refuse wrongly falsely former formerly
     previously earlier negative rule far gone clear away off opposite except although though yet
@@ -213,6 +214,8 @@ def runs(
                 yield end, met, denies, cost + 1
         elif of_a_check and met and said[end] == "missing":  # "It is missing a signature."
             denies, end = not denies, end + 1
+        elif of_a_check and said[end : end + 2] == ["out", "of"]:  # "It is out of scope."
+            denies, end = not denies, end + 2
         elif of_a_check and said[end] in _ABOUT_A_CHECK:
             end += 1
             if met and said[end - 1] in ("check", "test"):
@@ -251,7 +254,7 @@ def labels_of(graph: Graph) -> tuple[list[Label], list[Label]]:
 def label_of(text: str, branches: tuple[str, ...] = ()) -> Label:
     words = [
         w
-        for w in words_in(split(text))
+        for w in words_in(split(_OUT_OF.sub("not", text) if branches else text))
         if w.size > 1 or w.text not in {*_LIGHT, ".", "in", "by", "there", "any", "吗"}
     ]
     content = tuple(

@@ -15,6 +15,7 @@ from diagrade.methods.mcts.understanding.matching import (
     ACTORS,
     DENIALS,
     DETERMINERS,
+    IDLE,
     NEGATIVE_PREFIX,
     Label,
     Word,
@@ -68,10 +69,14 @@ def arcs_of(question: str, graph: Graph, grammar: Grammar) -> list[list[Arc]]:
         for arc in found
         if arc.symbol == "Label" and arc.cost < 2
         for place in range(at, arc.end)
+        if said[place] not in IDLE
     }
     arcs = conditions(said, idle, nodes)
     for at, words in enumerate(spellings):
-        arcs[at] += [arc for word in words for arc in _plain(word, at + 1, grammar, nodes)]
+        # "Severe" is sooner a branch's word than a form of "sever".
+        cost = 2 * any(arc.symbol == "Branch" for arc in names[at] if polarity(said[at]) is None)
+        plain = (arc for word in words for arc in _plain(word, at + 1, grammar, nodes))
+        arcs[at] += [arc._replace(cost=cost * (arc.meaning is None)) for arc in plain]
         arcs[at] += [*names[at], *(_quoted(quoted[at], at + 1, graph) if at in quoted else ())]
         if graph.diagram.category == "flowchart":
             arcs[at] += _parts_of_steps(said, at, nodes, strange)
@@ -148,6 +153,8 @@ def _parts_of_steps(
     # Whoever goes through the process may have any name: "what should the nurse do?".
     is_a_subject = at > 1 and said[at - 2] in _BEFORE_A_SUBJECT.split()
     for end in range(at + 1, min(at + 2, len(said)) + 1) if said[at - 1] in DETERMINERS else ():
+        if said[end - 1].endswith("ed"):  # "A guest checked in" is an event.
+            break
         if things >= set(map(root_of, said[at:end])):
             yield Arc("Thing", end, None, 3)
         if is_a_subject and all(n in strange or root_of(said[n]) in things for n in range(at, end)):
