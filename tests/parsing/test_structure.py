@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from PIL import ImageDraw
 
 from diagrade.diagram.export import export
 from diagrade.images.load import load_picture
@@ -123,6 +124,14 @@ def test_tables_have_their_columns_and_cardinalities():
     first = json.loads(export(diagram, "json"))["nodes"][0]
     assert first["members"][1] == {"name": "name", "text": "text name", "kind": "attribute"}
     assert set(diagram.complete) == ALL
+
+
+def test_a_table_whose_last_row_is_not_found_has_no_members():
+    sketch = tables()
+    ImageDraw.floodfill(sketch.image, (30 * SMOOTHING, 30 * SMOOTHING), (200, 220, 255))
+    sketch.text("customer", 196, 105)  # It runs through the wall.
+    nodes = parse_picture(sketch.picture()).nodes
+    assert {node.label for node in nodes if node.members is None} == {"author"}
 
 
 def test_a_lost_line_unsettles_only_its_own_table():

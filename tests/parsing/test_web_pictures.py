@@ -83,6 +83,47 @@ def test_pale_lines_with_bold_heads():
     assert read(sketch) == {("Ant", "", "Cat"), ("Bee", "", "Dog"), ("Ant", "", "Bee")}
 
 
+def test_dark_lines_on_a_dark_ground():
+    sketch = column("Wash", "Rinse", "Spin", step=110, paper="#464646", fill="#ececff")
+    sketch.ink = "#323232"
+    sketch.line((130, 62), (130, 128))
+    sketch.line((130, 238), (130, 172))
+    assert read(sketch) == {("Wash", "", "Rinse"), ("Spin", "", "Rinse")}
+
+
+def test_a_line_that_leads_nowhere_leaves_the_count_of_edges_open():
+    sketch = four_corners()
+    for x in (90, 350):
+        sketch.line((x, 57), (x, 203))
+    sketch.line((160, 35), (280, 35))
+    assert parse_picture(sketch.picture()).has_all("edges")
+    sketch.line((160, 225), (205, 225), head=None)
+    diagram = parse_picture(sketch.picture())
+    assert (diagram.warnings, diagram.complete) == ((), ("nodes", "groups"))
+
+
+def test_a_pool_with_a_turned_title_a_large_gateway_and_long_dashes():
+    sketch = Sketch(760, 420)
+    sketch.line((10, 10), (750, 10), (750, 410), (10, 410), (10, 10), head=None)
+    sketch.line((50, 10), (50, 410), head=None)
+    title = Sketch(150, 30)
+    title.text("Company name", 75, 15)
+    sketch.image.paste(title.image.rotate(90, expand=True), (15 * SMOOTHING, 130 * SMOOTHING))
+    for label, x, y in [("Check", 150, 120), ("Ship", 640, 120), ("Tell", 640, 360)]:
+        sketch.node(label, x, y)
+    sketch.polygon((345, 120), (400, 65), (455, 120), (400, 175))
+    sketch.text("In stock?", 400, 45)
+    sketch.line((220, 120), (345, 120))
+    sketch.line((455, 120), (570, 120))
+    for top in range(142, 260, 35):
+        sketch.line((640, top), (640, top + 14), head=None)
+    sketch.line((640, 282), (640, 338))
+    diagram = parse_picture(sketch.picture())
+    pairs = [("Check", "In stock?"), ("In stock?", "Ship"), ("Ship", "Tell")]
+    assert triples(diagram) == {(source, "", target) for source, target in pairs}
+    assert len(diagram.nodes) == 4
+
+
 def test_an_outlined_box_that_its_text_fills_is_a_node():
     sketch = column("Begin", "Search the index", "Finish", step=100)
     sketch.line((130, 62), (130, 118))

@@ -109,6 +109,12 @@ class Diagram:
     def node(self, node_id: str) -> Node:
         return self._by_id[node_id]
 
+    def has_all(self, aspect: Aspect) -> bool:
+        """A file or a transcript states no doubts, but says nothing of groups unless it has any."""
+        if self.complete or self.warnings:
+            return aspect in self.complete
+        return aspect != "groups" or bool(self.groups)
+
     def outgoing(self, node_id: str) -> tuple[Edge, ...]:
         return tuple(edge for edge in self.edges if edge.source == node_id)
 

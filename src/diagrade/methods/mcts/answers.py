@@ -138,7 +138,7 @@ def look_up(goal: goals.Lookup, graph: Graph) -> Finding | None:
         case goals.AllNodes():
             return NodeList(tuple(graph.labels))
         case goals.EdgeCount():
-            return len(graph.edges)
+            return len(graph.edges) if graph.diagram.has_all("edges") else None
         case goals.KindOf(node, as_shape, chinese):
             kinds = kinds_of(min(node), graph)
             return Texts((name_of(kinds[0], graph, as_shape, chinese),), kinds) if kinds else None

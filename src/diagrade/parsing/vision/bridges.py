@@ -12,6 +12,7 @@ from diagrade.parsing.vision.strokes import Strokes
 from diagrade.parsing.vision.wires import TOUCHING, Network, Wire, loose_ends
 
 _DASH_GAP = 1.3
+_STRAIGHT_DASH_GAP = 2.2
 _CORNER_GAP = 0.9
 _DASHED_CORNER_GAP = 1.6
 _LONG_GAP = 8.0
@@ -74,6 +75,7 @@ def _pairs(
         bend = (aim > -0.1) & (both.sum(axis=0) > _AIM["corner"]) & both_long
         possible = (
             ((gaps < _DASH_GAP * unit) & (aim > _AIM["dash"]))
+            | ((gaps < _STRAIGHT_DASH_GAP * unit) & (aim > _AIM["long"]))
             | round_corner
             | (np.isin(others, beside[one]) & (bend | (aim > _AIM["label"])))
             | (np.isin(others, facing[one]) & (aim > _AIM["facing"]))

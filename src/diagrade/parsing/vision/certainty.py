@@ -1,5 +1,6 @@
-"""What is sure in a parse that has warnings. Stray ink spoils only the facts that it is near."""
+"""What is sure in a parse. Stray ink spoils only the facts that it is near."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
@@ -20,7 +21,8 @@ _SOLID = 0.12
 
 def with_certainties(scene: Scene, diagram: Diagram) -> Diagram:
     if not diagram.warnings:
-        return replace(diagram, complete=("groups",))
+        lines: tuple[Aspect, ...] = ("edges", "edge labels") if _is_one_to_one(scene) else ()
+        return replace(diagram, complete=("nodes", "groups", *lines))
     unit = scene.unit
     links = [link for link in scene.links if link.accepted]
     on_edges = np.zeros(scene.strokes.ink.shape, bool)
@@ -81,6 +83,18 @@ def with_certainties(scene: Scene, diagram: Diagram) -> Diagram:
         groups=tuple(replace(g, settled=g.id in whole_frames) for g in diagram.groups),
         complete=tuple(aspect for aspect, is_complete in aspects.items() if is_complete),
     )
+
+
+def _is_one_to_one(scene: Scene) -> bool:
+    """Whether lines and edges pair off. A slip that spoils few answers always spoils a count."""
+    if any(not link.accepted or link.confidence < _SURE_EDGE for link in scene.links):
+        return False
+    routes = [link.route for link in scene.links]
+    uses = Counter(port for route in routes for port in (route.source, route.target))
+    # Lines may fork or merge, but those that do both are more likely crossing.
+    is_tangled = any(uses[route.source] > 1 and uses[route.target] > 1 for route in routes)
+    spare = (port for port in scene.ports if port not in uses)
+    return not is_tangled and all(len(port.wire) < _STRAY * scene.unit for port in spare)
 
 
 def _may_be_frame(stray: Rect, things: list[Rect], unit: float) -> bool:

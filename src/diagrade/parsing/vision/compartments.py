@@ -191,13 +191,22 @@ def read_name(page: Page, stack: Stack) -> Text:
 
 
 def read_members(page: Page, stack: Stack) -> tuple[Member, ...] | None:
-    """None for a box without compartments, or with a row that can't be read."""
+    """None for a box without compartments, or with a row that can't be found or read."""
+    if _carries_on(page, stack.rect):
+        return None
     rows = [texts for cells in stack.rows for texts in _level_texts(page, cells)]
     texts = [text for row in rows for text in row if text]
     if not stack.rows or any(text.confidence < _LEAST_CONFIDENCE for text in texts):
         return None
     members = members_of([[text.words if text else "" for text in row] for row in rows])
     return members if all(member.name for member in members) else None
+
+
+def _carries_on(page: Page, box: Rect) -> bool:
+    """Whether both sides run on below it. Text that touches a wall breaks up its row's cell."""
+    wall, reach = round(_WALL * page.glyph), round(page.glyph)
+    sides = (Rect.sized(x, box.bottom, wall, reach) for x in (box.left, box.right - wall))
+    return all(page.marks[side.window].any(axis=1).mean() > 0.8 for side in sides)
 
 
 def _level_texts(page: Page, cells: Sequence[Cell]) -> Iterator[list[Text | None]]:

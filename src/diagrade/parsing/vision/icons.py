@@ -45,6 +45,9 @@ def find_icons(
         if holders == [figure for figure in roomy if line in figure.lines]:
             icons.append(_captioned(rect, _caption_from(line, lines, unit)))
             detailed += detail > _LEAST_DETAIL
+    # A marker has its exact outline, where an icon's box would take in the arrowheads at it.
+    markers = [figure for figure in figures if not figure.holds(figure.text)]
+    icons = [icon for icon in icons if not any(m.text in icon.lines for m in markers)]
     return icons if detailed > 1 else []
 
 

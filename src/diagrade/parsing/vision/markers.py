@@ -14,7 +14,7 @@ from diagrade.parsing.vision.patches import Figure
 from diagrade.parsing.vision.strokes import Strokes, fill_holes
 from diagrade.parsing.vision.text import Text
 
-_RADII = (0.55, 3.0)
+_RADII = (0.55, 4.0)
 _FARTHEST = 1.8
 _ON_A_LINE = 0.6
 _BY_A_LINE = 0.8

@@ -64,6 +64,7 @@ def find_figures(
         # The space inside a loop may be more convex than the diamonds beside it.
         for figure in sorted(found, key=lambda figure: (_is_lopsided(figure), -figure.solidity)):
             near = [level[at] for at in centres.around(figure.rect, 2)]
+            near = [line for line in near if not _is_badge(line, figure)]
             holds_others = any(map(figure.holds, _outside(near, [figure])))
             if figure.rect.area < figure.text.rect.area or holds_others:
                 continue
@@ -81,7 +82,13 @@ def find_figures(
     backgrounds = [background for background in backgrounds if _outside(background.lines, figures)]
     labels = [replace(background.text, rect=background.rect.grown(2)) for background in backgrounds]
     figures.sort(key=lambda figure: (figure.rect.top, figure.rect.left))
-    loose = _outside(lines, figures + backgrounds) + labels
+    badges = {line for line in level if any(_is_badge(line, figure) for figure in figures)}
+    loose = [line for line in _outside(lines, figures + backgrounds) if line not in badges] + labels
+    figures = [
+        replace(figure, lines=own)
+        for figure in figures
+        if (own := tuple(line for line in figure.lines if line not in badges))
+    ]
     return figures, [line for line in loose if not _is_arrowhead(line, figures, unit)]
 
 
@@ -119,6 +126,15 @@ def _is_lopsided(figure: Figure) -> bool:
     aside.append(abs(figure.text.rect.centre[1] - rect.centre[1]) / rect.height)
     is_empty = figure.interior.sum() > 5 * sum(line.rect.area for line in figure.lines)
     return bool(is_empty and max(aside) > 0.15)
+
+
+def _is_badge(line: Text, figure: Figure) -> bool:
+    """Whether it is an icon in a box's corner that was read as a letter, as a BPMN task's is."""
+    if not (line.may_be_arrowhead and figure.holds(line)):
+        return False
+    corner = line.rect.within(figure.rect).centre / (figure.rect.width, figure.rect.height)
+    below = [other.rect.top > line.rect.bottom for other in figure.lines if other != line]
+    return bool(below and all(below) and corner.max() < 0.3)
 
 
 def _is_settled(figure: Figure) -> bool:

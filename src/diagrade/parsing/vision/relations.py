@@ -240,5 +240,5 @@ def _edge(
     inked = np.any([ink[ys + dy, xs + dx] for dy in (-1, 0, 1) for dx in (-1, 0, 1)], axis=0)
     dashed = bool(np.count_nonzero(np.diff(inked)) >= 8)
     confidence = label.confidence if label else 1.0
-    words = label.words if label else ""
+    words = label.words.strip("| ") if label else ""
     return Edge(source, target, words, round(confidence, 3), (first, second), dashed)

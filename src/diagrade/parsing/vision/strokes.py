@@ -31,6 +31,8 @@ from diagrade.parsing.vision.patches import Figure, diamond_corners
 from diagrade.parsing.vision.text import Text
 
 _FAINT_INK = 24
+_TONED_PAPER = 160
+_COLOUR_SHARE = 0.3
 _RULING = 0.16
 """Ink fainter than this share of the boldest lines is the ruling of the paper."""
 _FAINT_GAP = 0.25
@@ -77,6 +79,11 @@ def find_strokes(
         body, paper = _body(uncovered[view.window], figure, view, unit, floor)
         bare[view.window][body] = paper
         owner[view.window][body] = index
+    if page.paper.min() < _TONED_PAPER:
+        # JPEG smears a coloured ground, and a dark one leaves dark lines little contrast.
+        greys = cv2.cvtColor(cv2.cvtColor(bare, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+        bare = cv2.addWeighted(bare, _COLOUR_SHARE, greys, 1 - _COLOUR_SHARE, 0)
+        floor -= _FAINT_INK * (1 - np.clip(np.median(greys[::16, ::16]) / _TONED_PAPER, 0.5, 1))
     strength = contrast(bare, reach=1.5 * unit)
     ink = above_half_peak(strength, floor) & (owner < 0)
     faint = above_half_peak(strength, floor / 2) & (owner < 0)

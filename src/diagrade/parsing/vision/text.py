@@ -220,7 +220,9 @@ def _fit_to_letters(pixels: Image, core: Rect, glyph: float) -> tuple[list[Rect]
     if not letters:
         return [core.grown(0.2 * reach)], False
     if len(rows := _rows(letters, glyph)) > 1:
-        return rows, True
+        # Each letter of a word that runs up the page is wider than high, as a row is.
+        is_turned = core.height > 2 * core.width and Rect.around(letters).width < 1.8 * glyph
+        return [Rect.around(letters)] if is_turned else rows, True
     solid = [mark.rect for mark in marks if mark.rect in shaped and mark.area > mark.rect.area / 4]
     whole = _with_missed_letters(Rect.around(letters), solid)
     stands_free = whole.overlap(core) > core.area / 2
