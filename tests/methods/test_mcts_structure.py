@@ -8,7 +8,9 @@ import pytest
 from diagrade.diagram.graph import Diagram, Edge, Group, Member, Node
 from diagrade.images.picture import Picture
 from diagrade.methods.mcts.method import RdMcts
+from diagrade.methods.mcts.settings import MctsSettings
 from diagrade.methods.mcts.structure import look_up_structure
+from diagrade.parsing.parsers import SourceParser
 from diagrade.parsing.protocol import Parse
 from diagrade.questions.types import Form, Query
 
@@ -82,7 +84,10 @@ def ask(question, diagram=CLASSES, **query):
         ("Which classes are outside any package?", "Kiosk; Till"),
         ("Which groups contain other groups?", "Retail"),
         ("Which cluster is nested in another cluster?", "Sales"),
-        ("Which lane holds the most nodes?", "Retail"),
+        ("Which group holds the most nodes?", "Retail"),
+        ("Which classes are directly in the Retail package?", "Shop"),
+        ("What are the labels of the edges?", "goes to"),
+        ("List the fields of Shop. Give names only, separated by commas.", "name; city"),
         ("Is Till in Sales?", "no"),
     ],
 )
@@ -109,6 +114,13 @@ def test_tables(question, answer):
     [
         "How many abstract classes are there?",
         "How many classes are there? Ignore those without methods.",
+        "List the fields of Shop. Return only the public ones.",
+        "Which classes are not connected to all other classes?",
+        "What is Shop a superclass of?",
+        "Does Shop have the method 'oven'?",
+        "How many lanes are there?",
+        "How many pools are there?",
+        "What is this graph?",
         "How many private attributes does Shop have?",
         "Which attributes does Shop inherit?",
         "What attributes does 'Invoice' have?",
@@ -132,8 +144,37 @@ def test_each_fact_needs_only_its_own_trust():
 
 def test_a_transcript_says_nothing_of_groups():
     plain = Diagram((Node("a", "Ask"), Node("b", "Pay")), (Edge("a", "b"),))
-    assert ask("How many lanes are there?", plain) == ""
-    assert ask("How many lanes are there?", replace(plain, complete=("groups",))) == "0"
+    assert ask("How many clusters are there?", plain) == ""
+    seen = replace(plain, complete=("nodes", "groups"))
+    assert ask("How many clusters are there?", seen) == "0"
+    assert ask("How many lanes are there?", seen) == ""
+    assert ask("How many tables are there?", replace(seen, warnings=("Icons.",))) == ""
+
+
+def test_inheritance_goes_on_through_a_parent():
+    chain = [Edge(*pair, ends=("none", "triangle")) for pair in ("AB", "BC")]
+    classes = Diagram(tuple(box(name) for name in "ABC"), tuple(chain), **SURE)
+    assert ask("Does 'A' inherit from 'C'?", classes) == "yes"
+    assert ask("Does 'A' inherit directly from 'C'?", classes) == "no"
+    assert ask("List all subclasses of 'C'.", classes) == "A; B"
+
+
+def test_a_flowchart_s_labels_are_listed_and_counted():
+    edges = (Edge("a", "b", "Yes"), Edge("a", "c", "No"), Edge("b", "c", "Yes"))
+    chart = Diagram(tuple(Node(key, f"Step {key}") for key in "abc"), edges)
+    assert ask("What are the edge labels?", chart) == "Yes; No"
+    assert ask("How many different edge labels are there?", chart) == "2"
+    assert ask("How many edges have a label?", chart) == "3"
+
+
+@pytest.mark.parametrize(("complete", "arrows"), [(("nodes", "edges"), ("1",)), (("nodes",), ())])
+def test_arrows_are_counted_only_if_every_line_was_explained(complete, arrows):
+    chart = Diagram((Node("a", "Ask"), Node("b", "Pay")), (Edge("a", "b"),), complete=complete)
+    settings = MctsSettings(prior_similarity=0, question_embeddings=False)
+    method = RdMcts(SourceParser(lambda _: chart), settings, hands_over=False)
+    questions = [f"How many {things} are in the flowchart?" for things in ("arrows", "nodes")]
+    answers = method.answer(None, [Query(PICTURE, question) for question in questions])
+    assert [answer.items for answer in answers] == [arrows, ("2",)]
 
 
 def test_the_answer_takes_the_form_that_is_asked_for():

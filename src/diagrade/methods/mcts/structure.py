@@ -46,10 +46,7 @@ class _Facts:
     wording: Wording
 
     def need(self, *aspects: Aspect) -> None:
-        # A transcript has no warnings, but says nothing of groups either.
-        implied = [] if self.diagram.warnings else ["nodes", "edges", "edge labels"]
-        implied += ["groups"] if implied and self.diagram.groups else []
-        _require(all(aspect in (*self.diagram.complete, *implied) for aspect in aspects))
+        _require(all(map(self.diagram.has_all, aspects)))
 
     def nodes(self, test: Callable[[Node], object] = bool) -> list[str]:
         self.need("nodes")
@@ -65,6 +62,8 @@ class _Facts:
 
     def inside(self, group: Group) -> set[str]:
         """The ids of the nodes and groups in it, at any depth."""
+        if self.wording.says("directly"):
+            return set(group.members)
         holds = nx.DiGraph((g.id, member) for g in self.diagram.groups for member in g.members)
         return nx.descendants(holds, group.id) if group.members else set()
 
@@ -86,7 +85,10 @@ class _Facts:
         return [m for m in members if m.kind == ("method" if "M" in concepts else "attribute")]
 
     def has_member(self, node: Node) -> bool:
-        return any(likeness(self.wording.name, member.name) for member in self.members(node))
+        """A near miss may be a slip of OCR, or another member: getName is much like setName."""
+        best = max((likeness(self.wording.name, m.name) for m in self.members(node)), default=0)
+        _require(best in (0, 1))
+        return best == 1
 
     def at(self, node: Node) -> list[Edge]:
         _require(node.settled or not self.diagram.warnings)
@@ -101,6 +103,16 @@ class _Facts:
     def along(self, forward: bool, test: Callable[[Edge], object]) -> list[str]:
         own = self.wording.nodes[0].id
         return self.others(lambda e: test(e) and (e.source if forward else e.target) == own)
+
+    def kin(self, upward: bool) -> list[str]:
+        """Superclasses or subclasses. "All" of them, or any at all, may be several steps away."""
+        node, is_test = self.wording.nodes[0], self.wording.concepts[0] == "?"
+        if self.wording.says("directly") or not (is_test or self.wording.says("all|every")):
+            return self.along(upward, _inherits)
+        tree = nx.DiGraph((edge.source, edge.target) for edge in self.edges(_inherits))
+        tree.add_node(node.id)
+        found = (nx.descendants if upward else nx.ancestors)(tree, node.id)
+        return [other.label for other in self.diagram.nodes if other.id in found]
 
     def between(self) -> list[Edge]:
         one, other = self.wording.nodes
@@ -170,9 +182,9 @@ def _label(edge: Edge) -> str:
     return edge.label
 
 
-def _labelled(facts: _Facts, test: Callable[[Edge], object]) -> list[str]:
+def _labelled(facts: _Facts, test: Callable[[Edge], object]) -> list[Edge]:
     facts.need("edge labels")
-    return facts.pairs(facts.edges(test))
+    return facts.edges(test)
 
 
 def _with_most(things: Iterable[Thing], size: Callable[[Thing], Sequence[object]]) -> list[str]:
@@ -201,9 +213,10 @@ _LISTS: dict[str, Callable[[_Facts], list[str]]] = {
     "E": lambda f: f.pairs(f.edges()),
     "KE?|EK": lambda f: f.pairs(f.edges(f.is_kind)),
     "ET|TE": lambda f: list(dict.fromkeys(map(_kind, f.edges()))),
-    "Eh?L|LE": lambda f: _labelled(f, lambda edge: edge.label),
-    "Eh?xh?L|xLE": lambda f: _labelled(f, lambda edge: not edge.label),
-    "Eh?l": lambda f: _found(_labelled(f, f.has_label)),
+    "Eh?L|LE": lambda f: f.pairs(_labelled(f, lambda edge: edge.label)),
+    "Eh?xh?L|xLE": lambda f: f.pairs(_labelled(f, lambda edge: not edge.label)),
+    "W": lambda f: [edge.label for edge in _labelled(f, lambda edge: edge.label)],
+    "Eh?l": lambda f: _found(f.pairs(_labelled(f, f.has_label))),
     "N[hi]?>E": lambda f: f.nodes(lambda node: f.within_bound(len(f.at(node)))),
     "N(?:h?xh?E|xc(?:tN)?)|xcN": lambda f: f.nodes(lambda node: not f.at(node)),
     "Nh?zE": lambda f: _most(f, f.at),
@@ -213,8 +226,8 @@ _LISTS: dict[str, Callable[[_Facts], list[str]]] = {
     "N?(?:(?:R(?:i?E)?|h?E)fn|npt?)": lambda f: _found(f.along(True, _is_directed)),
     "N?(?:h?E|S(?:i?E)?)ltn": lambda f: _found(f.along(False, f.has_label)),
     "N?(?:h?E|R(?:i?E)?)lfn": lambda f: _found(f.along(True, f.has_label)),
-    "N?(?:Hf?|U)n|Unh": lambda f: f.along(False, _inherits),
-    "N?(?:nHf?|Pn)|Pnh|nP": lambda f: f.along(True, _inherits),
+    "N?(?:Hf?|U)n|Unh": lambda f: f.kin(upward=False),
+    "N?(?:nHf?|Pn)|Pnh|nP": lambda f: f.kin(upward=True),
     f"(?:LE|EL){_PAIR}": lambda f: [_label(f.only_edge())],
     f"(?:TE|ET){_PAIR}": lambda f: [_kind(f.only_edge())],
     f"DE?{_PAIR}": lambda f: [_directionality(f.only_edge())],
@@ -239,7 +252,7 @@ _ONE_VALUE = re.compile(f"C.*{_PAIR}")
 
 _TESTS: dict[str, Callable[[_Facts], object]] = {
     "nct?n|nnc|Ebnn|nhEn": _Facts.between,
-    "n(?:Hf?|U)n": lambda f: f.wording.nodes[1].label in f.along(True, _inherits),
+    "n(?:Hf?|U)n": lambda f: f.wording.nodes[1].label in f.kin(upward=True),
     "nh[AM]m": lambda f: f.has_member(f.wording.nodes[0]),
     "nig|ghn": lambda f: f.wording.groups[0].label in f.around(f.wording.nodes[0]),
     "G": lambda f: f.groups(),
@@ -254,14 +267,29 @@ def look_up_structure(query: Query, diagram: Diagram) -> Items:
     wording = read_wording(query.question, diagram)
     if wording is None or query.context:
         return ()
-    if not diagram.warnings and not re.search("[Gg]|>E|Eh?L$", wording.concepts):
+    if not diagram.warnings and not re.search("[GgW]|>E|Eh?L$", wording.concepts):
         return ()
     if diagram.category != "flowchart" and not diagram.groups and "group" in query.question.lower():
         return ()  # In a chart of staff, the groups are the nodes.
     try:
+        _require(_suits(wording, diagram))
         return _fitted(_answer(_Facts(diagram, wording)), query)
     except _UnsureError:
         return ()
+
+
+def _suits(wording: Wording, diagram: Diagram) -> bool:
+    """Whether the words that were taken for others, or passed over, mean no more than that."""
+    is_relational = any(edge.ends for edge in diagram.edges)
+    is_nested = any(other.id in g.members for g in diagram.groups for other in diagram.groups)
+    return not (
+        (wording.says("tables?|class(?:es)?") and not is_relational)
+        # Lanes without a frame aren't found, and a pool or a cluster in a lane is no lane.
+        or (wording.says("(?:swim ?)?lanes?") and (is_nested or not diagram.groups))
+        or (wording.says("boxes") and any(node.shape != "box" for node in diagram.nodes))
+        or wording.says("(?:to|with) (?:all|every)")
+        or ("nP" in wording.concepts and wording.says("of"))  # What is A a superclass of?
+    )
 
 
 def _answer(facts: _Facts) -> Items:
@@ -274,6 +302,8 @@ def _answer(facts: _Facts) -> Items:
     lists = [find for wording, find in _LISTS.items() if re.fullmatch(wording, concepts)]
     _require(lists and asked in ("C", "Q") and not _ONE_VALUE.match(facts.wording.concepts))
     items = lists[0](facts)
+    if facts.wording.says("different|distinct") or (asked, concepts) == ("Q", "W"):
+        items = list(dict.fromkeys(items))
     if asked == "C":
         return (str(len(items)),)
     _require(all(items))  # A frame may have no title.

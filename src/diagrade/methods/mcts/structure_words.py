@@ -17,6 +17,7 @@ Thing = TypeVar("Thing", Node, Group)
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _NUMBER = rf"(?:\d+|{'|'.join(_NUMBERS)})"
 _PICTURE = r"(?:diagram|picture|image|figure|chart|flowchart|schema|model|graph|drawing)"
+_EDGE = r"(?:relation(?:ship)?|connection|connector|link|edge|line)"
 _CONCEPTS = {
     " ": rf"(?:in|on|of) (?:the|this) (?:(?:class|uml|er|architecture|whole) )*{_PICTURE}"
     rf"|(?:the|this) (?:(?:class|uml|er|architecture) )*{_PICTURE} (?:have|has|contain|show)s?"
@@ -29,8 +30,10 @@ _CONCEPTS = {
     "k": r"primary keys?",
     "j": r"foreign keys?",
     "N": r"entit(?:y|ies)|class(?:es)?|tables?|components?|nodes?|box(?:es)?|elements?|steps?",
-    "G": r"(?:cluster|group|package|(?:swim ?)?lane|container|graph|frame|pool)s?|boundar(?:y|ies)",
-    "E": r"(?:relation(?:ship)?|connection|connector|link|edge|line)s?",
+    "G": r"(?:cluster|group|package|(?:swim ?)?lane|container|frame)s?|boundar(?:y|ies)"
+    r"|(?<=sub)graphs?",
+    "W": rf"{_EDGE} labels|labels (?:of|on) (?:all )?(?:the )?{_EDGE}s",
+    "E": rf"{_EDGE}s?",
     "K": r"(?:association|inheritance|generali[sz]ation|aggregation|composition)s?"
     r"|dependenc(?:y|ies)",
     "A": r"(?:attribute|field|column|variable)s?|propert(?:y|ies)",
@@ -67,10 +70,15 @@ _TOKEN = re.compile(
 )
 _QUOTED = re.compile(r"""(?<!\w)['"“‘`](.+?)['"”’`](?!\w)""")
 _FIRST_SENTENCE = re.compile(rf"(?:{_QUOTED.pattern}|[^?\n.]|\.(?=\S))*")
+_SAMPLES = re.compile(rf"{_QUOTED.pattern}|\[[^\]]*\]|\{{[^}}]*\}}|\(e\.g\.[^)]*\)")
 _ON_FORMAT = re.compile(
-    r"format|json|answer|return|reply|respond|output|e\.g\.|\[(?:start|end)\]|must be|^\W*$", re.I
+    r"(?:\b(?:answers?|return|reply|respond|give|write|use|output|format|json|required|must|should"
+    r"|be|please|only|just|your|the|an?|as|in|of|to|for|with|and|or|one|single|each|list|numbers?"
+    r"|integer|digits?|words?|phrase|names?|yes|no|commas?|separated|briefly|represent|certain"
+    r"|by|side|relation|function)\b|\W)*+",
+    re.I,
 )
-_CONDITION = re.compile(r"ignor|exclud|except|includ|count|assum|consider|\bif\b|\bnot\b", re.I)
+"""A sentence with any other word, such as "Return only the public ones", may hold a condition."""
 _YES_NO = re.compile(r"\s*(?:is|are|do|does)\b", re.I)
 
 
@@ -86,13 +94,18 @@ class Wording:
     kind: str
     bound: str
     """The words of `K`, and those of `>` with the number in digits."""
+    words: str
+    """All but the names, in lower case."""
+
+    def says(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})\b", self.words))
 
 
 def read_wording(question: str, diagram: Diagram) -> Wording | None:
     """None if a word is unknown, or a name fits no one thing in the diagram."""
     first = _FIRST_SENTENCE.match(question.strip())
     sentence, rest = (first[0], question.strip()[first.end() :]) if first else ("", "")
-    if not all(_ON_FORMAT.search(s) and not _CONDITION.search(s) for s in rest.splitlines()):
+    if not _ON_FORMAT.fullmatch(_SAMPLES.sub(" ", rest)):
         return None
     masked, names = _masked(sentence, diagram)
     letters = [*_CONCEPTS, "\0", "!"]
@@ -122,7 +135,8 @@ def read_wording(question: str, diagram: Diagram) -> Wording | None:
     if _YES_NO.match(sentence):
         concepts = "?" + concepts.replace("Nn", "n")
     bound = re.sub(_NUMBER, _in_digits, said.get(">", ""))
-    return Wording(concepts, tuple(nodes), tuple(groups), name, said.get("K", ""), bound)
+    kind = said.get("K", "")
+    return Wording(concepts, tuple(nodes), tuple(groups), name, kind, bound, masked.lower())
 
 
 def _in_digits(number: re.Match[str]) -> str:
