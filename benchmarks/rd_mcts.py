@@ -2,7 +2,7 @@
 
 python benchmarks/rd_mcts.py DATASET --split test --damage medium --parses FILE [--ablations]
 python benchmarks/rd_mcts.py FOLDER --half held-out --typos    # pictures beside questions.jsonl
-python benchmarks/rd_mcts.py SADU --half held-out [--forms]    # or FlowLearn
+python benchmarks/rd_mcts.py FLOWLEARN --half held-out
 python benchmarks/rd_mcts.py FILE.jsonl --parser source --by kind  # with graphs beside the pictures
 """
 
@@ -32,7 +32,7 @@ from diagrade.models.protocol import Reply, Request
 from diagrade.parsing.parsers import SourceParser
 from diagrade.parsing.vision import parse_picture
 from diagrade.questions.example import Example, by_image
-from diagrade.questions.types import Answer, Form
+from diagrade.questions.types import Answer
 
 ABLATIONS = Path(__file__).parents[1] / "configs/experiment/rd_mcts_ablations.yaml"
 NEED_A_MODEL = ("model-parser", "verified", "graph-as-text")
@@ -59,8 +59,6 @@ def rows_of(given: argparse.Namespace) -> list[list[Example]]:
     if (listed := folder / "questions.jsonl").exists():
         names = sorted(p.name for p in folder.iterdir() if p.suffix in PICTURE_SUFFIXES)[half]
         return by_image(row for row in listed_rows(listed) if row.image in names)
-    if any(folder.glob("*/QA")):
-        return by_image(sadu_rows(folder, half, given.forms))
     if (folder / "test.json").exists():
         return by_image(flowlearn_rows(folder))[half]
     return by_image(Dataset(folder).split(given.split))[: given.limit]
@@ -69,25 +67,6 @@ def rows_of(given: argparse.Namespace) -> list[list[Example]]:
 def listed_rows(path: Path) -> list[Example]:
     lines = path.read_text(encoding="utf-8").splitlines()
     return [Example(id=str(at), **json.loads(line)) for at, line in enumerate(lines)]
-
-
-def sadu_rows(folder: Path, half: slice, forms: bool) -> Iterator[Example]:
-    """Without SADU's instructions on format, which alone would send a question to the model."""
-    for kind in sorted(path.parent for path in folder.glob("*/QA")):
-        for picture in sorted(kind.glob("Diagram/*"))[half]:
-            listed = (kind / "QA" / f"{picture.stem}_QA.json").read_text(encoding="utf-8")
-            for at, row in enumerate(json.loads(listed)):
-                question, _, instructions = row["question"].partition("\nRequired Output")
-                form = Form.NUMBER if "a number" in instructions else Form.LIST
-                yield Example(
-                    id=f"{picture.stem}-{at}",
-                    image=str(picture.relative_to(folder)),
-                    question=question.strip(),
-                    answer=tuple(map(str, row["answer"])) or ("none",),
-                    form=form if forms else Form.OPEN,
-                    category=kind.name,
-                    skill=row["metadata"]["sub_type"],
-                )
 
 
 def flowlearn_rows(folder: Path) -> Iterator[Example]:
@@ -199,7 +178,6 @@ def main() -> None:
     parser.add_argument("--ablations", action="store_true", help="every one that needs no model")
     parser.add_argument("--no-embeddings", action="store_true", help="never load them")
     parser.add_argument("--typos", action="store_true", help="allow for typos in gold labels")
-    parser.add_argument("--forms", action="store_true", help="give SADU's forms of answer")
     parser.add_argument("--by", nargs="*", default=[], help="fields of the rows, or held_out")
     parser.add_argument("--mistakes", action="store_true", help="print each question missed")
     given = parser.parse_args()
