@@ -1,6 +1,6 @@
 """Train the vision parser's arrowhead classifier on drawn line ends, and print its accuracy.
 
-python benchmarks/arrowheads.py    # rewrites parsing/vision/heads.npz, in three CPU minutes
+python benchmarks/arrowheads.py    # rewrites parsing/vision/heads.npz, in about four CPU minutes
 
 Places are complex numbers in text heights. The line ends at 0 and runs down, towards 1j.
 """

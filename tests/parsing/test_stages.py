@@ -4,10 +4,11 @@ import pytest
 
 from diagrade.images.raster import Rect
 from diagrade.images.restore import denoised
-from diagrade.parsing.vision.page import prepare_page
-from diagrade.parsing.vision.text import Text, joined
+from diagrade.parsing.vision.nodes import find_figures
+from diagrade.parsing.vision.page import colour_steps, prepare_page
+from diagrade.parsing.vision.text import Text, find_text, joined
 from diagrade.parsing.vision.wires import find_wires, thinned, traced
-from tests.parsing.sketch import loop
+from tests.parsing.sketch import Sketch, loop
 
 
 def test_a_clean_picture_is_not_repaired():
@@ -54,3 +55,15 @@ def test_lines_join_in_reading_order_with_no_space_inside_chinese():
         "Read the form"
     )
     assert joined([line("审核", 0, 0), line("订单", 0, 20)]).words == "审核订单"
+
+
+@pytest.mark.parametrize(("confidence", "label"), [(0.7, "Pack"), (1.0, "E Pack")])
+def test_an_unclear_letter_in_a_corner_is_a_task_s_icon(confidence, label):
+    sketch = Sketch(400, 200)
+    sketch.polygon((40, 40), (180, 40), (180, 150), (40, 150))
+    sketch.text("Pack", 110, 95)
+    page = prepare_page(sketch.picture().pixels)
+    (name,) = find_text(page)
+    icon = Text("E", Rect.sized(name.rect.left - 42, name.rect.top - 38, 14, 14), confidence)
+    figures, loose = find_figures(page, colour_steps(page), [icon, name], 16)
+    assert ([figure.text.words for figure in figures], loose) == ([label], [])

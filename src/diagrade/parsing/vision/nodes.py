@@ -44,6 +44,7 @@ _MOST_ROOM = {"regular": 90, "irregular": 8}
 _BANNER = 10
 """A mostly empty strip this many times wider than high is a title bar or a lane."""
 _SHARED_OUTLINE = 0.1
+_TRUE_LETTER = 0.99
 
 
 def find_figures(
@@ -130,7 +131,7 @@ def _is_lopsided(figure: Figure) -> bool:
 
 def _is_badge(line: Text, figure: Figure) -> bool:
     """Whether it is an icon in a box's corner that was read as a letter, as a BPMN task's is."""
-    if not (line.may_be_arrowhead and figure.holds(line)):
+    if len(line.words) > 1 or line.confidence > _TRUE_LETTER or not figure.holds(line):
         return False
     corner = line.rect.within(figure.rect).centre / (figure.rect.width, figure.rect.height)
     below = [other.rect.top > line.rect.bottom for other in figure.lines if other != line]

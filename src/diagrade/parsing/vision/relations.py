@@ -41,6 +41,7 @@ _CLEAR_LEAD = 0.4
 """In letter heights. A label must be this much nearer its line than any other without a label."""
 _FAINT_INK = 30
 _DOUBTED = 0.5
+_DASHES = frozenset("1Iil|!/\\-. ")
 _MULTIPLICITY = frozenset("0123456789*.nNmM ")
 
 
@@ -56,7 +57,7 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
     limits.check("graph_nodes", len(stacks), "The diagram in this picture")
     ink = page.marks & (owner < 0) & (unlike(page.pixels, page.pixels[0, 0]) > _FAINT_INK)
     gaps = distance_to(owner >= 0)
-    texts = _loose_texts(page, ink, gaps)
+    texts, drawn = _loose_texts(page, ink, gaps), ink.copy()
     for text in texts:
         ink[text.rect.grown(1).window] = False
     connectors = find_connectors(ink, owner, gaps, [text.rect for text in texts], page.glyph)
@@ -90,9 +91,11 @@ def read_relations(page: Page, steps: Image, limits: Limits) -> Diagram | None:
     nodes = tuple(_node(page, at, stack, lost) for at, stack in enumerate(stacks))
     if sum(any(map(str.isalpha, node.label)) for node in nodes) < len(nodes) / 2:
         return None  # Stacked bars, with their values in them and grid lines between them.
+    # A row of dashes may have been read as "111".
+    words = [text for text in texts if not _DASHES.issuperset(text.words)]
     return Diagram(
         nodes,
-        tuple(_edge(r, labels.get(r), ink, texts, page.glyph) for r in relations),
+        tuple(_edge(r, labels.get(r), drawn, words, page.glyph) for r in relations),
         warnings=(RELATIONS,),
         complete=tuple(aspect for aspect, is_complete in aspects.items() if is_complete),
     )
