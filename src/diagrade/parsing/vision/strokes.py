@@ -32,7 +32,7 @@ from diagrade.parsing.vision.text import Text
 
 _FAINT_INK = 24
 _TONED_PAPER = 160
-_COLOUR_SHARE = 0.3
+_COLOUR_SHARE = 0.5
 _RULING = 0.16
 """Ink fainter than this share of the boldest lines is the ruling of the paper."""
 _FAINT_GAP = 0.25
