@@ -272,24 +272,9 @@ def look_up_structure(query: Query, diagram: Diagram) -> Items:
     if diagram.category != "flowchart" and not diagram.groups and "group" in query.question.lower():
         return ()  # In a chart of staff, the groups are the nodes.
     try:
-        _require(_suits(wording, diagram))
         return _fitted(_answer(_Facts(diagram, wording)), query)
     except _UnsureError:
         return ()
-
-
-def _suits(wording: Wording, diagram: Diagram) -> bool:
-    """Whether the words that were taken for others, or passed over, mean no more than that."""
-    is_relational = any(edge.ends for edge in diagram.edges)
-    is_nested = any(other.id in g.members for g in diagram.groups for other in diagram.groups)
-    return not (
-        (wording.says("tables?|class(?:es)?") and not is_relational)
-        # Lanes without a frame aren't found, and a pool or a cluster in a lane is no lane.
-        or (wording.says("(?:swim ?)?lanes?") and (is_nested or not diagram.groups))
-        or (wording.says("boxes") and any(node.shape != "box" for node in diagram.nodes))
-        or wording.says("(?:to|with) (?:all|every)")
-        or ("nP" in wording.concepts and wording.says("of"))  # What is A a superclass of?
-    )
 
 
 def _answer(facts: _Facts) -> Items:

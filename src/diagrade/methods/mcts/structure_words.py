@@ -136,7 +136,22 @@ def read_wording(question: str, diagram: Diagram) -> Wording | None:
         concepts = "?" + concepts.replace("Nn", "n")
     bound = re.sub(_NUMBER, _in_digits, said.get(">", ""))
     kind = said.get("K", "")
-    return Wording(concepts, tuple(nodes), tuple(groups), name, kind, bound, masked.lower())
+    wording = Wording(concepts, tuple(nodes), tuple(groups), name, kind, bound, masked.lower())
+    return wording if _suits(wording, diagram) else None
+
+
+def _suits(wording: Wording, diagram: Diagram) -> bool:
+    """Whether the words that were taken for others, or passed over, mean no more than that."""
+    is_relational = any(edge.ends for edge in diagram.edges)
+    is_nested = any(other.id in g.members for g in diagram.groups for other in diagram.groups)
+    return not (
+        (wording.says("tables?|class(?:es)?") and not is_relational)
+        # Lanes without a frame aren't found, and a pool or a cluster in a lane is no lane.
+        or (wording.says("(?:swim ?)?lanes?") and (is_nested or not diagram.groups))
+        or (wording.says("boxes") and any(node.shape != "box" for node in diagram.nodes))
+        or wording.says("(?:to|with) (?:all|every)")
+        or ("nP" in wording.concepts and wording.says("of"))  # What is A a superclass of?
+    )
 
 
 def _in_digits(number: re.Match[str]) -> str:
