@@ -20,6 +20,7 @@ grid:
     verified: {rd_mcts.reward_verification: 1}
     no-feasibility: {rd_mcts.feasibility: false}
     no-repair: {rd_mcts.max_repairs: 0}
+    no-readings: {rd_mcts.readings: 0}
     1-simulation: {rd_mcts.simulations: 1}
     4-simulations: {rd_mcts.simulations: 4}
     16-simulations: {rd_mcts.simulations: 16}

@@ -64,8 +64,9 @@ def case_of(scene: Scene, diagram: Diagram) -> Case:
     drawn = {(edge.source, edge.target) for edge in diagram.edges}
 
     def way(link: Link, is_turned: bool = False) -> Way:
-        order = slice(None, None, -1 if is_turned else 1)
-        (source, target), ends = (link.route.source, link.route.target)[order], _ids(link)[order]
+        source, target, ends = link.route.source, link.route.target, _ids(link)
+        if is_turned:
+            source, target, ends = target, source, ends[::-1]
         clues = _route_clues(scene, link, source, target) | {
             "taken": ends in drawn,
             "turned": is_turned,
