@@ -61,6 +61,7 @@ def figures(outcome: Outcome) -> Iterator[tuple[str, float]]:
     yield "calls on clean", clean[0].calls
     for row, verdict in damaged:
         yield "damaged", 100 * verdict.right
+        yield "clean minus damaged", 100 * (clean[1].right - verdict.right)
         yield "calls on damaged", row.calls
         yield str(row.perturbation), 100 * verdict.right
 

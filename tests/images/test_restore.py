@@ -28,6 +28,14 @@ def test_a_clean_chart_needs_no_repair(chart):
     assert repair(chart).damage == ()
 
 
+@pytest.mark.parametrize("zoom", [2.6, 3])
+def test_an_enlarged_picture_is_not_taken_for_a_blurred_one(zoom):
+    pixels = np.full((200, 300, 3), 255, np.uint8)
+    for left, top in np.random.default_rng(0).integers(0, 180, (30, 2)).tolist():
+        cv2.rectangle(pixels, (left, top), (left + 60, top + 25), (0, 0, 0))
+    assert repair(Picture.of(cv2.resize(pixels, None, fx=zoom, fy=zoom))).damage == ()
+
+
 def test_dotted_lines_and_a_photographs_texture_are_no_damage(chart):
     dotted = chart.pixels.copy()
     dotted[20:60:4, ::4] = 0
@@ -60,6 +68,23 @@ def test_a_turned_chart_is_levelled_and_gets_its_frame_back(chart, intensity, de
     turned = damaged(chart, "rotation", intensity)
     assert abs(tilt(marks_on(turned.pixels))) == pytest.approx(degrees, abs=0.3)
     assert cv2.PSNR(chart.pixels, repair(turned).picture.pixels) > 28
+
+
+@pytest.mark.parametrize(("lines", "rise"), [(1, 40), (5, 50), (8, 20)])
+def test_a_charts_axes_are_levelled_and_not_its_trends(lines, rise):
+    pixels = np.full((400, 600, 3), 255, np.uint8)
+    cv2.polylines(pixels, [np.array([(60, 30), (60, 360), (570, 360)])], False, (0, 0, 0))
+    for y in range(330, 330 - 32 * lines, -32):
+        cv2.line(pixels, (80, y), (560, y - rise), (30, 80, 200), 3, cv2.LINE_AA)
+    plot = Picture.of(pixels)
+    assert repair(plot).picture is plot
+    assert cv2.PSNR(pixels, repair(damaged(plot, "rotation", "medium")).picture.pixels) > 25
+
+
+def test_a_figures_sloping_side_is_no_tilt():
+    pixels = np.full((360, 500, 3), 255, np.uint8)
+    cv2.polylines(pixels, [np.array([(30, 300), (470, 250), (200, 60)])], True, (0, 0, 0), 3)
+    assert repair(Picture.of(pixels)).damage == ()
 
 
 def test_a_page_that_was_turned_within_its_frame_loses_no_ink(chart):

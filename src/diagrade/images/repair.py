@@ -27,11 +27,17 @@ _BLOTCH = 0.25
 _SEARCH_STEPS = (0.8, 0.5, 0.25, 0.12)
 _LAST_STEPS = (0.4, 0.2, 0.1)
 _NEIGHBOURS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+_ONE_WAY = 0.77
 _CLEARLY_SHARPER = 0.8
 _EDGE_STEPS = (40, 25, 16, 10, 6, 4)
 """The smallest step that counts as an edge, in grey levels, in each round of deblurring."""
 _FLATNESS = 0.2
 _VISIBLE_TILT = 1.0  # degrees
+_BESIDE = 6
+"""A peak of alignment is compared with the turns this many places away."""
+_CLEAR_PEAK = 1.1
+_THICKEST_LINE = 5
+_LEAST_GAIN = 1.04
 _INK_CONTRAST = 32
 _SCALES = (0.7, 1.0)
 _MOST_SHARPENING = 1.2
@@ -143,6 +149,10 @@ def _without_blur(pixels: Image) -> Image | None:
     sample = restore.busiest_part(pixels)
     if (guess := restore.streak_in(sample)) is None:
         return None
+    # An enlarged picture has that dip too, but is as soft across the streak as along it.
+    across = guess[::-1] * (1, -1)
+    if restore.steepness(sample, guess) > _ONE_WAY * restore.steepness(sample, across):
+        return None
     # A streak also leaves a dip at twice its length.
     whole, half = (restore.smear(restore.deconvolved(sample, way)) for way in (guess, guess / 2))
     guess = guess / 2 if half < _CLEARLY_SHARPER * whole else guess
@@ -189,8 +199,32 @@ def _slopes(grey: Image) -> Image:
     return np.stack([np.roll(grey, -1, axis) - grey for axis in (0, 1)])
 
 
+def _page_tilt(pixels: Image) -> float:
+    """A chart's trends and a figure's sides slope too, and levelling those changes its meaning."""
+    marks = restore.marks_on(pixels)
+    if abs(degrees := restore.tilt(marks)) < _VISIBLE_TILT:
+        return 0
+    # Trends line up in rows alone, and a chart's axes in both rows and columns.
+    lined_up = restore.alignments(ink := restore.ink_sample(marks))
+    beside = np.maximum(lined_up[: -2 * _BESIDE], lined_up[2 * _BESIDE :])
+    peaks, turns = lined_up[_BESIDE:-_BESIDE] / beside, restore.TURNS[_BESIDE:-_BESIDE]
+    if peaks[turns == 0].max() > _CLEAR_PEAK:  # One level axis is proof enough.
+        return 0
+    square = peaks.min(axis=1)
+    axes = float(turns[square.argmax()])
+    if square.max() > _CLEAR_PEAK and abs(axes - degrees) >= _VISIBLE_TILT:
+        return axes
+    # One line alone may be drawn at any angle.
+    places = max(restore.columns_and_rows(ink, degrees), key=lambda at: np.bincount(at).max())
+    rest = ink[:, np.abs(places - np.bincount(places).argmax()) > _THICKEST_LINE]
+    if not rest.size:
+        return 0
+    gain = dict(zip(restore.TURNS, restore.alignments(rest).sum(axis=1), strict=True))
+    return degrees if gain[degrees] > _LEAST_GAIN * gain[0] else 0
+
+
 def _without_tilt(pixels: Image) -> Image | None:
-    degrees = restore.tilt(restore.marks_on(pixels))
+    degrees = _page_tilt(pixels)
     if abs(degrees) < _VISIBLE_TILT:
         return None
     height, width = pixels.shape[:2]

@@ -37,7 +37,8 @@ _SHARP_STEP = 0.55
 """The shortest streak leaves no step between pixels of this share of the picture's contrast."""
 _SEARCH_STEPS = (0.6, 0.3, 0.15)
 _MARK_FLOOR = 40
-_MOST_DEGREES = 12
+TURNS = np.arange(-12, 12.1, 0.25)
+"""The tilts that are looked for, in degrees."""
 _ALIGNMENT_GAIN = 1.15
 """How much better ink must line up after turning the page, for it to be turned."""
 _INK_SAMPLE = 20_000
@@ -141,12 +142,12 @@ def fitted(sample: Image, streak: Points, steps: Sequence[float]) -> Points:
 def _is_sharp_along(sample: Image, streak: Points) -> bool:
     """Lines of one width also put a dip in the cepstrum, as if they were streaks that long."""
     return bool(
-        _steepness(cv2.GaussianBlur(sample, (0, 0), 0.6), streak) > _STEEPEST_CHANGE * 255
-        or _steepness(sample, unit_vector(streak)) > _SHARP_STEP * np.ptp(sample)
+        steepness(cv2.GaussianBlur(sample, (0, 0), 0.6), streak) > _STEEPEST_CHANGE * 255
+        or steepness(sample, unit_vector(streak)) > _SHARP_STEP * np.ptp(sample)
     )
 
 
-def _steepness(grey: Image, way: Points) -> float:
+def steepness(grey: Image, way: Points) -> float:
     along = np.diff(grey, axis=1)[:-1] * way[0] + np.diff(grey, axis=0)[:, :-1] * way[1]
     return float(np.percentile(np.abs(along), 99.9))
 
@@ -192,19 +193,31 @@ def marks_on(pixels: Image) -> Mask:
 
 def tilt(marks: Image) -> float:
     """The turn, in degrees, that best lines ink up in rows and columns."""
-    ys, xs = np.nonzero(marks)
-    if not len(xs):
+    if not marks.any():
         return 0.0
+    lined_up = alignments(ink_sample(marks)).sum(axis=1)
+    gains = lined_up.max() > _ALIGNMENT_GAIN * lined_up[TURNS == 0].item()
+    return float(TURNS[lined_up.argmax()]) if gains else 0.0
+
+
+def ink_sample(marks: Image) -> Points:
+    """The xs and ys of some of the marks."""
+    ys, xs = np.nonzero(marks)
     sample = np.random.default_rng(0).integers(len(xs), size=_INK_SAMPLE)
-    xs, ys = xs[sample], ys[sample]
+    return np.stack([xs[sample], ys[sample]])
 
-    def alignment(degrees: float) -> float:
-        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        axes = (xs * cos + ys * sin, ys * cos - xs * sin)
-        return sum(float((np.bincount((at - at.min()).astype(int)) ** 2).sum()) for at in axes)
 
-    best = max(np.arange(-_MOST_DEGREES, _MOST_DEGREES + 0.1, 0.25).tolist(), key=alignment)
-    return float(best) if alignment(best) > _ALIGNMENT_GAIN * alignment(0) else 0.0
+def alignments(ink: Points) -> Points:
+    """For each of `TURNS`, how well the ink then lines up in columns, and in rows."""
+    return np.array(
+        [[(np.bincount(at) ** 2).sum() for at in columns_and_rows(ink, turn)] for turn in TURNS]
+    )
+
+
+def columns_and_rows(ink: Points, degrees: float) -> list[Image]:
+    """Those that the ink is in, on the turned page."""
+    (xs, ys), cos, sin = ink, math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return [(at - at.min()).astype(int) for at in (xs * cos + ys * sin, ys * cos - xs * sin)]
 
 
 def levelled(pixels: Image, degrees: float, margin: int = 0) -> tuple[Image, Image]:
