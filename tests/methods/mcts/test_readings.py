@@ -9,6 +9,7 @@ import pytest
 from diagrade.diagram.graph import Edge
 from diagrade.errors import UserError
 from diagrade.images.picture import Picture
+from diagrade.methods.asking import UNREAD_PROBABILITY
 from diagrade.methods.mcts.method import RdMcts
 from diagrade.methods.mcts.readings import likeliest_readings
 from diagrade.methods.mcts.settings import MctsSettings
@@ -100,6 +101,21 @@ def test_a_note_is_no_node():
     assert ask(diagram, "How many nodes are there?").items == ("3",)
 
 
+def test_a_users_correction_of_a_parse_is_not_undone_by_its_alternatives():
+    *others, _ = CROSSING.edges
+    ids = {node.label: node.id for node in CROSSING.nodes}
+    added = replace(CROSSING, edges=(*others, Edge(ids["Mix"], ids["End"])))
+    assert ask(added, AFTER_MIX).items == ("End",)
+    removed = replace(CROSSING, edges=tuple(others))
+    assert ask(removed, "Is there an arrow from 'Mix' to 'Bake'?").items == ("no",)
+    fewer = replace(
+        CROSSING,
+        nodes=tuple(node for node in CROSSING.nodes if node.label != "Fry"),
+        edges=tuple(edge for edge in CROSSING.edges if edge.source != ids["Fry"]),
+    )
+    assert ask(fewer, "What comes directly before 'End'?").items == ("Bake",)
+
+
 def test_a_flowchart_is_answered_despite_a_warning_if_little_is_lost():
     warned = doubted(f"{TESTED}\nSmooth? > No > Mix", warnings=("Some ink is spare.",))
     assert ask(replace(warned, coverage=0.9), AFTER_MIX).items == ("Smooth?",)
@@ -160,6 +176,15 @@ def test_a_graph_without_alternatives_and_a_model_both_give_a_confidence():
     assert ask(ORDERS, "How many nodes are there?").confidence == 1
     assert ask(ORDERS, "Who drew this?", model=Sure()).confidence == 0.25
     assert ask(chart("Start > End @ 0.4"), "Give the path from 'Start' to 'End'.").confidence == 0.4
+
+
+def test_an_unreadable_hand_over_keeps_its_probability_for_rescoring():
+    class Mute:
+        def generate(self, requests):
+            return [Reply("", confidence=0.25) for _ in requests]
+
+    answer = ask(ORDERS, "Who drew this?", model=Mute())
+    assert (answer.confidence, answer.trace[UNREAD_PROBABILITY]) == (None, 0.25)
 
 
 @pytest.mark.parametrize("wrong", [0.4, 1])

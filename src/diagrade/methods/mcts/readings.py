@@ -53,12 +53,25 @@ class _Judged:
 
 def trusted_readings(diagram: Diagram, settings: MctsSettings) -> tuple[Reading, ...]:
     """None of a parse with warnings, unless it is plainly a flowchart and little of it is lost."""
-    if not (diagram.alternatives and settings.weighs_readings):
+    if not (diagram.alternatives and settings.weighs_readings) or _is_edited(diagram):
         return ()
     if diagram.warnings and (diagram.coverage < settings.least_coverage or not _branches(diagram)):
         return ()
     readings = likeliest_readings(diagram, settings.readings)
     return readings if readings[0].graph.edges else ()
+
+
+def _is_edited(diagram: Diagram) -> bool:
+    """Whether a user's parser has corrected a graph, which its old alternatives would undo."""
+    nodes, lines = {node.id for node in diagram.nodes}, diagram.alternatives
+    offered = {(edge.source, edge.target, edge.label) for line in lines for edge in line}
+    joined = {frozenset((e.source, e.target)) for e in (*diagram.edges, *diagram.candidates)}
+    likely = (line for line in lines if sum(edge.confidence for edge in line) > 0.5)
+    return not (
+        all(nodes >= {source, target} for source, target, _ in offered)
+        and all((edge.source, edge.target, edge.label) in offered for edge in diagram.edges)
+        and all(any({e.source, e.target} in joined for e in line) for line in likely)
+    )
 
 
 def _branches(diagram: Diagram) -> bool:

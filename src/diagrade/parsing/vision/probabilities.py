@@ -23,7 +23,8 @@ _NEGLIGIBLE = 0.002
 def with_probabilities(diagram: Diagram, case: Case, weights: Weights | None = None) -> Diagram:
     weights = weights or _fitted()
     chances = {node: shares([clues], weights["node"])[0] for node, clues in case.nodes.items()}
-    lines = (_alternatives(ways, weights) for ways in case.lines)
+    drawn = {(edge.source, edge.target, edge.label) for edge in diagram.edges}
+    lines = (_alternatives(ways, weights, drawn) for ways in case.lines)
     return replace(
         diagram,
         nodes=tuple(replace(n, probability=round(chances.get(n.id, 1), 4)) for n in diagram.nodes),
@@ -38,7 +39,9 @@ def shares(options: Sequence[Clues], weights: Mapping[str, float]) -> list[float
     return list(map(float, softmax([*scores, 0])))
 
 
-def _alternatives(ways: Sequence[Way], weights: Weights) -> tuple[Edge, ...]:
+def _alternatives(
+    ways: Sequence[Way], weights: Weights, drawn: set[tuple[str, str, str]]
+) -> tuple[Edge, ...]:
     *chances, _ = shares([way.clues for way in ways], weights["line"])
     edges = [
         replace(way.edge, label=label, confidence=round(chance * share, 4))
@@ -46,7 +49,7 @@ def _alternatives(ways: Sequence[Way], weights: Weights) -> tuple[Edge, ...]:
         for label, share in zip(
             [*way.labels, ""], shares(list(way.labels.values()), weights["label"]), strict=True
         )
-        if chance * share > _NEGLIGIBLE
+        if chance * share > _NEGLIGIBLE or (way.edge.source, way.edge.target, label) in drawn
     ]
     return tuple(sorted(edges, key=lambda edge: -edge.confidence))
 
