@@ -189,6 +189,20 @@ def test_out_of_is_a_denial(label, said, answer):
     assert ask(diagram, f"If the paper is {said}, what comes next?").items == (answer,)
 
 
+@pytest.mark.parametrize(
+    ("question", "allowed"),
+    [
+        ("Is the invoice sent before it is returned?", ["yes"]),
+        ("Is the invoice returned before it is sent?", ["no"]),
+        ("Is the invoice returned after it is sent?", ["yes", "unsure"]),
+    ],
+)
+def test_a_steps_own_verb_is_no_loop(question, allowed):
+    arrows = "Start > Send invoice\nSend invoice > Correct?\nCorrect? > Yes > Pay invoice\n"
+    (item,) = ask(chart(arrows + "Correct? > No > Return invoice"), question).items
+    assert item in allowed
+
+
 def test_a_repeated_label_needs_its_context():
     twice = chart("Start > Log\nLog > Pack\nPack > Log again\nLog again > Ship\nShip > End")
     nodes = tuple(replace(n, label="Log") if n.label == "Log again" else n for n in twice.nodes)

@@ -106,9 +106,18 @@ def _costs(question: str, graph: Graph) -> dict[Term, int]:
             goal = _with_referent(spelt := _spelt_out(_unweighted(meaning), "top"))
             cost = of_words + sum(_WEIGHTS.get(name, 0) for name in names_in(meaning))
             cost += (goal != spelt) + _NO_DECISION * _gives_a_step_a_branch(goal, graph)
-            if isinstance(goal, Term) and type_of(goal):
+            if isinstance(goal, Term) and type_of(goal) and not _is_circular(goal):
                 costs[goal] = min(cost, costs.get(goal, cost))
     return costs
+
+
+def _is_circular(goal: Term) -> bool:
+    """ "The invoice sent before it" doesn't pick out a node by where it stands to itself."""
+    narrowed = (p.args for p in parts(goal) if isinstance(p, Term) and p.name == "both")
+    return any(
+        isinstance(node, str) and isinstance(by, Term) and by.args == (node,)
+        for node, by, *_ in narrowed
+    )
 
 
 def _gives_a_step_a_branch(goal: Argument, graph: Graph) -> bool:

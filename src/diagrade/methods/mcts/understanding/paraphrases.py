@@ -72,9 +72,12 @@ def arcs_of(question: str, graph: Graph, grammar: Grammar) -> list[list[Arc]]:
         if said[place] not in IDLE
     }
     arcs = conditions(said, idle, nodes)
+    verbs = {label.words[0].root for label in nodes if len(label.words) > 1 and not label.branches}
     for at, words in enumerate(spellings):
         # "Severe" is sooner a branch's word than a form of "sever".
         cost = 2 * any(arc.symbol == "Branch" for arc in names[at] if polarity(said[at]) is None)
+        # With a step "Return invoice", an invoice that is "returned" is in no loop.
+        cost += 4 * (said[at].endswith("ed") and root_of(said[at]) in verbs)
         plain = (arc for word in words for arc in _plain(word, at + 1, grammar, nodes))
         arcs[at] += [arc._replace(cost=cost * (arc.meaning is None)) for arc in plain]
         arcs[at] += [*names[at], *(_quoted(quoted[at], at + 1, graph) if at in quoted else ())]
