@@ -111,6 +111,14 @@ def test_a_reply_that_loops_is_cut_as_it_is_locally(tiny_model, server):
     assert (reply.text, reply.looped) == ("a -> b\nc -> d\n", True)
 
 
+@pytest.mark.parametrize(("status", "advice"), [(500, "its own messages"), (404, "has changed")])
+def test_a_failure_advises_nothing_that_the_job_chose(tiny_model, server, status, advice):
+    server.respond = lambda _: (status, {"error": {"message": "no"}})
+    served = Serving.of(resolve(tiny_model, LocalSettings(), on_gpu=False))
+    with pytest.raises(Exception, match=f"^vLLM failed: .*{advice}"):
+        ServedModel(served, HttpSettings(retries=0)).generate([Request((), "Edges?")])
+
+
 @pytest.mark.slow
 def test_adapters_share_a_server_and_one_with_a_connector_is_merged(serve, tiny_model):
     adapters = {"base": None, "small": "r4", "large": "r24", "sees": "connector"}

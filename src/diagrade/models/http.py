@@ -38,6 +38,8 @@ Outcome = Reply | Exception | None
 class HttpModel:
     """A failed call raises, so that it is asked again on resume and never scored as wrong."""
 
+    server_class = Server
+
     def __init__(
         self,
         name: str,
@@ -46,7 +48,7 @@ class HttpModel:
         chat: Chat | None = None,
     ) -> None:
         self.name, self.settings, chat = name, settings, chat or Chat()
-        self.server = Server(name, settings, thinking_cap, chat)
+        self.server = self.server_class(name, settings, thinking_cap, chat)
         self._sender = Sender(chat.url, settings.concurrency)
         self.controls: Callable[[], Iterable[Request]] = tuple
         """Other questions, to find out whether the server rejects one call or all of them."""

@@ -177,15 +177,16 @@ class Server:
         return text[:400]
 
     def explain(self, error: Exception, fix: str | None = None) -> str:
+        url = "--http.base_url" if self._settings.base_url else "OPENAI_BASE_URL"
         if out_of_credit(error):
             fix = "Add credit to the account, then run the same command again."
         elif isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
             fix = f"Check {self._settings.key_variable}."
         elif isinstance(error, openai.NotFoundError):
-            fix = "Check the model's name, and that OPENAI_BASE_URL ends in the API's path (/v1)."
+            fix = f"Check the model's name, and that {url} ends in the API's path (/v1)."
         elif isinstance(error, openai.APITimeoutError):
             fix = "Raise --http.timeout, or lower --http.concurrency."
-        fix = fix or "Check the server and OPENAI_BASE_URL, then run the same command again."
+        fix = fix or f"Check the server and {url}, then run the same command again."
         return f"openai:{self._name} at {self.address} failed: {self.said(error)} {fix}"
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import openai
 import torch
 from safetensors import SafetensorError, safe_open
 from transformers import AutoModelForImageTextToText
@@ -25,6 +26,7 @@ from diagrade.models.local.loops import before_repeats
 from diagrade.models.local.lora import adapted_by
 from diagrade.models.local.spec import Spec
 from diagrade.models.protocol import Reply, Request
+from diagrade.models.server import Server
 from diagrade.models.settings import HttpSettings
 
 _RANKS = (8, 16, 32, 64, 128, 256, 320, 512)  # The only values of --max-lora-rank.
@@ -199,7 +201,20 @@ class _WholePrompts(Chat):
         return replace(reply, text=prompter.decode(tokens))
 
 
+class _OwnServer(Server):
+    """The job chose its address, key and names, so the user has none of those to check."""
+
+    def explain(self, error: Exception, fix: str | None = None) -> str:
+        if isinstance(error, openai.APITimeoutError):
+            fix = "Raise --http.timeout, or lower --http.concurrency."
+        elif isinstance(error, openai.NotFoundError):
+            fix = "The model or its adapter has changed since the job began. Run it again."
+        return f"vLLM failed: {self.said(error)} {fix or 'See its own messages, above.'}"
+
+
 class ServedModel(HttpModel):
+    server_class = _OwnServer
+
     def __init__(self, serving: Serving, settings: HttpSettings) -> None:
         # With no cap for thinking, a reply's cap is its request's, as it is locally.
         super().__init__(serving.name, settings, 0, _WholePrompts(serving.spec))
