@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DIAGRADE := $(BIN)/diagrade
 
-.PHONY: install demo results test test-all test-slow test-cluster lint
+.PHONY: install demo results methods test test-all test-slow test-cluster lint
 
 install: $(INSTALLED)
 
@@ -21,8 +21,8 @@ demo: $(INSTALLED)
 	$(DIAGRADE) evaluate $(JOB)/test.yaml >/dev/null
 	$(DIAGRADE) report runs/demo/train runs/demo/test/* --out runs/demo/report
 
-results: JOB = --config configs/results/smolvlm_256m.yaml --config configs/results
-results: OUT = runs/results
+results methods: JOB = --config configs/results/smolvlm_256m.yaml --config configs/results
+results methods: OUT = runs/results
 results: $(INSTALLED)
 	$(DIAGRADE) build rdbench --out $(OUT)/data --images 1200 --copies '[rewired, relabelled, relabelled_rewired]'
 	$(DIAGRADE) train $(JOB)/train_1.yaml
@@ -31,6 +31,17 @@ results: $(INSTALLED)
 	$(DIAGRADE) evaluate $(JOB)/test.yaml --out $(OUT)/after --adapter $(OUT)/train --methods '[vanilla, no_image, rd_mcts]'
 	$(DIAGRADE) evaluate $(JOB)/other.yaml --out $(OUT)/other --adapter $(OUT)/train
 	$(DIAGRADE) report $(OUT)/train $(OUT)/before/* $(OUT)/after/* $(OUT)/other/* --out $(OUT)/report
+
+# With the adapter of `make results`: every method on the same questions, and repairs of damage.
+methods: results
+	$(DIAGRADE) evaluate $(JOB)/methods.yaml
+	for parser in vision model fused; do \
+		$(DIAGRADE) evaluate $(JOB)/methods.yaml --methods '[rd_mcts]' --rd_mcts.parser $$parser || exit; \
+	done
+	$(DIAGRADE) report $(OUT)/methods/* --out $(OUT)/methods_report
+	$(BIN)/python benchmarks/methods.py $(OUT)/methods/before $(OUT)/methods/after $(OUT)/methods.png
+	$(BIN)/python benchmarks/amcv_repair.py
+	$(DIAGRADE) evaluate $(JOB)/amcv.yaml --out $(OUT)/amcv/test --methods '[vanilla, amcv_repair, no_image]'
 
 # One thread a process: torch's threads spin while they wait for a core that another test holds.
 test test-slow test-cluster: export OMP_NUM_THREADS = 1
