@@ -110,6 +110,7 @@ def test_the_wheel_holds_all_of_the_package_and_nothing_else(wheel):
     about = {name for name in names if name.startswith(f"diagrade-{__version__}.dist-info/")}
     assert {f"src/{name}" for name in names - about} == files_in(PACKAGE)
     kinds = {".py", ".typed", ".yaml", ".html", ".css", ".js", ".otf", ".txt", ".md"}
+    kinds |= {".json", ".npz"}  # The parser's fitted weights
     assert {Path(name).suffix for name in names - about} <= kinds
     assert any(name.endswith("licenses/LICENSE") for name in about)
 

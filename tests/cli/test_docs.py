@@ -32,7 +32,8 @@ def help_of(*command):
 
 
 def flags_of(command):
-    kinds = {"build": ["rdbench", "scidiagram", "my.function"], "sweep": ["run", "list", "rank"]}
+    benchmarks = ["rdbench", "scidiagram", "sadu", "my.function"]
+    kinds = {"build": benchmarks, "sweep": ["run", "list", "rank"]}
     texts = [help_of(command, kind) for kind in kinds.get(command, ())] or [help_of(command)]
     # --help breaks a long line at a hyphen.
     flags = set(re.findall(FLAG, re.sub(r"-\n +", "-", " ".join(texts))))

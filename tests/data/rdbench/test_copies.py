@@ -110,7 +110,8 @@ def test_every_copy_is_in_its_originals_split_or_is_counted_as_skipped(built, ro
 
 def test_a_copy_of_a_matched_picture_is_in_no_set():
     material = Material(0)
-    order = next(o for o in build._orders("test", 18, material) if o.matched_set == "language")
+    orders = build._orders("test", 18, material, "standard")
+    order = next(order for order in orders if order.matched_set == "language")
     pictures = build._pictures(build.Part("test", 0, [order], ["relabelled"]), material, Counter())
     firsts = [next(examples).row() for _, _, examples in pictures]
     assert [(row["variant"], row.get("matched_set"), "match" in row) for row in firsts] == [
