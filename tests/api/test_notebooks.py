@@ -30,11 +30,13 @@ def shown(work, tiny_model):
     plain = work / "no_embeddings.yaml"
     plain.write_text("rd_mcts: {prior_similarity: 0, question_embeddings: false}")
     smaller = {
-        "1": "",
-        "2": f"MODEL, N, TAU = {LEANING}, [2, 10], [0.4, 1]",
+        "1": f"CONFIG = [{str(plain)!r}]",
+        "2": f"MODEL, ADAPTER, LOCAL, N, TAU = {LEANING}, None, {{}}, [2, 10], [0.4, 1]\n"
+        "DATA, OPTIONS = WORK / 'scidiagram-2', {}",
         "3": f"MODEL, CONFIG = {FICKLE}, [*CONFIG, {str(plain)!r}]\n"
-        "CELLS, OPTIONS['limit'] = [CELLS[0], CELLS[1]], 8",
-        "4": f"MODEL = {tiny_model!r}\nOPTIONS |= dict(limit=8, max_new_tokens=2)",
+        "CELLS, OPTIONS['limit'] = [CELLS[0], CELLS[1]], 16",
+        "4": f"MODEL, WHERE = {tiny_model!r}, {{}}\nOPTIONS |= dict(limit=8, max_new_tokens=2)\n"
+        f"TRAINING['trainer'] = dict(max_steps=1)\nOPTIONS['config'] = {str(plain)!r}",
     }
     cells = {("before", ""): new_code_cell(HANDLERS)}
     for number, path in NOTEBOOKS.items():
@@ -43,6 +45,8 @@ def shown(work, tiny_model):
             if "parameters" in cell.metadata.get("tags", ()):
                 cell.source += f"\nWORK, IMAGES, QUESTIONS = Path({str(work)!r}), 3, 2\n"
                 cell.source += smaller[number]
+            if cell.cell_type == "code":
+                cell.outputs = []
             cells[number, cell.id], cell.id = cell, f"{number}-{cell.id}"
     cells["after", ""] = new_code_cell(HANDLERS)
     notebook = new_notebook()
@@ -70,9 +74,14 @@ def rows(page):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS.values(), ids=lambda path: path.stem)
-def test_a_notebook_is_stored_without_outputs_and_uses_only_the_api(path):
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    assert not any(cell.outputs or cell.execution_count for cell in cells)
+def test_a_notebook_keeps_its_outputs_reaches_a_finding_and_uses_only_the_api(path):
+    every = nbformat.read(path, 4).cells
+    cells = [cell for cell in every if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    kinds = {output.output_type for cell in cells for output in cell.outputs}
+    assert "execute_result" in kinds
+    assert "error" not in kinds
+    assert any(cell.source.startswith("## Finding") for cell in every)
     code = "\n".join(cell.source for cell in cells)
     assert re.findall(r"(?m)^ *(?:from|import|def|class) .*", code) == [
         "from pathlib import Path",
@@ -87,21 +96,23 @@ def test_the_tour_shows_both_datasets(shown):
     assert set(re.findall(r">L(\d)<", shown["1", "level"])) == {"4"}
     assert shown["1", "views"].count("<img") == 11
     assert shown["1", "views"].count('quiet">view') == 10
+    assert {"rdbench", "rdbench_hard"} <= rows(shown["1", "solved"]).keys()
 
 
 def test_amcv_is_replayed_and_its_gaps_are_filled(shown, work):
     votes = rows(shown["2", "n"])
     assert [votes[name][-3] for name in votes][1:] == ["1.00", "3.00", "11.00"]
     assert rows(shown["2", "tau"])["tau 1.0"][-1].endswith("of 2 answers")
-    filled, real = rows(shown["2", "pending"])["tau 1.0"], metrics(work / "amcv-2")
+    filled, real = rows(shown["2", "pending"])["tau 1.0"], metrics(work / "amcv")
     assert filled[0] == f"{real['scidiagram-synthetic/amcv-tau1.0/ca']:.1f}"
     assert filled[-3:] == ["12.00", "100%", ""]
     assert shown["2", "pending"].count("<img") == 1
+    assert "<td>amcv_repair</td>" in shown["2", "repair"]
 
 
 def test_rd_mcts_variants_are_compared_with_the_default(shown):
-    assert "paired differences" in shown["3", "compare"]
-    assert "an upper bound: source parser" in shown["3", "compare"]
+    assert "<td>rd_mcts-source" in shown["3", "compare"]
+    assert "<th>confidence</th>" in shown["3", "confidence"]
     assert "<th>search</th>" in shown["3", "sources"]
     assert "Found by searching the graph." in shown["3", "trace"]
 
