@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
-from diagrade.diagram.geometry import SLANT, Point, box_around, centre
+from diagrade.diagram.geometry import SLANT, Point, bounds, box_around, centre
 from diagrade.diagram.graph import Box, Diagram, Node, Shape
 from diagrade.diagram.styles import Paint, Style
 from diagrade.diagram.text import text_size, wrap
@@ -87,6 +88,11 @@ class Drawing:
     """For the nodes whose text stands beside their shape."""
     frames: tuple[Frame, ...] = ()
     ornaments: tuple[Ornament, ...] = ()
+
+    @property
+    def pieces(self) -> list[Box]:
+        """The bounds of the arrows' straight pieces. A level or upright one has no thickness."""
+        return [bounds(piece) for route in self.routes for piece in pairwise(route.points)]
 
     def caption(self, node_id: str, side: Side) -> Box:
         size = text_size(self.lines[node_id], self.style.font, self.style.font_size)

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from diagrade.diagram.drawing import Drawing, Ornament, Side, bare_tile
 from diagrade.diagram.geometry import bounds, box_around, centre, corners, grown, overlap
@@ -20,7 +19,7 @@ _SYMBOL, _ROW, _PADDING = (38, 20), 28, 10
 
 def with_captions(drawing: Drawing, node_ids: Collection[str]) -> Drawing:
     """Each caption touches its own marker, and keeps well away from all other shapes and text."""
-    lines = _lines(drawing)
+    lines = drawing.pieces
     for node_id in node_ids:
         others = _solids(drawing, but=node_id)
         for side in (*_STRAIGHT, *_CORNERS):
@@ -37,7 +36,7 @@ def with_note(drawing: Drawing, text: str, rng: random.Random) -> Drawing:
     """A note on a dashed leader from some step that has room, or else beside the whole drawing."""
     tile = bare_tile(text, drawing.style, 7)
     size = tile.width + 2 * _PADDING, tile.height + _PADDING
-    lines = _lines(drawing)
+    lines = drawing.pieces
     steps = [node.id for node in drawing.diagram.nodes if node.shape == "box"]
     for node_id in rng.sample(steps, len(steps)):
         step, others = drawing.boxes[node_id], [*lines, *_solids(drawing, but=node_id)]
@@ -74,7 +73,7 @@ def with_legend(
 
 def _in_a_corner(drawing: Drawing, size: tuple[float, float], rng: random.Random) -> Box:
     """An empty corner of the drawing, or else a place beside its longer side."""
-    taken = [*_lines(drawing), *_solids(drawing), *(frame.box for frame in drawing.frames)]
+    taken = [*drawing.pieces, *_solids(drawing), *(frame.box for frame in drawing.frames)]
     left, top, width, height = bounds([corner for box in taken for corner in corners(box)])
     xs, ys = (left, left + width - size[0]), (top, top + height - size[1])
     inside = [(x, y, *size) for x in xs for y in ys]
@@ -94,11 +93,6 @@ def _next_to(box: Box, side: Side, size: tuple[float, float]) -> Box:
 def _is_free(box: Box, taken: Sequence[Box], margin: float, framed: Drawing | None = None) -> bool:
     on_a_frame = framed is not None and on_a_border(grown(box, 3), framed)
     return not on_a_frame and not any(overlap(grown(box, margin), other) for other in taken)
-
-
-def _lines(drawing: Drawing) -> list[Box]:
-    """The arrows' straight pieces, which are level or upright, as boxes without thickness."""
-    return [bounds(piece) for route in drawing.routes for piece in pairwise(route.points)]
 
 
 def _solids(drawing: Drawing, but: str = "") -> list[Box]:

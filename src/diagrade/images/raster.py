@@ -102,6 +102,11 @@ def blobs(mask: Mask, min_area: float = 1, connectivity: int = 8) -> tuple[Image
     return labels, [Blob(int(at), Rect.sized(*stats[at, :4]), int(stats[at, 4])) for at in kept]
 
 
+def rounded(values: Image) -> Image:
+    """The nearest 8-bit pixels."""
+    return np.asarray(np.clip(np.rint(values), 0, 255), np.uint8)
+
+
 def as_bytes(mask: Mask) -> Image:
     return np.ascontiguousarray(mask).view(np.uint8)
 

@@ -13,7 +13,15 @@ from scipy import fft, special
 
 from diagrade.images import restore
 from diagrade.images.picture import Picture
-from diagrade.images.raster import Image, Points, Rect, rim_colour, strongest_channel, unlike
+from diagrade.images.raster import (
+    Image,
+    Points,
+    Rect,
+    rim_colour,
+    rounded,
+    strongest_channel,
+    unlike,
+)
 
 _SMALLEST_SIDE = 16  # Below this there is too little to tell damage from content.
 _SPECKLED_SHARE = 0.002
@@ -95,8 +103,8 @@ def _without_grain(pixels: Image) -> Image | None:
         return None
     sigma, grey = _noise(pixels), pixels.mean(axis=2, dtype=np.float32)
     colour = pixels - grey[..., None]
-    grey = cv2.fastNlMeansDenoising(_bytes(grey), None, 0.6 * sigma, 3, 13).astype(np.float32)
-    smooth = _bytes(grey[..., None] + _guided(colour, grey, 0.25 * sigma**2))
+    grey = cv2.fastNlMeansDenoising(rounded(grey), None, 0.6 * sigma, 3, 13).astype(np.float32)
+    smooth = rounded(grey[..., None] + _guided(colour, grey, 0.25 * sigma**2))
     # Blotches are left, too wide for those filters and too faint to be content.
     around = cv2.medianBlur(smooth, 25)
     distance = cv2.blur(strongest_channel(cv2.absdiff(smooth, around)).astype(np.float32), (3, 3))
@@ -142,7 +150,7 @@ def _unclipping(sigma: float) -> Image:
         return np.asarray(level * special.ndtr(z) + sigma * np.exp(-z * z / 2) / math.tau**0.5)
 
     seen = mean_above_zero(levels) - mean_above_zero(levels - 255)
-    return _bytes(np.interp(levels, seen, levels))
+    return rounded(np.interp(levels, seen, levels))
 
 
 def _without_blur(pixels: Image) -> Image | None:
@@ -165,7 +173,7 @@ def _without_blur(pixels: Image) -> Image | None:
     streak = min((streak, streak * (1, -1), guess), key=misfit)
     for step in _LAST_STEPS:
         streak = min(streak + step * _NEIGHBOURS, key=misfit)
-    return _bytes(np.dstack([_sharpened(channel, streak) for channel in cv2.split(pixels)]))
+    return rounded(np.dstack([_sharpened(channel, streak) for channel in cv2.split(pixels)]))
 
 
 def _sharpened(channel: Image, streak: Points) -> Image:
@@ -241,10 +249,6 @@ def _without_tilt(pixels: Image) -> Image | None:
     )
     ink = Rect.sized(*cv2.boundingRect((unlike(level, paper) > _INK_CONTRAST).astype(np.uint8)))
     return np.asarray(level[Rect.around([frame, ink] if ink.area else [frame]).window])
-
-
-def _bytes(values: Image) -> Image:
-    return np.asarray(np.clip(np.rint(values), 0, 255), np.uint8)
 
 
 _REPAIRS = {

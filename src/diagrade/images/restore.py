@@ -20,6 +20,7 @@ from diagrade.images.raster import (
     as_bytes,
     contrast,
     rim_colour,
+    rounded,
     strongest_channel,
     unit_vector,
 )
@@ -102,7 +103,7 @@ def _unblurred(pixels: Image) -> Image:
         return pixels
     streak = fitted(sample, streak, _SEARCH_STEPS)
     channels = [deconvolved(channel, streak) for channel in cv2.split(pixels)]
-    sharp = np.clip(np.rint(np.dstack(channels)), 0, 255).astype(np.uint8)
+    sharp = rounded(np.dstack(channels))
     return np.asarray(cv2.bilateralFilter(sharp, 7, 6 * _RIPPLE, 3))
 
 

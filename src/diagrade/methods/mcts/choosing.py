@@ -159,7 +159,8 @@ def comparable(items: Items, query: Query) -> Items:
 
 
 def _is_simple(goal: Term) -> bool:
-    relations = [name for name in names_in(goal) if name not in _OTHERS.split()]
+    others = _OTHERS.split()
+    relations = [name for name in names_in(goal) if name not in others]
     return len(relations) < 2 and set(relations) <= set(_RELATIONS.split())
 
 

@@ -77,7 +77,8 @@ def _bone(flow: Flow, nodes: Nodes) -> Nodes:
 
 def _best(sign: int, _: Flow, nodes: Nodes, measure: Measure) -> Nodes:
     scores = {node: sign * measure(node) for node in nodes}
-    return Nodes(node for node, score in scores.items() if score == max(scores.values()))
+    best = max(scores.values(), default=0)
+    return Nodes(node for node, score in scores.items() if score == best)
 
 
 def _having(

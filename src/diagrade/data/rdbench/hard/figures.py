@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import product
 
 import cv2
 import networkx as nx
@@ -212,10 +212,9 @@ def _figure(
 def _seen_in(drawing: Drawing, process: Process) -> Iterator[str]:
     """The difficulties that the layout decides."""
     yield from ("lanes" if frame.is_lane else "groups" for frame in drawing.frames)
-    pieces = [bounds(piece) for route in drawing.routes for piece in pairwise(route.points)]
     if any(
         left < x < left + width and top < y < top + height
-        for (left, y, width, _), (x, top, _, height) in product(pieces, repeat=2)
+        for (left, y, width, _), (x, top, _, height) in product(drawing.pieces, repeat=2)
     ):
         yield "crossings"
     if len({route.points[-1] for route in drawing.routes}) < len(drawing.routes):
