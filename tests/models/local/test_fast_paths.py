@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from diagrade.errors import UserError
-from diagrade.models.local import decoding, loss
+from diagrade.models.local import loss, pack_decoding
 from diagrade.models.local.loss import Sample, summed_loss
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.packing import pack
@@ -56,7 +56,7 @@ def test_training_in_parts_gives_the_plain_loss_and_gradients(tiny, family, monk
 
 @pytest.mark.parametrize(("family", "settings"), VARIANTS, ids=str)
 def test_a_shared_prefix_gives_the_plain_replies(tiny, family, settings, monkeypatch):
-    monkeypatch.setattr(decoding, "_CHUNK", 50)  # Some chunks then end within a picture.
+    monkeypatch.setattr(pack_decoding, "_CHUNK", 50)  # Some chunks then end within a picture.
     fast = written(load(tiny(family), **settings))
     for size in (8, 1):
         plain = load(tiny(family), fast_path=False, batch_size=size, **settings)
@@ -73,7 +73,7 @@ def test_a_shared_prefix_gives_the_plain_replies(tiny, family, settings, monkeyp
 def test_drafts_save_steps_and_never_change_a_reply(tiny, family, right, monkeypatch):
     backbone, steps = load(tiny(family)), []
     backbone.decoder.register_forward_hook(lambda *_: steps.append(1))
-    monkeypatch.setattr(decoding, "draft", lambda *_: [])
+    monkeypatch.setattr(pack_decoding, "draft", lambda *_: [])
     expected, unguessed = written(backbone), len(steps)
     wholes = [
         [t for t in prompt if isinstance(t, int)] + literal_eval(reply.text)
@@ -86,8 +86,8 @@ def test_drafts_save_steps_and_never_change_a_reply(tiny, family, right, monkeyp
         whole = next(whole for whole in wholes if whole[: len(words)] == words)
         return [*whole[len(words) :][:right], 7, 7, 7][:most]
 
-    monkeypatch.setattr(decoding, "draft", foresee)
-    monkeypatch.setattr(decoding, "_CHEAP_ROWS", 100)
+    monkeypatch.setattr(pack_decoding, "draft", foresee)
+    monkeypatch.setattr(pack_decoding, "_CHEAP_ROWS", 100)
     steps.clear()
     assert_same_replies(written(backbone), expected)
     assert len(steps) <= (unguessed / 2 if right else unguessed)

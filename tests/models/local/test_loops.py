@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from diagrade.methods.asking import read, request_for
-from diagrade.models.local import decoding
+from diagrade.models.local import decoding, pack_decoding
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.model import LocalModel
 from diagrade.models.local.spec import resolve
@@ -45,7 +45,8 @@ def writing(tiny_model, monkeypatch):
             steps = [own[min(at, len(own) - 1)] for own, (_, at) in zip(ids, rows, strict=True)]
             return torch.tensor(steps), torch.zeros(len(rows))
 
-        monkeypatch.setattr(decoding, "_choose", choose)
+        for module in (decoding, pack_decoding):
+            monkeypatch.setattr(module, "choose", choose)
         return LocalModel(backbone)
 
     return model

@@ -93,8 +93,8 @@ def limit_memory(monkeypatch, most):
 
         return call
 
-    for name in ("decode_pack", "decode_rows"):
-        monkeypatch.setattr(local, name, limited(getattr(local, name)))
+    for owner, name in ((local.Decoder, "decode"), (local, "decode_rows")):
+        monkeypatch.setattr(owner, name, limited(getattr(owner, name)))
     return tried
 
 

@@ -158,7 +158,7 @@ def reply_of(model, script, **settings):
 
 @pytest.fixture
 def _no_guesses(monkeypatch):
-    monkeypatch.setattr("diagrade.models.local.decoding.draft", lambda *_: [])
+    monkeypatch.setattr("diagrade.models.local.pack_decoding.draft", lambda *_: [])
 
 
 @pytest.mark.usefixtures("_no_guesses")

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from diagrade.errors import UserError
-from diagrade.models.local import decoding
+from diagrade.models.local import decoding, pack_decoding
 from diagrade.models.protocol import Request
 from tests.models.local.cases import ONE, REQUESTS, assert_same_replies, load, written
 from tests.tiny import FAMILIES
@@ -66,7 +66,7 @@ def test_questions_with_one_seed_do_not_share_their_luck(backbone):
 def test_tokens_come_as_often_as_they_should(temperature, top_p, shares):
     job = decoding.Job(Request((), "?", temperature=temperature, top_p=top_p))
     logits = torch.tensor([0.3, 0.2, 0.5]).log().expand(2000, -1)
-    tokens, logprobs = decoding._choose(logits, [(job, step) for step in range(2000)])
+    tokens, logprobs = decoding.choose(logits, [(job, step) for step in range(2000)])
     counts = Counter(tokens.tolist())
     assert [counts[token] / 2000 for token in (2, 0, 1)] == pytest.approx(shares, abs=0.03)
     torch.testing.assert_close(logprobs, logits[0, tokens])
@@ -74,7 +74,7 @@ def test_tokens_come_as_often_as_they_should(temperature, top_p, shares):
 
 def test_a_draft_never_changes_a_sample(backbone, monkeypatch):
     request = replace(SAMPLED, n=1, max_new_tokens=12)
-    monkeypatch.setattr(decoding, "draft", lambda *_: [])
+    monkeypatch.setattr(pack_decoding, "draft", lambda *_: [])
     (expected,) = written(backbone, [request])
     tokens, known, steps = literal_eval(expected.text), len(backbone.prompter.ids(request)) - 1, []
 
@@ -82,7 +82,7 @@ def test_a_draft_never_changes_a_sample(backbone, monkeypatch):
         steps.append(1)
         return [*tokens[len(words) - known :][:2], 7][:most]
 
-    monkeypatch.setattr(decoding, "draft", foresee)
+    monkeypatch.setattr(pack_decoding, "draft", foresee)
     assert_same_replies(written(backbone, [request]), [expected])
     assert 0 < len(steps) < len(tokens) / 2
 

@@ -11,6 +11,9 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import GenerationConfig
 
+from diagrade.models.local.attention import use_sparse_attention
+from diagrade.models.local.cpu import PatchEmbedding, SigmoidGELU, SlabLinear, keep_freed_memory
+from diagrade.models.local.fused_lora import FusedLora
 from diagrade.models.local.packing import Layout, Pack, Step, Token
 from diagrade.models.local.spec import Spec
 from diagrade.models.local.vision import Encoded, Features, VisionEncoder
@@ -42,14 +45,27 @@ class Backbone:
         self._vision = VisionEncoder(spec, network, self.prompter)
         self.vision_weights: Sequence[Tensor] = ()
         """Those of the vision side that are being trained."""
+        use_sparse_attention(self.decoder, spec.packs)
+        self.choose_layers()
         if spec.settings.gradient_checkpointing:
             _checkpoint_layers(self.decoder)
         if spec.on_gpu:  # cuDNN plans anew for each length, and every pack and step has its own.
             torch.backends.cuda.enable_cudnn_sdp(False)
+        elif spec.packs:
+            keep_freed_memory()
 
     @property
     def device(self) -> torch.device:
         return torch.device(self.network.device)
+
+    def choose_layers(self) -> None:
+        """Give the fast paths their versions of some layers, and the plain paths the originals."""
+        on_cpu = [] if self.spec.on_gpu else [SlabLinear, SigmoidGELU, PatchEmbedding]
+        pairs: list[tuple[Any, Any]] = [(fast.__base__, fast) for fast in (FusedLora, *on_cpu)]
+        changes = dict(pairs) if self.spec.packs else {fast: plain for plain, fast in pairs}
+        for layer in self.network.modules():
+            if type(layer) in changes:
+                layer.__class__ = changes[type(layer)]
 
     def adapt_vision(self, changed: Sequence[str], trained: Sequence[Tensor] = ()) -> None:
         """Take note of the paths on the vision side that an adapter changes, and what it trains."""

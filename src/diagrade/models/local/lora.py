@@ -64,6 +64,7 @@ def add_adapter(backbone: Backbone, settings: LoraSettings, start: Path | None =
         if weight.requires_grad
     }
     backbone.adapt_vision([*_adapted_vision(network), *trained], list(trained.values()))
+    backbone.choose_layers()
     if backbone.spec.settings.gradient_checkpointing and trained:
         # transformers checkpoints only in training mode, which would turn the tower's dropout on.
         for path in family.vision_blocks(network):
@@ -144,6 +145,7 @@ def load_adapter(backbone: Backbone, folder: Path) -> None:
     exact = backbone.spec.dtype == "float32" and not backbone.spec.settings.quantization
     if exact and _can_merge(adapted):
         _merged(adapted)
+    backbone.choose_layers()
 
 
 def save_merged(spec: Spec, adapter: Path, out: Path) -> None:

@@ -4,7 +4,7 @@ import gc
 import hashlib
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -17,25 +17,19 @@ import torch
 from diagrade.errors import UserError, require
 from diagrade.images.picture import Picture
 from diagrade.models.local.backbone import Backbone
-from diagrade.models.local.decoding import (
-    Completion,
-    Job,
-    decode_pack,
-    decode_rows,
-    score_pack,
-    score_rows,
-)
+from diagrade.models.local.decoding import Completion, Job, decode_rows, score_rows
 from diagrade.models.local.loops import before_repeats
 from diagrade.models.local.lora import load_adapter
-from diagrade.models.local.packing import pack
+from diagrade.models.local.pack_decoding import Decoder, score_pack
+from diagrade.models.local.packing import Token, pack
 from diagrade.models.local.spec import Spec
 from diagrade.models.local.vision import Features
 from diagrade.models.protocol import Reply, Request
 from diagrade.progress import warn
 
 T = TypeVar("T")
-_Done = Iterator[tuple[int, Completion, float]]
-"""Each job's number, its completion and its share of the time."""
+_Done = Iterator[tuple[int, Completion]]
+"""Each job's number, and its completion."""
 
 # A further sample adds no prompt token to a pack, but takes a row of every step as a question does.
 _SAMPLE_TOKENS = 16
@@ -83,7 +77,7 @@ class LocalModel:
             packs = backbone.spec.packs
             pictures = _needed(partial(backbone.encode_pictures, shown)) if packs else {}
             done = self._packed(jobs, pictures) if packs else self._plain(jobs)
-            parts = {at: self._part(jobs[at], tokens, seconds) for at, tokens, seconds in done}
+            parts = {at: self._part(jobs[at], completion) for at, completion in done}
         in_order = (parts[at] for at in range(len(jobs)))
         spent = {digest: encoded.seconds for digest, encoded in pictures.items()}
         return [
@@ -115,26 +109,38 @@ class LocalModel:
         sequences = [prompt_of[job.request] + job.continuation[:-1] for job in jobs]
         for job, sequence in zip(jobs, sequences, strict=True):
             backbone.prompter.room(len(sequence), job.request)
-        for scores, run in ((False, decode_pack), (True, score_pack)):
+        for scores in (False, True):
             waiting = {at: job for at, job in enumerate(jobs) if bool(job.continuation) == scores}
-            while waiting:
-                places = list(waiting)
-                extra = [_SAMPLE_TOKENS * bool(job.sample) for job in waiting.values()]
-                for packed in pack([sequences[at] for at in places], self._pack_tokens, extra):
-                    members = [places[member] for member in packed.members]
-                    own = [jobs[at] for at in members]
-                    done = _if_it_fits(partial(run, backbone, packed, features, own))
-                    if done is None:
-                        require(len(members) > 1, _TOO_BIG)
-                        size = len(packed.tokens) + sum(extra[at] for at in packed.members)
-                        self._pack_tokens = (size - len(packed.paths[0]) - 1) // 2
-                        _say_smaller("pack_tokens", max(self._pack_tokens, 1))
-                        break
-                    share = (time.perf_counter() - started) / len(done)
-                    for at, completion in zip(members, done, strict=True):
-                        del waiting[at]
-                        yield at, completion, share
-                    started = time.perf_counter()
+            done: dict[int, Completion] = {}
+            while left := {at: job for at, job in waiting.items() if at not in done}:
+                done.update(self._packs(left, sequences, features))
+            yield from _timed(done, started)
+            started = time.perf_counter()
+
+    def _packs(
+        self, jobs: Mapping[int, Job], sequences: Sequence[list[Token]], features: Features
+    ) -> _Done:
+        """Run jobs of one kind. If memory runs out, it makes later packs smaller and stops."""
+        backbone, budget, numbers = self.backbone, self._pack_tokens, list(jobs)
+        extra = [_SAMPLE_TOKENS * bool(job.sample) for job in jobs.values()]
+        packs, decoder = (
+            list(pack([sequences[at] for at in numbers], budget, extra)),
+            Decoder(backbone),
+        )
+        for packed in packs:
+            own, carried = {numbers[at]: jobs[numbers[at]] for at in packed.members}, decoder.tokens
+            leave = 0 if packed is packs[-1] else budget
+            if jobs[numbers[packed.members[0]]].continuation:
+                done = _if_it_fits(partial(score_pack, backbone, packed, features, own))
+            else:
+                done = _if_it_fits(partial(decoder.decode, packed, features, leave, own))
+            if done is None:
+                require(len(own) > 1 or carried > 0, _TOO_BIG)
+                size = len(packed.tokens) + sum(extra[at] for at in packed.members) + carried
+                self._pack_tokens = (min(size - len(packed.paths[0]), budget) - 1) // 2
+                _say_smaller("pack_tokens", max(self._pack_tokens, 1))
+                return
+            yield from done.items()
 
     def _plain(self, jobs: Sequence[Job]) -> _Done:
         # A batch runs to its longest cap, and some processors can't mix numbers of pictures.
@@ -153,14 +159,12 @@ class LocalModel:
                     _say_smaller("batch_size", self._batch_size)
                     continue
                 del waiting[: len(members)]
-                share = (time.perf_counter() - started) / len(done)
-                for at, completion in zip(members, done, strict=True):
-                    yield at, completion, share
+                yield from _timed(dict(zip(members, done, strict=True)), started)
 
-    def _part(self, job: Job, completion: Completion, seconds: float) -> Reply:
+    def _part(self, job: Job, completion: Completion) -> Reply:
         """One job's part of its request's reply."""
         prompter, tokens = self.backbone.prompter, completion.tokens
-        part = Reply("", completion.prompt_length, len(tokens), seconds=seconds)
+        part = Reply("", completion.prompt_length, len(tokens), seconds=completion.seconds)
         part = replace(part, confidence=math.exp(completion.logprob))
         if job.continuation:
             return replace(part, logprobs=(completion.logprob,))
@@ -180,7 +184,7 @@ class LocalModel:
         jobs = [Job(request, continuation=ids) for request in requests]
         with torch.no_grad(), evaluating(backbone.network):
             packed = self._packed(jobs, backbone.encode_pictures(requests))
-            fast = {at: completion.logprob for at, completion, _ in packed}
+            fast = {at: completion.logprob for at, completion in packed}
             plain = [completion.logprob for completion in score_rows(backbone, jobs)]
         gap = max(abs(fast[at] / logprob - 1) for at, logprob in enumerate(plain))
         exact = spec.dtype == "float32" and spec.settings.quantization != "8bit"
@@ -202,6 +206,13 @@ def _joined(request: Request, parts: Sequence[Reply]) -> Reply:
     read = parts[0].prompt_tokens + sum(part.completion_tokens for part in parts)
     text, confidence = request.continuations[best], parts[best].confidence
     return Reply(text, read, seconds=seconds, confidence=confidence, logprobs=logprobs)
+
+
+def _timed(done: Mapping[int, Completion], started: float) -> _Done:
+    """Spread evenly whatever time since `started` the completions don't yet account for."""
+    rest = time.perf_counter() - started - sum(each.seconds for each in done.values())
+    for at, each in done.items():
+        yield at, replace(each, seconds=each.seconds + rest / len(done))
 
 
 def _if_it_fits(work: Callable[[], T]) -> T | None:

@@ -14,6 +14,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from diagrade.models.local.attention import sparse
+
 Token = int | tuple[str, int]
 """A text token's id; or a picture's key, and the row of its features that stands at this place."""
 NO_TOKEN = -1
@@ -130,7 +132,7 @@ class Step:
         visible = self.visible if allowed is None else self.visible & allowed
         # Additive, because eager attention would add a boolean mask as ones and zeros.
         mask = self.embedded.new_zeros(visible.shape).masked_fill_(~visible, float("-inf"))
-        return mask[None, None]
+        return sparse(mask[None, None])
 
 
 def pack(

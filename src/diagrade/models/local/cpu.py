@@ -1,0 +1,65 @@
+"""What the fast paths do otherwise on a CPU: the same weights and results, by a quicker route."""
+
+import ctypes
+import math
+import platform
+
+import torch
+from torch import Tensor, nn
+from transformers.activations import GELUTanh
+
+_FEW_ROWS = 64
+_SLAB = 32  # of a weight's rows
+_GELU_SLOPE = 2 * math.sqrt(2 / math.pi)
+
+
+class SlabLinear(nn.Linear):
+    """For a decoding step's few rows, a CPU's BLAS takes longer to pack a weight than to use it.
+
+    It is much quicker with slabs of the weight that fit its cache. That gains as much as
+    prepacking the weights, which would need a second copy of them.
+    """
+
+    def forward(self, input: Tensor) -> Tensor:
+        count, (height, width) = math.prod(input.shape[:-1]), self.weight.shape
+        if count > _FEW_ROWS or height % _SLAB or not _is_cpu_inference(input):
+            return super().forward(input)
+        slabs = self.weight.view(-1, _SLAB, width)
+        parts = torch.bmm(input.reshape(count, width).expand(len(slabs), -1, -1), slabs.mT)
+        output = parts.transpose(0, 1).reshape(*input.shape[:-1], height)
+        return output if self.bias is None else output + self.bias
+
+
+class SigmoidGELU(GELUTanh):
+    """The same function by a sigmoid, which a CPU computes several times as fast as a tanh."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not _is_cpu_inference(input):
+            return super().forward(input)
+        slope = torch.addcmul(torch.tensor(_GELU_SLOPE), input, input, value=0.044715 * _GELU_SLOPE)
+        return slope.mul_(input).sigmoid_().mul_(input)
+
+
+class PatchEmbedding(nn.Conv2d):
+    """Channels last, or the tokens would stay transposed in memory through the whole tower."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if _is_cpu_inference(input) and input.ndim == 4:
+            input = input.contiguous(memory_format=torch.channels_last)
+        return super().forward(input)
+
+
+def _is_cpu_inference(input: Tensor) -> bool:
+    exact = input.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    return input.is_cpu and exact and not torch.is_grad_enabled()
+
+
+def keep_freed_memory() -> None:
+    """glibc returns a large tensor's memory at once, and the next one then faults on every page.
+
+    This has it keep some for reuse, as PyTorch does on a GPU.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
+        mallopt(trim_threshold, 2**30)
+        mallopt(mmap_threshold, 2**25)  # The most that it takes.
