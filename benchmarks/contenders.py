@@ -16,6 +16,7 @@ from peft import LoraConfig
 from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
+from diagrade.api.config import EvaluateConfig
 from diagrade.images.load import load_picture
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.family import linear_layers
@@ -55,11 +56,20 @@ class Work:
         return {"seconds": seconds, "peak_mb": megabytes, "output": output}
 
 
-def our_evaluation(work: Work) -> Result:
+def our_evaluation(work: Work, before_image: str = "") -> Result:
+    """`before_image` is for a peer that adds such text by itself."""
     model = LocalModel(_backbone(work))
+    prompter = model.backbone.prompter
+    text = prompter.text
+    prompter.text = lambda request: text(request).replace("<image>", f"{before_image}<image>")
 
+    @torch.inference_mode()
     def answer() -> list[str]:
-        batches = ([sample.request for sample in samples] for samples in _images(work))
+        batches: list[list[Request]] = []
+        for samples in _images(work):  # Whole images' questions, as `evaluate` batches them.
+            if not batches or len(batches[-1]) + len(samples) > EvaluateConfig.batch_size:
+                batches.append([])
+            batches[-1] += [sample.request for sample in samples]
         return [reply.text for requests in batches for reply in model.generate(requests)]
 
     return work.timed(answer)
@@ -90,6 +100,7 @@ def batched_generate(work: Work, batch_sizes: Sequence[int]) -> list[Result]:
     # Rows of like length go together, which spares padding.
     order = sorted(range(len(work.rows)), key=lambda at: len(work.rows[at].prompt.encode()))
 
+    @torch.inference_mode()
     def answer(size: int) -> list[str]:
         replies = {}
         for first in range(0, len(order), size):
@@ -146,6 +157,13 @@ def sft_trainer(work: Work, batch_sizes: Sequence[int]) -> list[Result]:
         return [epoch(size, folder) for size in batch_sizes]
 
 
+def one_tile_processor(model: str) -> Any:
+    processor = AutoProcessor.from_pretrained(model)
+    images = processor.image_processor
+    images.size, images.do_image_splitting = images.max_image_size, False
+    return processor
+
+
 def _backbone(work: Work) -> Backbone:
     return Backbone(resolve(work.model, LocalSettings(dtype="float32"), on_gpu=False))
 
@@ -161,7 +179,5 @@ def _images(work: Work) -> list[list[Sample]]:
 
 
 def _plain_model(work: Work) -> tuple[Any, Any]:
-    processor = AutoProcessor.from_pretrained(work.model)
-    images = processor.image_processor
-    images.size, images.do_image_splitting = images.max_image_size, False  # One tile.
-    return AutoModelForImageTextToText.from_pretrained(work.model, dtype=torch.float32), processor
+    model = AutoModelForImageTextToText.from_pretrained(work.model, dtype=torch.float32)
+    return model, one_tile_processor(work.model)

@@ -41,6 +41,7 @@ def pieces(folder: Path, models: list[str]) -> dict[str, list[Any] | None]:
         return {f"job_{name}": line if gpus <= GPUS else None}
 
     older = [family for family in FAMILIES if family not in NEWER_FAMILIES]
+    long_pack = ["benchmarks/pack_length.py", "--random_qwen"]
     doctor = ["-m", "diagrade", "doctor"]
     large = ["--config", "configs/model/qwen2_5_vl_7b.yaml", "--adapter", folder / "jobs" / "bf16"]
     large += ["--model", folder / "jobs" / "model"]
@@ -48,8 +49,10 @@ def pieces(folder: Path, models: list[str]) -> dict[str, list[Any] | None]:
     return {
         # A wrong number is the worst fault, so the comparisons with the plain paths come first.
         **{f"paths_{f}": tiny(f, _COMPARISONS) for f in (*NEWER_FAMILIES, *MIXTURES, *older)},
+        "long_pack_float32": [*long_pack, "--dtype=float32"],
         **{f"published_{Path(name).name}": [*doctor, "--model", name] for name in models},
         "speed": ["benchmarks/gpu_check.py", "--json"],
+        "long_pack_bfloat16": [*long_pack, "--dtype=bfloat16"],
         **job("bf16"),  # Later pieces use its weights and its adapter.
         "doctor": [*doctor, *large],
         **job("ddp_two_ranks", 2),

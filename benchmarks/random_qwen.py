@@ -82,7 +82,7 @@ def random_network(folder: Path, dtype: str, device: torch.device) -> Any:
     return network.eval()
 
 
-def samples_on(image: int, pixels: int) -> list[Sample]:
+def samples_on(image: int, pixels: int, questions: int = QUESTIONS_PER_IMAGE) -> list[Sample]:
     """One image of about this many pixels, and questions with RD-Bench's lengths in tokens."""
     chance = random.Random(image)
 
@@ -97,5 +97,5 @@ def samples_on(image: int, pixels: int) -> list[Sample]:
             Request((picture,), f"Question : {words(20, 60)}", NEW_TOKENS, brief=True),
             words(8, 30) if at % 4 == 0 else words(1, 4),
         )
-        for at in range(QUESTIONS_PER_IMAGE)
+        for at in range(questions)
     ]

@@ -155,7 +155,7 @@ class EvaluateConfig(RunConfig):
     views: int | None = None
     perturbations: list[str] | None = None
     protocol: Literal["paper", "matched"] = "matched"
-    batch_size: int = 32
+    batch_size: int = 128
     reply_cache: Path | None = None
     accept_change: str | None = None
 

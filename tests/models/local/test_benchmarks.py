@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from transformers import AutoConfig
 
 from tests.folders import make_dataset
 
@@ -70,3 +71,25 @@ def test_the_speed_benchmarks_contenders_do_the_same_work(
     work = speed.Work(str(plain), rows, new_tokens=4, cpu_time=True)
     assert speed.race("eval", work, [1, 2])["eval_same_replies"] == len(rows) == 6
     assert speed.race("train", work, [4])["train_loss_gap"] < 1e-5
+
+
+def test_a_long_pack_is_the_same_in_blocks_at_toy_size(benchmark, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["pack_length", "--random_qwen", "--questions", "3", "30"])
+    assert benchmark("pack_length").main() == 0
+    rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(row["questions"], row["same"]) for row in rows] == [(3, True), (30, True)] * 2
+
+
+def test_the_floor_counts_a_picture_and_a_shared_prefix_once(benchmark, tiny_model, tmp_path):
+    contenders, count = benchmark("contenders"), benchmark("floors").operations
+
+    def trained_on(*prompts):
+        rows = [contenders.Row(tmp_path / image, "", "", text, "x") for image, text in prompts]
+        return count(contenders.Work(tiny_model, rows, 4, False), None)
+
+    one, text = trained_on(("a", "<image>abc")), AutoConfig.from_pretrained(tiny_model).text_config
+    label = 4 * text.hidden_size * text.vocab_size
+    assert trained_on(("a", "<image>abc"), ("b", "<image>abc")) == 2 * one
+    assert trained_on(("a", "<image>abc"), ("a", "<image>abc")) == one + label
+    token = trained_on(("a", "<image>abcd")) - one
+    assert trained_on(("a", "<image>abc"), ("a", "<image>aXY")) == one + 2 * token + label > one
