@@ -1,6 +1,7 @@
 """A few of a run's predictions with their pictures, kept so that it can be shown by itself."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,10 +17,12 @@ from diagrade.evaluation.predictions import Prediction, read_predictions
 from diagrade.evaluation.results import read_questions
 from diagrade.files import atomic, is_file, write_json
 from diagrade.images.load import png_bytes
+from diagrade.images.picture import Picture
 from diagrade.questions.example import Example, by_image
 
 _QUESTIONS = 24
 _LONG_SIDE = 768
+_THREADS = 2
 _MISTAKES = Path("samples", "mistakes")
 
 
@@ -48,11 +51,12 @@ class _MistakesIndex(BaseModel):
 
 
 def write_samples(folder: Path, dataset: Dataset, examples: Sequence[Example]) -> None:
-    index: dict[str, str] = {}
-    for number, group in enumerate(by_image(stratified_sample(examples, _QUESTIONS, seed=0))):
-        with atomic(folder / "samples" / f"{number}.png") as draft:
-            draft.write_bytes(png_bytes(dataset.picture(group[0].image).capped(_LONG_SIDE)))
-        index |= {example.id: f"{number}.png" for example in group}
+    groups = by_image(stratified_sample(examples, _QUESTIONS, seed=0))
+    _store(
+        (folder / "samples" / f"{number}.png", dataset.picture(group[0].image).capped(_LONG_SIDE))
+        for number, group in enumerate(groups)
+    )
+    index = {row.id: f"{number}.png" for number, group in enumerate(groups) for row in group}
     write_json(folder / "samples" / "index.json", index)
 
 
@@ -78,15 +82,29 @@ def keep_mistakes(
     """Store these pictures at the size that views are made from, in place of any earlier ones."""
     # Named by content, so that an index never points at another picture, even after a crash.
     files = {}
-    for image in dict.fromkeys(images):
+
+    def named(image: str) -> tuple[Path, Picture]:
         picture = dataset.picture(image).capped(long_side)
         files[image] = f"{picture.digest}.png"
-        with atomic(folder / _MISTAKES / files[image]) as draft:
-            draft.write_bytes(png_bytes(picture))
+        return folder / _MISTAKES / files[image], picture
+
+    _store(map(named, dict.fromkeys(images)))
     write_json(folder / _MISTAKES / "index.json", {"seed": seed, "images": files})
     for path in (folder / _MISTAKES).glob("*.png"):
         if path.name not in files.values():
             path.unlink()
+
+
+def _store(pictures: Iterable[tuple[Path, Picture]]) -> None:
+    """Each is compressed while the next is read."""
+
+    def write(path: Path, picture: Picture) -> None:
+        with atomic(path) as draft:
+            draft.write_bytes(png_bytes(picture))
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for written in [pool.submit(write, *pair) for pair in pictures]:
+            written.result()
 
 
 def kept_pictures(folder: Path) -> dict[str, Kept]:

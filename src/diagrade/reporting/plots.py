@@ -71,9 +71,16 @@ class Plot:
 
 def saved(draw: Callable[[], "Drawing"], kind: str, dpi: int = 130) -> bytes:
     """What `draw` makes, as a file of svg, pdf or png."""
-
     with style(), io.BytesIO() as file:
-        draw().savefig(file, format=kind, dpi=dpi, metadata=_METADATA[kind])
+        from matplotlib.backends.backend_svg import FigureCanvasSVG
+
+        drawing = draw()
+        if kind == "svg" and (layout := drawing.get_layout_engine()):
+            # Every run's page has these, and `savefig` would draw each twice to lay it out.
+            FigureCanvasSVG(drawing).figure.set_dpi(72)
+            layout.execute(drawing)
+            drawing.set_layout_engine(None)
+        drawing.savefig(file, format=kind, dpi=dpi, metadata=_METADATA[kind])
         return file.getvalue()
 
 

@@ -7,11 +7,12 @@ import base64
 import io
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -209,12 +210,17 @@ class Gallery:
             encoded, width, height = size.encode(picture, among)
             return spec, encoded, {"size": [width, height]} | ({"cell": cell} if cell else {})
 
-        with ThreadPoolExecutor(_THREADS) as pool:
+        def started(pool: Executor) -> Iterator[Iterable[tuple[PictureSpec, str, dict[str, Any]]]]:
             for base, specs in self._bases([*clean, *views]):
                 if base is None:
-                    pictures |= {spec: {"missing": "dataset"} for spec in specs}
-                    continue
-                for spec, encoded, entry in pool.map(partial(finish, base), specs):
+                    pictures.update({spec: {"missing": "dataset"} for spec in specs})
+                else:
+                    yield pool.map(partial(finish, base), specs)
+            yield ()
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for finished, _ in pairwise(started(pool)):  # The next one is read meanwhile.
+                for spec, encoded, entry in finished:
                     pictures[spec] = entry | {"webp": webp.setdefault(encoded, len(webp))}
         return {"pictures": list(pictures.values()), "webp": list(webp)}
 
