@@ -16,7 +16,7 @@ from peft import LoraConfig
 from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
-from diagrade.api.config import EvaluateConfig
+from diagrade.evaluation.loop import DEFAULT_BATCH
 from diagrade.images.load import load_picture
 from diagrade.models.local.backbone import Backbone
 from diagrade.models.local.family import linear_layers
@@ -67,7 +67,7 @@ def our_evaluation(work: Work, before_image: str = "") -> Result:
     def answer() -> list[str]:
         batches: list[list[Request]] = []
         for samples in _images(work):  # Whole images' questions, as `evaluate` batches them.
-            if not batches or len(batches[-1]) + len(samples) > EvaluateConfig.batch_size:
+            if not batches or len(batches[-1]) + len(samples) > DEFAULT_BATCH:
                 batches.append([])
             batches[-1] += [sample.request for sample in samples]
         return [reply.text for requests in batches for reply in model.generate(requests)]

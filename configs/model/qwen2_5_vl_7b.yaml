@@ -1,4 +1,4 @@
-# The default for GPUs, sized for one 80 GB card. Evaluate with --batch_size 128 to fill a pack.
+# The default for GPUs, sized for one 80 GB card.
 model: Qwen/Qwen2.5-VL-7B-Instruct
 local:
   max_pixels: 1003520  # 1,280 image tokens. The processor alone would allow 16,384.

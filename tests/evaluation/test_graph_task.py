@@ -145,6 +145,27 @@ def test_eight_pictures_graphs_are_asked_together(data):
     assert estimate(evaluation)[0].calls == (60, 60)
 
 
+@pytest.mark.parametrize(
+    ("each", "options", "sizes"),
+    [
+        (20, {}, [120] * 6 + [80]),
+        (1, {}, [32, 8]),
+        (1, {"views": 1}, [16, 16, 8]),
+        (1, {"batch_size": 128}, [40]),
+    ],
+)
+def test_a_default_batch_has_128_questions_on_at_most_32_pictures(tmp_path, each, options, sizes):
+    for at in range(40):
+        picture(at).to_pil().save(tmp_path / f"{at}.png")
+    rows = [
+        {"image": f"{at}.png", "question": f"Why {turn}?", "answer": "so"}
+        for at in range(40)
+        for turn in range(each)
+    ]
+    write_rows(tmp_path / "test.jsonl", rows)
+    assert [len(batch) for batch in planned(tmp_path, **options).evaluation.batches] == sizes
+
+
 def test_a_picture_without_a_graph_is_refused(data):
     write_rows(data / "test.jsonl", [{"image": "10.png", "question": "Q?", "answer": "A"}])
     with pytest.raises(UserError, match="names no `diagram`"):

@@ -139,7 +139,8 @@ class EvaluateConfig(RunConfig):
             jpeg, shadow and perspective.
         protocol: matched asks every method on each image alone. paper lets AMCV answer once from
             an image and all its views, so that its PRS can't be compared with a baseline's.
-        batch_size: About how many questions, each view counted, are answered between saves.
+        batch_size: About how many questions, each view counted, are answered between saves. null
+            is 128, on at most 32 pictures.
         reply_cache: A folder of replies to share with other runs. null is the run's own replies/.
         accept_change: Keep a run's answers though your code or the server's model has changed.
             It takes the id that the refusal gave for that change.
@@ -155,13 +156,13 @@ class EvaluateConfig(RunConfig):
     views: int | None = None
     perturbations: list[str] | None = None
     protocol: Literal["paper", "matched"] = "matched"
-    batch_size: int = 128
+    batch_size: int | None = None
     reply_cache: Path | None = None
     accept_change: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(self.batch_size >= 1, "--batch_size must be 1 or more.")
+        require(self.batch_size is None or self.batch_size >= 1, "--batch_size must be 1 or more.")
         _check_sample(self.limit, self.views, "")
 
     @property
@@ -209,7 +210,7 @@ class _VllmCalls(HttpSettings):
 class ServeConfig(EvaluateConfig):
     """Start vLLM with a model and its adapters, evaluate through it, and stop it."""
 
-    batch_size: int = 256
+    batch_size: int | None = 256
     http: _VllmCalls = field(default_factory=_VllmCalls)
     vllm: VllmSettings = field(default_factory=VllmSettings)
 

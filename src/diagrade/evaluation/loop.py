@@ -31,6 +31,9 @@ Protocol = Literal["paper", "matched"]
 Ask = tuple[Example, int]
 """A question, and the view that it is asked on."""
 
+DEFAULT_BATCH = 128
+"""So many asks let a local model decode several pictures' replies together."""
+_DEFAULT_PICTURES = 32  # More would fill memory, and put saves far apart.
 _FAILED_BATCHES_IN_A_ROW = 3
 # A step of decoding mostly waits for the weights, so long replies are best written side by side.
 _GRAPHS_TOGETHER = 8
@@ -52,7 +55,7 @@ class Evaluation:
     methods: Sequence[Labelled]
     views: ViewPlan
     protocol: Protocol
-    batch_size: int
+    batch_size: int | None
     caps: Caps
     store: ReplyStore | None = None
     metrics: Sequence[OwnMetric] = ()
@@ -78,16 +81,19 @@ class Evaluation:
 
         A batch with graph rows takes further images until it has enough of those.
         """
-        rows = self._sizes
+        rows, most = self._sizes, self.batch_size or DEFAULT_BATCH
         batches: list[array[int]] = []
         room = graphs = 0
         for numbers in numbers_by_image(self.examples):
             size = sum(rows[number][0] for number in numbers)
+            if self.batch_size is None:
+                pictures = max(rows[number][0] for number in numbers)
+                size = max(size, pictures * most // _DEFAULT_PICTURES)
             more = sum(rows[number][0] for number in numbers if rows[number][1])
-            wanted = graphs and more and graphs + more <= min(_GRAPHS_TOGETHER, self.batch_size)
+            wanted = graphs and more and graphs + more <= min(_GRAPHS_TOGETHER, most)
             if size > room and not wanted:
                 batches.append(array("l"))
-                room, graphs = self.batch_size, 0
+                room, graphs = most, 0
             batches[-1].extend(numbers)
             room, graphs = room - size, graphs + more
         return list(batches)

@@ -49,7 +49,7 @@ def plan_evaluation(
     limit: int | None,
     views: int | None,
     protocol: Protocol = "matched",
-    batch_size: int = 128,
+    batch_size: int | None = None,
     where: Where | None = None,
     adapter: Path | None = None,
     metrics: Sequence[Any] = (),
