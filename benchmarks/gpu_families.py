@@ -74,6 +74,8 @@ def paths(model: Path, data: Path) -> None:
     fast, plain = both(model)
     for requests in (REQUESTS, MIXED):
         assert_same_replies(written(fast, requests), written(plain, requests))
+    small = load(str(model), DEVICE, dtype="float32", pack_tokens=200)  # Its packs overlap.
+    assert_same_replies(written(small), written(plain))
     assert_same_training(fast, plain)
 
 

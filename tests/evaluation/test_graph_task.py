@@ -5,6 +5,7 @@ import json
 import pytest
 
 from diagrade import api
+from diagrade.api.config import EvaluateConfig
 from diagrade.data.folder import Dataset
 from diagrade.diagram.overlap import f1, majority, matched
 from diagrade.diagram.transcript import read_transcript
@@ -163,7 +164,8 @@ def test_a_default_batch_has_128_questions_on_at_most_32_pictures(tmp_path, each
         for turn in range(each)
     ]
     write_rows(tmp_path / "test.jsonl", rows)
-    assert [len(batch) for batch in planned(tmp_path, **options).evaluation.batches] == sizes
+    plan = planned(tmp_path, **{"batch_size": EvaluateConfig.batch_size} | options)
+    assert [len(batch) for batch in plan.evaluation.batches] == sizes
 
 
 def test_a_picture_without_a_graph_is_refused(data):

@@ -49,7 +49,7 @@ def plan_evaluation(
     limit: int | None,
     views: int | None,
     protocol: Protocol = "matched",
-    batch_size: int | None = None,
+    batch_size: int | None = 32,  # A training's small sample then still reaches all its ranks.
     where: Where | None = None,
     adapter: Path | None = None,
     metrics: Sequence[Any] = (),

@@ -49,6 +49,15 @@ def test_ten_times_the_questions_are_about_ten_times_the_work(copy_cost, monkeyp
     assert many < mask_of(230).numel() / 15
 
 
+@pytest.mark.parametrize("rows", [slice(500, 502), slice(None)])
+def test_no_layer_has_to_cast_or_align_the_mask(rows):
+    with torch.autocast("cpu", torch.bfloat16):
+        mask = Blocks.of(mask_of(23)[rows], 3).mask
+    assert mask.dtype == torch.bfloat16
+    assert mask.shape[-1] % 16
+    assert [stride % 16 for stride in mask.stride()] == [0, 0, 0, 1]
+
+
 @pytest.fixture
 def cut(monkeypatch):
     """Cut even a tiny model's short packs into blocks. Holds how many each call had."""
@@ -60,7 +69,6 @@ def cut(monkeypatch):
 
     monkeypatch.setattr(Blocks, "attend", counted)
     monkeypatch.setattr(attention, "_COPY_COST", 0.5)
-    monkeypatch.setattr(attention, "_ALIGNMENT", 2)
     monkeypatch.setattr(attention, "_WORTHWHILE", 1)
     return counts
 

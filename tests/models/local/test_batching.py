@@ -75,6 +75,27 @@ def test_packs_share_their_steps_while_the_cache_is_within_a_packs_size(
     assert steps_of(load(tiny_model, pack_tokens=first.prompt_tokens - 1), unlike(4)) == 4 + 4 * 5
 
 
+def test_a_step_has_at_most_two_packs_of_samples(tiny_model, monkeypatch):
+    monkeypatch.setattr(pack_decoding, "draft", lambda *_: [])
+    rows, step = [], Decoder._step
+    monkeypatch.setattr(Decoder, "_step", lambda it: rows.append(len(it._replies)) or step(it))
+    written(load(tiny_model, pack_tokens=320), [Request((), "?", 3, temperature=1.0, n=200)])
+    assert 20 < max(rows) <= 2 * 21
+
+
+def test_the_recurrent_states_of_ended_replies_are_dropped(tiny, monkeypatch):
+    held, decode = [], Decoder.decode
+
+    def noted(decoder, *arguments):
+        done = decode(decoder, *arguments)
+        held.extend(map(len, decoder._cache.states.values()))
+        return done
+
+    monkeypatch.setattr(Decoder, "decode", noted)
+    written(load(tiny("qwen3_5"), pack_tokens=1), [replace(r, max_new_tokens=1) for r in unlike(3)])
+    assert set(held) == {0}
+
+
 def test_a_reply_is_charged_for_the_steps_that_it_took_part_in(tiny_model, monkeypatch):
     monkeypatch.setattr(pack_decoding, "draft", lambda *_: [])
     monkeypatch.setattr(pack_decoding, "has_ended", lambda *_: False)

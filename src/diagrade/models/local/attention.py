@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding, scaled_dot_product_attention
+from torch.nn.functional import embedding, pad, scaled_dot_product_attention
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
@@ -21,7 +21,7 @@ NAME = "diagrade_sdpa"
 _COPY_COST = 8
 _GPU_COPY_COST = 128
 _WORTHWHILE = 0.75  # of the cost of one block with all the keys
-_ALIGNMENT = 16  # A GPU's kernel would copy, in each layer, a mask whose width isn't a multiple.
+_ALIGNMENT = 16  # A GPU's kernel needs a mask's rows to start at multiples of this.
 _LARGEST_MASK = 2**28  # entries. One this large is mostly prefix, which no block can leave out.
 
 
@@ -46,7 +46,11 @@ class Blocks:
             # Keys that a block doesn't see fill it up to the width, and its mask hides them.
             keys = seen.argsort(dim=1, descending=True, stable=True)[:, :width].contiguous()
             mask = mask.gather(2, keys[:, None].expand(-1, mask.shape[1], -1))
-        return cls(keys, mask.repeat_interleave(group, dim=1)[:, None])
+        # Or else each layer would cast or align it, and keep its copy for the backward pass.
+        if torch.is_autocast_enabled(mask.device.type):
+            mask = mask.to(torch.get_autocast_dtype(mask.device.type))
+        aligned = pad(mask, (0, -width % _ALIGNMENT)).repeat_interleave(group, dim=1)
+        return cls(keys, aligned[:, None, :, :width])
 
     def attend(self, query: Tensor, key: Tensor, value: Tensor, **options: Any) -> Tensor:
         """Each is token by head by feature.
@@ -113,8 +117,7 @@ def _cheapest(visible: Tensor) -> Tensor | None:
 
 
 def _width(seen: Tensor) -> int:
-    most = int(seen.sum(dim=1).max())
-    return min(math.ceil(most / _ALIGNMENT) * _ALIGNMENT, seen.shape[1])
+    return int(seen.sum(dim=1).max())
 
 
 def _in_blocks(rows: Tensor, count: int) -> Tensor:

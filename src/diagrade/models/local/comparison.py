@@ -41,7 +41,10 @@ class Run:
 
 
 def variant(backbone: Backbone, **changes: Any) -> Backbone:
-    """The same network with other settings, and a cold cache."""
+    """The same network with other settings, and a cold cache.
+
+    It takes over the choice of the network's layers and attention, so be done with `backbone`.
+    """
     spec = replace(backbone.spec, settings=replace(backbone.spec.settings, **changes))
     return Backbone(spec, network=backbone.network)
 

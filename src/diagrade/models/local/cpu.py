@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers.activations import GELUTanh
 
 _FEW_ROWS = 64
-_SLAB = 32  # of a weight's rows
+_SLAB = 16  # of a weight's rows
 _GELU_SLOPE = 2 * math.sqrt(2 / math.pi)
 
 
@@ -21,13 +21,13 @@ class SlabLinear(nn.Linear):
     """
 
     def forward(self, input: Tensor) -> Tensor:
-        count, (height, width) = math.prod(input.shape[:-1]), self.weight.shape
-        if count > _FEW_ROWS or height % _SLAB or not _is_cpu_inference(input):
+        height, width, bias = self.out_features, self.in_features, self.bias
+        if input.numel() > _FEW_ROWS * width or height % _SLAB or not _is_cpu_inference(input):
             return super().forward(input)
-        slabs = self.weight.view(-1, _SLAB, width)
-        parts = torch.bmm(input.reshape(count, width).expand(len(slabs), -1, -1), slabs.mT)
+        rows = input.reshape(1, -1, width).expand(height // _SLAB, -1, -1)
+        parts = torch.bmm(rows, self.weight.view(-1, _SLAB, width).mT)
         output = parts.transpose(0, 1).reshape(*input.shape[:-1], height)
-        return output if self.bias is None else output + self.bias
+        return output if bias is None else output + bias
 
 
 class SigmoidGELU(GELUTanh):

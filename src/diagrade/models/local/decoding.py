@@ -16,6 +16,8 @@ from diagrade.models.local.prompter import Prompter
 from diagrade.models.protocol import Request
 from diagrade.seeds import derive_seed
 
+_SAMPLE_TOKENS = 16
+
 
 @dataclass(frozen=True)
 class Job:
@@ -24,6 +26,11 @@ class Job:
     request: Request
     sample: int = 0
     continuation: list[int] = field(default_factory=list)
+
+    @property
+    def extra_tokens(self) -> int:
+        """A further sample adds no token to a pack, but takes a row of every step."""
+        return _SAMPLE_TOKENS * bool(self.sample)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """The KV cache of a pack, whose members each see only a part of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,9 @@ class PackCache(DynamicCache):
             self.update(layer.keys, layer.values, at)
         for name, states in other.states.items():
             self.states[name] |= {first + number: state for number, state in states.items()}
+
+    def keep_states(self, tokens: Sequence[int]) -> None:
+        self.states = {name: {at: own[at] for at in tokens} for name, own in self.states.items()}
 
     def evict_unseen(self, visible: Tensor) -> Tensor:
         """Drop for good what no row sees, if that pays for a copy. Returns the rest's mask."""

@@ -31,8 +31,6 @@ T = TypeVar("T")
 _Done = Iterator[tuple[int, Completion]]
 """Each job's number, and its completion."""
 
-# A further sample adds no prompt token to a pack, but takes a row of every step as a question does.
-_SAMPLE_TOKENS = 16
 _TOO_BIG = (
     "The GPU ran out of memory on a single request. Lower --local.max_pixels, --local.resolution "
     "or --few_shot.images, or set --local.quantization 4bit."
@@ -122,7 +120,7 @@ class LocalModel:
     ) -> _Done:
         """Run jobs of one kind. If memory runs out, it makes later packs smaller and stops."""
         backbone, budget, numbers = self.backbone, self._pack_tokens, list(jobs)
-        extra = [_SAMPLE_TOKENS * bool(job.sample) for job in jobs.values()]
+        extra = [job.extra_tokens for job in jobs.values()]
         packs, decoder = (
             list(pack([sequences[at] for at in numbers], budget, extra)),
             Decoder(backbone),

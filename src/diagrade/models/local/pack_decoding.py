@@ -53,18 +53,18 @@ class Decoder:
 
     @property
     def tokens(self) -> int:
-        """How many the cache holds."""
-        return self._visible.shape[1]
+        """How many the cache holds, with samples charged as they are in a pack."""
+        return self._visible.shape[1] + sum(reply.job.extra_tokens for reply in self._replies)
 
     def decode(
         self, pack: Pack, features: Features, leave: int, jobs: Mapping[int, Job]
     ) -> dict[int, Completion]:
-        """Start a pack's jobs, and write until the cache holds at most `leave` tokens.
+        """Start a pack's jobs, and write until at most `leave` tokens are left.
 
         Returns the replies that ended, of this pack or an earlier one, by their jobs' numbers.
         """
         backbone, size, started = self._backbone, len(pack.tokens), time.perf_counter()
-        cache = PackCache(size + self.tokens)
+        cache = PackCache(size + self._visible.shape[1])
         states, layout = _prefill(backbone, pack, features, cache)
         hidden = states[layout.lasts]
         del states
@@ -85,6 +85,7 @@ class Decoder:
         self._visible = cache.evict_unseen(torch.block_diag(layout.sees[rows], self._visible))
         self._positions = torch.cat([layout.ends[rows] - 1, self._positions])
         self._lasts = [layout.lasts[row] for row in rows] + [size + at for at in self._lasts]
+        cache.keep_states(self._lasts)
         while self._replies and self.tokens > leave:
             ended |= self._step()
         return ended
