@@ -121,10 +121,8 @@ class LocalModel:
         """Run jobs of one kind. If memory runs out, it makes later packs smaller and stops."""
         backbone, budget, numbers = self.backbone, self._pack_tokens, list(jobs)
         extra = [job.extra_tokens for job in jobs.values()]
-        packs, decoder = (
-            list(pack([sequences[at] for at in numbers], budget, extra)),
-            Decoder(backbone),
-        )
+        packs = list(pack([sequences[at] for at in numbers], budget, extra))
+        decoder = Decoder(backbone)
         for packed in packs:
             own, carried = {numbers[at]: jobs[numbers[at]] for at in packed.members}, decoder.tokens
             leave = 0 if packed is packs[-1] else budget
