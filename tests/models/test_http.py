@@ -260,7 +260,10 @@ def test_a_slow_picture_holds_up_only_its_own_questions(server):
     first = [Request((picture(1),), "long", 99), Request((picture(1),), "slow", 9)]
     second = [Request((picture(2),), text) for text in ["leads", *["together"] * 3]]
     ask(*first, *second, concurrency=4)
-    assert [prompt_in(body) for body in server.bodies[2:]] == [*["together"] * 3, "long"]
+    arrived = [prompt_in(body) for body in server.bodies]
+    assert arrived[-1] == "long"
+    arrived.remove("slow")  # It may arrive before or after any of the other picture's calls.
+    assert arrived == ["leads", *["together"] * 3, "long"]
 
 
 def test_a_picture_is_encoded_once_and_waited_for_once_within_a_bound(server, monkeypatch):
