@@ -85,8 +85,12 @@ def float32(subject: Backbone, images: Images) -> Iterator[Figures]:
     yield {"check": "inference", **figures, "same": figures["same_reply"] == 1 and gap < 1e-2}
     start_training(subject, LoraSettings())
     figures = training_gaps(train(subject, few), train(subject, few, fast_path=False))
-    same = figures["loss_gap"] < 1e-5 and figures["gradient_gap"] < 1e-3
-    yield {"check": "training", **figures, "same": same}
+    yield {"check": "training", **figures, "same": within_rounding(figures)}
+
+
+def within_rounding(gaps: Figures) -> bool:
+    """Whether two trainings in float32 agree."""
+    return gaps["loss_gap"] < 1e-5 and gaps["gradient_gap"] < 1e-3
 
 
 def costs(fast: Run, plain: Run) -> Figures:

@@ -72,10 +72,11 @@ def both(model: Path, **settings: Any) -> list[Any]:
 def paths(model: Path, data: Path) -> None:
     """The tests' comparison in float32: greedy and sampled replies, scores and gradients."""
     fast, plain = both(model)
-    for requests in (REQUESTS, MIXED):
-        assert_same_replies(written(fast, requests), written(plain, requests))
     small = load(str(model), DEVICE, dtype="float32", pack_tokens=200)  # Its packs overlap.
-    assert_same_replies(written(small), written(plain))
+    for requests in (REQUESTS, MIXED):
+        expected = written(plain, requests)
+        for backbone in (fast, small):
+            assert_same_replies(written(backbone, requests), expected)
     assert_same_training(fast, plain)
 
 

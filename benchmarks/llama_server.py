@@ -1,7 +1,6 @@
 """llama.cpp's server as a contender of speed.py: in float32, with its prefix cache on."""
 
 import base64
-import io
 import os
 import shutil
 import socket
@@ -23,6 +22,8 @@ from contenders import Result, Work, one_tile_processor
 from PIL import Image
 from smolvlm_gguf import convert
 
+from diagrade.images.load import picture_from, png_bytes
+
 PROGRAM = shutil.which(os.environ.get("LLAMA_SERVER", "llama-server"))
 MISSING = (
     "llama.cpp is left out, since llama-server is neither on the PATH nor named by LLAMA_SERVER. "
@@ -33,7 +34,8 @@ BEFORE_IMAGE = "\n\n"
 
 
 def llama_cpp(work: Work, slot_counts: Sequence[int]) -> list[Result]:
-    tiles = {path: _tile(path, work.model) for path in {row.image for row in work.rows}}
+    images = one_tile_processor(work.model).image_processor
+    tiles = {path: _tile(path, images) for path in {row.image for row in work.rows}}
     with tempfile.TemporaryDirectory() as folder:
         convert(work.model, Path(folder))
         return [_answered(work, tiles, Path(folder), slots) for slots in slot_counts]
@@ -111,10 +113,8 @@ def _call(method: str, url: str, **options: Any) -> Any:
     return response.json()
 
 
-def _tile(path: Path, model: str) -> str:
+def _tile(path: Path, images: Any) -> str:
     """The processor's own pixels, since llama.cpp would scale a picture in another way."""
-    images = one_tile_processor(model).image_processor
     made = images([Image.open(path)], do_rescale=False, do_normalize=False, return_tensors="np")
-    file = io.BytesIO()
-    Image.fromarray(made["pixel_values"][0, 0].transpose(1, 2, 0).astype("u1")).save(file, "PNG")
-    return base64.b64encode(file.getvalue()).decode()
+    tile = picture_from(made["pixel_values"][0, 0].transpose(1, 2, 0).astype("u1"))
+    return base64.b64encode(png_bytes(tile)).decode()

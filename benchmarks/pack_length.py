@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from gpu_check import MAX_PIXELS, ON_GPU, agreement
+from gpu_check import MAX_PIXELS, ON_GPU, agreement, within_rounding
 from random_qwen import random_network, samples_on, save_outline
 
 from diagrade.models.local import comparison
@@ -52,8 +52,9 @@ def compare(backbone: Backbone, pictures: list[list[Sample]]) -> Iterator[dict[s
     for samples in pictures:
         sparse, dense = both(lambda own: comparison.train(backbone, [own]), samples)
         gaps = comparison.training_gaps(sparse, dense)
-        same = gaps["loss_gap"] < 1e-5 and gaps["gradient_gap"] < 1e-3
-        yield costs("training", len(samples), sparse, dense) | gaps | {"same": same}
+        yield (
+            costs("training", len(samples), sparse, dense) | gaps | {"same": within_rounding(gaps)}
+        )
 
 
 def main() -> int:

@@ -210,10 +210,12 @@ def _slopes(grey: Image) -> Image:
 def _page_tilt(pixels: Image) -> float:
     """A chart's trends and a figure's sides slope too, and levelling those changes its meaning."""
     marks = restore.marks_on(pixels)
-    if abs(degrees := restore.tilt(marks)) < _VISIBLE_TILT:
+    if not marks.any():
+        return 0
+    lined_up = restore.alignments(ink := restore.ink_sample(marks))
+    if abs(degrees := restore.best_turn(lined_up)) < _VISIBLE_TILT:
         return 0
     # Trends line up in rows alone, and a chart's axes in both rows and columns.
-    lined_up = restore.alignments(ink := restore.ink_sample(marks))
     beside = np.maximum(lined_up[: -2 * _BESIDE], lined_up[2 * _BESIDE :])
     peaks, turns = lined_up[_BESIDE:-_BESIDE] / beside, restore.TURNS[_BESIDE:-_BESIDE]
     if peaks[turns == 0].max() > _CLEAR_PEAK:  # One level axis is proof enough.

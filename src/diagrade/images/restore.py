@@ -194,9 +194,12 @@ def marks_on(pixels: Image) -> Mask:
 
 def tilt(marks: Image) -> float:
     """The turn, in degrees, that best lines ink up in rows and columns."""
-    if not marks.any():
-        return 0.0
-    lined_up = alignments(ink_sample(marks)).sum(axis=1)
+    return best_turn(alignments(ink_sample(marks))) if marks.any() else 0.0
+
+
+def best_turn(aligned: Points) -> float:
+    """From `alignments`. It is 0 unless a turn clearly gains."""
+    lined_up = aligned.sum(axis=1)
     gains = lined_up.max() > _ALIGNMENT_GAIN * lined_up[TURNS == 0].item()
     return float(TURNS[lined_up.argmax()]) if gains else 0.0
 

@@ -28,6 +28,7 @@ from diagrade.progress import note
 
 Facts = Mapping[str, Any]
 
+TOO_SLOW = "Raise --http.timeout, or lower --http.concurrency."
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance is too low")
 _THOUGHT_TOO_LONG = "max_tokens or model output limit was reached"  # OpenAI says so with a 400.
 _GREETING = Request((), "Say yes.", 16)
@@ -185,7 +186,7 @@ class Server:
         elif isinstance(error, openai.NotFoundError):
             fix = f"Check the model's name, and that {url} ends in the API's path (/v1)."
         elif isinstance(error, openai.APITimeoutError):
-            fix = "Raise --http.timeout, or lower --http.concurrency."
+            fix = TOO_SLOW
         fix = fix or f"Check the server and {url}, then run the same command again."
         return f"openai:{self._name} at {self.address} failed: {self.said(error)} {fix}"
 

@@ -26,7 +26,7 @@ from diagrade.models.local.loops import before_repeats
 from diagrade.models.local.lora import adapted_by
 from diagrade.models.local.spec import Spec
 from diagrade.models.protocol import Reply, Request
-from diagrade.models.server import Server
+from diagrade.models.server import TOO_SLOW, Server
 from diagrade.models.settings import HttpSettings
 
 _RANKS = (8, 16, 32, 64, 128, 256, 320, 512)  # The only values of --max-lora-rank.
@@ -206,7 +206,7 @@ class _OwnServer(Server):
 
     def explain(self, error: Exception, fix: str | None = None) -> str:
         if isinstance(error, openai.APITimeoutError):
-            fix = "Raise --http.timeout, or lower --http.concurrency."
+            fix = TOO_SLOW
         elif isinstance(error, openai.NotFoundError):
             fix = "The model or its adapter has changed since the job began. Run it again."
         return f"vLLM failed: {self.said(error)} {fix or 'See its own messages, above.'}"

@@ -31,7 +31,7 @@ class SlabLinear(nn.Linear):
 
 
 class SigmoidGELU(GELUTanh):
-    """The same function by a sigmoid, which a CPU computes several times as fast as a tanh."""
+    """The same function by a sigmoid, which a CPU computes over twice as fast as a tanh."""
 
     def forward(self, input: Tensor) -> Tensor:
         if not _is_cpu_inference(input):

@@ -1,7 +1,7 @@
 """A LoRA layer as one step of autograd, which adds its update in place in both directions.
 
 PEFT's layer goes over its whole output four more times. Beside 16-bit weights, it also keeps a
-float32 copy of each layer's input for the backward pass, which is most of a step's activations.
+float32 copy of each layer's input for the backward pass.
 """
 
 from typing import Any

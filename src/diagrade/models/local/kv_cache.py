@@ -51,11 +51,12 @@ class _Layer(DynamicLayer):
     def __init__(self, tokens: int) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._buffers: list[Tensor] = []
-        self._length, self._expected = 0, tokens
+        self._expected = tokens
 
     def update(self, key_states: Tensor, value_states: Tensor, *_: Any, **__: Any) -> Any:
         states = [each[0].transpose(0, 1) for each in (key_states, value_states)]
-        start, stop = self._length, self._length + len(states[0])
+        start = self.get_seq_length()
+        stop = start + len(states[0])
         if not self._buffers or stop > len(self._buffers[0]):
             room = max(stop, self._expected) + _SPARE
             larger = [each.new_empty(room, *each.shape[1:]) for each in states]
@@ -64,6 +65,5 @@ class _Layer(DynamicLayer):
             self._buffers, self.is_initialized = larger, True
         for buffer, each in zip(self._buffers, states, strict=True):
             buffer[start:stop] = each
-        self._length = stop
         self.keys, self.values = (each[None, :stop].transpose(1, 2) for each in self._buffers)
         return self.keys, self.values

@@ -111,14 +111,18 @@ class LocalModel:
             waiting = {at: job for at, job in enumerate(jobs) if bool(job.continuation) == scores}
             done: dict[int, Completion] = {}
             while left := {at: job for at, job in waiting.items() if at not in done}:
-                done.update(self._packs(left, sequences, features))
+                done.update(self._packs(left, scores, sequences, features))
             yield from _timed(done, started)
             started = time.perf_counter()
 
     def _packs(
-        self, jobs: Mapping[int, Job], sequences: Sequence[list[Token]], features: Features
+        self,
+        jobs: Mapping[int, Job],
+        scores: bool,
+        sequences: Sequence[list[Token]],
+        features: Features,
     ) -> _Done:
-        """Run jobs of one kind. If memory runs out, it makes later packs smaller and stops."""
+        """Score or write. If memory runs out, it makes later packs smaller and stops."""
         backbone, budget, numbers = self.backbone, self._pack_tokens, list(jobs)
         extra = [job.extra_tokens for job in jobs.values()]
         packs = list(pack([sequences[at] for at in numbers], budget, extra))
@@ -126,7 +130,7 @@ class LocalModel:
         for packed in packs:
             own, carried = {numbers[at]: jobs[numbers[at]] for at in packed.members}, decoder.tokens
             leave = 0 if packed is packs[-1] else budget
-            if jobs[numbers[packed.members[0]]].continuation:
+            if scores:
                 done = _if_it_fits(partial(score_pack, backbone, packed, features, own))
             else:
                 done = _if_it_fits(partial(decoder.decode, packed, features, leave, own))
