@@ -13,6 +13,7 @@ from tests.tiny import FAMILIES, NEWER_FAMILIES
 pytestmark = pytest.mark.slow
 
 METHODS = ["vanilla", "few_shot", "amcv", "rd_mcts", "cot", "self_consistency", "likelihood"]
+METHODS += ["amcv_repair", "no_image"]  # `blind`, the only other, asks no model.
 # With these, RD-MCTS asks the model for the graph, and needs neither OCR nor embeddings.
 QUICK = [
     "--max_new_tokens=4",
